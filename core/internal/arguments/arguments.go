@@ -1,0 +1,146 @@
+// Package arguments checks a call's arguments against the schema that the model
+// was given, and mends what can be mended without loss.
+package arguments
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"loupe/core/internal/jsonutil"
+)
+
+const (
+	maxNesting  = 100
+	maxExponent = 1000
+	maxFaults   = 10
+)
+
+// Parse reads the arguments of a call. Numbers are json.Number.
+func Parse(text string) (map[string]any, error) {
+	value, err := decode(text)
+	if err != nil {
+		return nil, err
+	}
+	object, ok := value.(map[string]any)
+	if !ok {
+		return nil, errors.New("the arguments must be a JSON object")
+	}
+	return object, nil
+}
+
+func decode(text string) (any, error) {
+	if jsonutil.Depth(text) > maxNesting {
+		return nil, fmt.Errorf("the arguments are nested more than %d deep", maxNesting)
+	}
+	value, err := jsonutil.Decode([]byte(text))
+	if err != nil {
+		return nil, fmt.Errorf("the arguments are not valid JSON (%w)", err)
+	}
+	return value, checkExponents(value)
+}
+
+// checkExponents refuses numbers such as 1e999999, which validation would expand.
+func checkExponents(value any) error {
+	var err error
+	switch value := value.(type) {
+	case json.Number:
+		if i := strings.IndexAny(string(value), "eE"); i >= 0 {
+			if exponent, bad := strconv.Atoi(string(value[i+1:])); bad != nil || max(exponent, -exponent) > maxExponent {
+				return fmt.Errorf("the number %s is out of range", value)
+			}
+		}
+	case []any:
+		for _, item := range value {
+			err = errors.Join(err, checkExponents(item))
+		}
+	case map[string]any:
+		for _, item := range value {
+			err = errors.Join(err, checkExponents(item))
+		}
+	}
+	return err
+}
+
+// Checker validates arguments against one schema.
+type Checker struct{ schema *jsonschema.Schema }
+
+// NewChecker compiles a JSON Schema. References may point only into the schema itself.
+func NewChecker(parameters json.RawMessage) (*Checker, error) {
+	document, err := jsonutil.Decode(parameters)
+	if err != nil {
+		return nil, err
+	}
+	const address = "tool:///parameters"
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(jsonschema.SchemeURLLoader{})
+	compiler.UseRegexpEngine(lenientPattern)
+	if err := compiler.AddResource(address, document); err != nil {
+		return nil, err
+	}
+	schema, err := compiler.Compile(address)
+	return &Checker{schema}, err
+}
+
+// lenientPattern leaves a pattern that RE2 cannot read, such as one with a
+// lookahead, for the tool itself to enforce.
+func lenientPattern(pattern string) (jsonschema.Regexp, error) {
+	if compiled, err := regexp.Compile(pattern); err == nil {
+		return compiled, nil
+	}
+	return regexp.Compile("")
+}
+
+// Check returns the arguments as the tool should get them, and a phrase for
+// each change made. The error names the fields at fault.
+func (c *Checker) Check(arguments map[string]any) (mended map[string]any, changes []string, err error) {
+	var m mender
+	mended, _ = m.mend(c.schema, m.dropUnknown(c.schema, arguments), "").(map[string]any)
+	invalid, ok := errors.AsType[*jsonschema.ValidationError](c.schema.Validate(mended))
+	if !ok {
+		return mended, m.changes, nil
+	}
+	found := faults(invalid)
+	slices.Sort(found)
+	if found = slices.Compact(found); len(found) > maxFaults {
+		found = append(found[:maxFaults], fmt.Sprintf("and %d more", len(found)-maxFaults))
+	}
+	return nil, nil, errors.New(strings.Join(append(found, m.unknown...), "; "))
+}
+
+var english = message.NewPrinter(language.English)
+
+func faults(invalid *jsonschema.ValidationError) []string {
+	at := strings.Join(invalid.InstanceLocation, ".")
+	if at != "" {
+		at += ": "
+	}
+	if len(invalid.Causes) == 0 {
+		return []string{at + invalid.ErrorKind.LocalizedString(english)}
+	}
+	// Among alternatives, one of the right type has the telling fault. If there
+	// is none, the fault is the type.
+	_, alternatives := invalid.ErrorKind.(*kind.AnyOf)
+	var found, wanted []string
+	var got string
+	for _, cause := range invalid.Causes {
+		if wrong, ok := cause.ErrorKind.(*kind.Type); ok && alternatives && len(cause.InstanceLocation) == len(invalid.InstanceLocation) {
+			got, wanted = wrong.Got, append(wanted, wrong.Want...)
+		} else {
+			found = append(found, faults(cause)...)
+		}
+	}
+	if found == nil {
+		return []string{fmt.Sprintf("%sgot %s, want %s", at, got, strings.Join(wanted, " or "))}
+	}
+	return found
+}

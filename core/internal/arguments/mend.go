@@ -1,0 +1,163 @@
+package arguments
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"loupe/core/internal/jsonutil"
+)
+
+// mender changes values that a schema refuses into ones that say the same and
+// that it accepts. It never changes its input.
+type mender struct {
+	changes []string
+	unknown []string
+}
+
+func (m *mender) note(format string, args ...any) {
+	m.changes = append(m.changes, fmt.Sprintf(format, args...))
+}
+
+// dropUnknown removes arguments that the function has no parameter for.
+func (m *mender) dropUnknown(s *jsonschema.Schema, arguments map[string]any) map[string]any {
+	composed := s.Ref != nil || s.AnyOf != nil || s.OneOf != nil || s.AllOf != nil
+	if composed || s.Properties == nil || s.AdditionalProperties != nil || s.PatternProperties != nil {
+		return arguments
+	}
+	known := map[string]any{}
+	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+		if s.Properties[name] != nil {
+			known[name] = arguments[name]
+			continue
+		}
+		m.note("ignored %s, which is not a parameter", name)
+		m.unknown = append(m.unknown, name+" is not a parameter")
+	}
+	return known
+}
+
+func (m *mender) mend(s *jsonschema.Schema, value any, path string) any {
+	for hops := 0; s != nil && s.Ref != nil && hops < maxNesting; hops++ {
+		s = s.Ref
+	}
+	if s == nil {
+		return value
+	}
+	if arms := slices.Concat(s.AnyOf, s.OneOf); len(arms) > 0 && s.Types == nil {
+		return m.mendAlternatives(arms, value, path)
+	}
+	if !hasType(s, value) {
+		if other, ok := reread(value); ok && hasType(s, other) {
+			m.note("read %s as %.60s instead of %.60s", path, jsonutil.Must(other), jsonutil.Must(value))
+			value = other
+		}
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		return m.mendObject(s, value, path)
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			itemSchema := s.Items2020
+			if i < len(s.PrefixItems) {
+				itemSchema = s.PrefixItems[i]
+			}
+			items[i] = m.mend(itemSchema, item, path+"."+strconv.Itoa(i))
+		}
+		return items
+	case json.Number:
+		// 5.0 is an integer to JSON Schema, but not to Go's decoder.
+		if whole, ok := wholeNumber(value); ok && s.Types != nil && slices.Contains(s.Types.ToStrings(), "integer") {
+			return whole
+		}
+	}
+	return value
+}
+
+// mendAlternatives prefers an alternative that takes the value as it is.
+func (m *mender) mendAlternatives(arms []*jsonschema.Schema, value any, path string) any {
+	for _, arm := range arms {
+		if arm.Validate(value) == nil {
+			return m.mend(arm, value, path)
+		}
+	}
+	for _, arm := range arms {
+		var trial mender
+		if mended := trial.mend(arm, value, path); arm.Validate(mended) == nil {
+			m.changes = append(m.changes, trial.changes...)
+			return mended
+		}
+	}
+	return value
+}
+
+func (m *mender) mendObject(s *jsonschema.Schema, object map[string]any, path string) map[string]any {
+	mended := make(map[string]any, len(object))
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		at := strings.TrimPrefix(path+"."+name, ".")
+		property := s.Properties[name]
+		if object[name] == nil && property != nil && !slices.Contains(s.Required, name) && property.Validate(nil) != nil {
+			m.note("read null for %s as leaving it out", at)
+			continue
+		}
+		if property == nil {
+			property, _ = s.AdditionalProperties.(*jsonschema.Schema)
+		}
+		mended[name] = m.mend(property, object[name], at)
+	}
+	return mended
+}
+
+// reread gives the one other reading of a value that loses nothing: the JSON
+// inside a string, or a number or boolean as text.
+func reread(value any) (any, bool) {
+	switch value := value.(type) {
+	case string:
+		inner, err := decode(value)
+		return inner, err == nil
+	case json.Number:
+		return string(value), true
+	case bool:
+		return strconv.FormatBool(value), true
+	}
+	return nil, false
+}
+
+func hasType(s *jsonschema.Schema, value any) bool {
+	if s.Types == nil {
+		return s.Enum == nil || s.Validate(value) == nil
+	}
+	allows := func(name string) bool { return slices.Contains(s.Types.ToStrings(), name) }
+	switch value := value.(type) {
+	case json.Number:
+		_, whole := wholeNumber(value)
+		return allows("number") || whole && allows("integer")
+	case string:
+		return allows("string")
+	case bool:
+		return allows("boolean")
+	case []any:
+		return allows("array")
+	case map[string]any:
+		return allows("object")
+	}
+	return allows("null")
+}
+
+func wholeNumber(number json.Number) (json.Number, bool) {
+	if !strings.ContainsAny(string(number), ".eE") {
+		return number, true
+	}
+	exact, ok := new(big.Rat).SetString(string(number))
+	if !ok || !exact.IsInt() {
+		return number, false
+	}
+	return json.Number(exact.Num().String()), true
+}
