@@ -1,0 +1,151 @@
+// Package chat describes a conversation with a model, in no particular wire format.
+package chat
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"loupe/core/schema"
+)
+
+// Model answers requests. Implementations are safe for concurrent use.
+type Model interface {
+	Info() ModelInfo
+	// Complete sends one request and returns the whole reply. Until then it
+	// reports what arrives to progress, from the calling goroutine. With an
+	// error, the reply's Raw and Status hold whatever evidence there is.
+	Complete(ctx context.Context, request Request, progress func(Progress)) (Reply, error)
+}
+
+// ModelInfo identifies a model. It is logged, so it holds no secret.
+type ModelInfo struct {
+	ID string `json:"id"`
+	// URL is where requests go.
+	URL string `json:"url,omitempty"`
+	// API names the wire format.
+	API string `json:"api,omitempty"`
+	// Simulated marks a stand-in whose replies say nothing about real models.
+	Simulated bool `json:"simulated,omitempty"`
+}
+
+// Request is everything that a model is told in one turn.
+type Request struct {
+	System string
+	// Messages must not change once they have been sent: a client may keep their encoding.
+	Messages []*Message
+	Tools    []schema.Function
+	Settings
+}
+
+// Settings are a request's model parameters. Unset ones are not sent.
+type Settings struct {
+	Temperature     *float64 `json:"temperature,omitempty"`
+	MaxOutputTokens int      `json:"max_output_tokens,omitempty"`
+	// ToolChoice is "auto", "none", "required" or the name of a tool.
+	ToolChoice string `json:"tool_choice,omitempty"`
+	// ExtraBody is laid over the request body last. A null removes a field.
+	ExtraBody map[string]json.RawMessage `json:"extra_body,omitempty"`
+}
+
+// Role says who a message is from.
+type Role string
+
+// The roles.
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+	Tool      Role = "tool"
+)
+
+// Message is one entry of a conversation.
+type Message struct {
+	Role  Role    `json:"role"`
+	Text  string  `json:"text"`
+	Media []Media `json:"media,omitempty"`
+	// Calls are the tools that an assistant message asks for.
+	Calls []Call `json:"calls,omitempty"`
+	// CallID is the call that a tool message answers.
+	CallID string `json:"call_id,omitempty"`
+	// Echo is a JSON object of what the endpoint needs back, such as signed
+	// reasoning. It, and that of the calls, goes only to the URL in EchoTo.
+	Echo   string `json:"echo,omitempty"`
+	EchoTo string `json:"echo_to,omitempty"`
+}
+
+// Call is a model's request to run a tool.
+type Call struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Arguments should be a JSON object, but is whatever the model wrote.
+	Arguments string `json:"arguments"`
+	Echo      string `json:"echo,omitempty"`
+}
+
+// MediaKind sorts media by how they reach a model.
+type MediaKind string
+
+// The kinds of media. Video reaches tools only.
+const (
+	Image MediaKind = "image"
+	Audio MediaKind = "audio"
+	Video MediaKind = "video"
+	File  MediaKind = "file"
+)
+
+// Media is an attachment, given by its Data or by a URL.
+type Media struct {
+	Kind     MediaKind `json:"kind"`
+	Name     string    `json:"name,omitempty"`
+	MIMEType string    `json:"mime_type,omitempty"`
+	URL      string    `json:"url,omitempty"`
+	Data     []byte    `json:"data,omitempty"`
+}
+
+// Reply is a model's whole answer to a request.
+type Reply struct {
+	Message      Message
+	FinishReason string
+	Usage        Usage
+	// Status and Raw are the response as it came over the wire.
+	Status int
+	Raw    string
+}
+
+// Usage counts tokens. It is zero if the endpoint reports none.
+type Usage struct {
+	Input  int `json:"input"`
+	Output int `json:"output"`
+}
+
+// Progress is something that happens before a reply is whole: a [Text],
+// [Reasoning], [CallPiece] or [Notice].
+type Progress interface{ progress() }
+
+// Text is the next piece of the answer.
+type Text string
+
+// Reasoning is the next piece of the model's reasoning.
+type Reasoning string
+
+// CallPiece is the next piece of the arguments of the reply's call number Index.
+type CallPiece struct {
+	Index     int
+	Name      string
+	Arguments string
+}
+
+// Notice reports a retry or a repair.
+type Notice struct {
+	Message string
+	// Wait is the pause before a retry.
+	Wait time.Duration
+	// Changed holds the body fields that a retry changes, as in Settings.ExtraBody.
+	// Later requests to the same model should carry them too.
+	Changed map[string]json.RawMessage
+}
+
+func (Text) progress()      {}
+func (Reasoning) progress() {}
+func (CallPiece) progress() {}
+func (Notice) progress()    {}

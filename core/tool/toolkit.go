@@ -1,0 +1,69 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"loupe/core/internal/suggest"
+)
+
+// Toolkit is a group of tools with options in common. They share state by being
+// methods of one value.
+type Toolkit struct {
+	Name  string
+	Tools []Tool
+	ToolkitOptions
+}
+
+// ToolkitOptions set the [Options] of a toolkit's tools. The lists hold tool names.
+type ToolkitOptions struct {
+	// IncludeTools, unless nil, keeps only these. ExcludeTools wins over it.
+	IncludeTools []string `json:"include_tools"`
+	ExcludeTools []string `json:"exclude_tools"`
+
+	RequiresConfirmationTools      []string `json:"requires_confirmation_tools"`
+	ExternalExecutionRequiredTools []string `json:"external_execution_required_tools"`
+	StopAfterToolCallTools         []string `json:"stop_after_tool_call_tools"`
+	ShowResultTools                []string `json:"show_result_tools"`
+
+	// Instructions join the system message if AddInstructions is set.
+	Instructions    string `json:"instructions"`
+	AddInstructions bool   `json:"add_instructions"`
+
+	CacheResults bool    `json:"cache_results"`
+	CacheTTL     float64 `json:"cache_ttl"`
+	CacheDir     string  `json:"cache_dir"`
+}
+
+// Provide returns the toolkit's tools with its options applied.
+func (k Toolkit) Provide(_ context.Context, scope Scope) ([]Tool, error) {
+	var names []string
+	var tools []Tool
+	for _, t := range k.Tools {
+		names = append(names, t.Name)
+		listed := func(list []string) bool { return slices.Contains(list, t.Name) }
+		if listed(k.ExcludeTools) || k.IncludeTools != nil && !listed(k.IncludeTools) {
+			continue
+		}
+		t.Toolkit = k.Name
+		t.RequiresConfirmation = t.RequiresConfirmation || listed(k.RequiresConfirmationTools)
+		t.ExternalExecution = t.ExternalExecution || listed(k.ExternalExecutionRequiredTools)
+		t.StopAfterToolCall = t.StopAfterToolCall || listed(k.StopAfterToolCallTools)
+		t.ShowResult = t.ShowResult || listed(k.ShowResultTools)
+		t.CacheResults = t.CacheResults || k.CacheResults
+		t.CacheTTL, t.CacheDir = cmp.Or(t.CacheTTL, k.CacheTTL), cmp.Or(t.CacheDir, k.CacheDir)
+		if k.AddInstructions {
+			t.Instructions = k.Instructions + "\n\n" + t.Instructions
+		}
+		tools = append(tools, t)
+	}
+	for _, name := range slices.Concat(k.IncludeTools, k.ExcludeTools, k.RequiresConfirmationTools,
+		k.ExternalExecutionRequiredTools, k.StopAfterToolCallTools, k.ShowResultTools) {
+		if !slices.Contains(names, name) {
+			scope.Warn(fmt.Sprintf("The toolkit %s has no tool %q.%s", k.Name, name, suggest.Nearest(name, names)))
+		}
+	}
+	return tools, nil
+}
