@@ -1,0 +1,185 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"loupe/core/internal/suggest"
+	"loupe/core/schema"
+	"loupe/core/tool"
+)
+
+const (
+	maxTools       = 512
+	maxOpenAITools = 128
+)
+
+// Offer is a tool with the agent's options applied.
+type Offer struct {
+	Tool tool.Tool
+	// Function is what the model is sent, before any dynamic schema.
+	Function schema.Function
+	// Excluded tools are not sent and cannot be called by the model.
+	Excluded bool
+	// Fault, unless nil, says why the tool's options cannot work. A run that
+	// would offer the tool fails with it.
+	Fault error
+}
+
+// offer is an [Offer] in use.
+type offer struct {
+	Offer
+	// sent is the function of the latest request.
+	sent schema.Function
+}
+
+// Offers returns the tools that a run with this input would have, in order, and
+// the warnings that it would log. Factories run; no model is asked.
+func (a *Agent) Offers(ctx context.Context, in Input) (offers []Offer, warnings []string, err error) {
+	r := newRun(ctx, a, in.History, func(event Event, _ error) bool {
+		if notice, ok := event.(*Notice); ok {
+			warnings = append(warnings, notice.Message)
+		}
+		return true
+	})
+	defer r.cancel()
+	if err := r.open(in); err != nil {
+		return nil, nil, err
+	}
+	offers, err = r.offers()
+	return offers, warnings, err
+}
+
+// equip settles the tools of this stretch of the run.
+func (r *run) equip() error {
+	offers, err := r.offers()
+	for _, o := range offers {
+		if !o.Excluded {
+			r.tools = append(r.tools, &offer{Offer: o, sent: o.Function})
+			err = errors.Join(err, o.Fault)
+		}
+	}
+	for _, sent := range r.state.tools { // a resumed call is checked against what the model saw
+		if o := r.offerNamed(sent.Name); o != nil && o.Tool.DynamicSchema != nil {
+			o.sent = sent
+		}
+	}
+	return err
+}
+
+func (r *run) offerNamed(name string) *offer {
+	for _, o := range r.tools {
+		if o.Tool.Name == name {
+			return o
+		}
+	}
+	return nil
+}
+
+func (r *run) offers() ([]Offer, error) {
+	var tools []tool.Tool
+	var err error
+	// Factories see the session as the run began, so a resumed run gets the same tools.
+	scope := tool.Scope{Run: r.runContext(r.state.start.Session), Resolver: r.agent.Resolver}
+	r.during(func() {
+		tools, err = perform(r, "", func(ctx context.Context) ([]tool.Tool, error) {
+			scope.Warn = func(message string) { Noticef(ctx, "%s", message) }
+			return tool.List(r.agent.Tools).Provide(ctx, scope)
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	if r.agent.ReadChatHistory {
+		tools = append(tools, r.historyTool())
+	}
+	if len(r.agent.Members) > 0 {
+		tools = append(tools, r.delegateTool())
+	}
+
+	var offers []Offer
+	known, taken, count := map[string]bool{}, map[string]bool{}, 0
+	for _, t := range tools {
+		declared := t.Name
+		if adjust := r.agent.ToolOptions[declared]; adjust != nil {
+			adjust(&t)
+		}
+		known[declared], known[t.Name] = true, true
+		if taken[t.Name] {
+			r.notice("", "Two tools are named %s; the first is used.", t.Name)
+			continue
+		}
+		taken[t.Name] = true
+		listed := func(names []string) bool { return slices.Contains(names, t.Name) || slices.Contains(names, declared) }
+		o := Offer{Tool: t, Excluded: listed(r.agent.ExcludeTools) || r.agent.IncludeTools != nil && !listed(r.agent.IncludeTools)}
+		if o.Function, err = functionOf(t); err != nil {
+			o.Fault = fmt.Errorf("%s: %w", t.Name, err)
+		}
+		if offers = append(offers, o); !o.Excluded {
+			count++
+		}
+	}
+
+	r.warnOfUnknown("include_tools", r.agent.IncludeTools, known)
+	r.warnOfUnknown("exclude_tools", r.agent.ExcludeTools, known)
+	r.warnOfUnknown("tool_options", slices.Sorted(maps.Keys(r.agent.ToolOptions)), known)
+	switch {
+	case count > maxTools:
+		return nil, fmt.Errorf("there are %d tools, and the limit is %d", count, maxTools)
+	case count > maxOpenAITools:
+		r.notice("", "There are %d tools; OpenAI refuses more than %d.", count, maxOpenAITools)
+	}
+	return offers, nil
+}
+
+func (r *run) warnOfUnknown(setting string, names []string, known map[string]bool) {
+	for _, name := range names {
+		if !known[name] {
+			r.notice("", "%s names %q, which is not a tool.%s", setting, name, suggest.Nearest(name, slices.Collect(maps.Keys(known))))
+		}
+	}
+}
+
+var validName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+
+// functionOf is the tool as the model sees it.
+func functionOf(t tool.Tool) (schema.Function, error) {
+	function := schema.Function{Name: t.Name, Description: t.Description, Parameters: parametersOf(t)}
+	pauses := 0
+	for _, set := range []bool{t.RequiresConfirmation, t.RequiresUserInput || len(t.UserInputFields) > 0, t.ExternalExecution} {
+		if set {
+			pauses++
+		}
+	}
+	var err error
+	switch {
+	case !validName.MatchString(t.Name):
+		return function, errors.New("a tool's name must be 1 to 64 of the characters a-z, A-Z, 0-9, _ and -; set another with the option name")
+	case !json.Valid(function.Parameters):
+		return schema.Function{Name: t.Name}, errors.New("its schema is not valid JSON")
+	case pauses > 1:
+		return function, errors.New("only one of requires_confirmation, requires_user_input and external_execution can be set")
+	case t.Run == nil && !t.ExternalExecution:
+		return function, errors.New("it has no Run function")
+	case len(t.UserInputFields) > 0:
+		if function, err = function.Without(t.UserInputFields...); err != nil {
+			return function, fmt.Errorf("user_input_fields: %w", err)
+		}
+	}
+	if t.Strict {
+		return function.Strictly()
+	}
+	return function, nil
+}
+
+func parametersOf(t tool.Tool) json.RawMessage {
+	if t.Parameters == nil {
+		return json.RawMessage(`{"type":"object","properties":{}}`)
+	}
+	return t.Parameters
+}

@@ -1,0 +1,134 @@
+package agent
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"loupe/core/chat"
+)
+
+// LogVersion is the version of the log format that this package writes.
+const LogVersion = 1
+
+// Log is the events of a run, or of the runs of a conversation one after
+// another. It survives encoding/json whole.
+type Log []Event
+
+var eventTypes = func() map[string]reflect.Type {
+	types := map[string]reflect.Type{}
+	for _, event := range []Event{
+		&RunStarted{}, &RunContinued{}, &ModelRequestStarted{}, &RunContent{}, &ReasoningContent{},
+		&ToolCallArguments{}, &ModelRequestCompleted{}, &ToolCallStarted{}, &ToolCallCompleted{},
+		&Output{}, &Notice{}, &Debug{}, &RunPaused{}, &RunCompleted{}, &RunError{}, &RunCancelled{},
+	} {
+		types[typeName(event)] = reflect.TypeOf(event).Elem()
+	}
+	return types
+}()
+
+func typeName(event Event) string { return reflect.TypeOf(event).Elem().Name() }
+
+// UnmarshalJSON reads a list of events. It refuses a log of a newer version.
+func (l *Log) UnmarshalJSON(data []byte) error {
+	list := gjson.ParseBytes(data)
+	if !list.IsArray() && list.Type != gjson.Null {
+		return errors.New("a log must be a list of events")
+	}
+	*l = nil
+	for i, item := range list.Array() {
+		name := item.Get("type").Str
+		if name == "RunStarted" && item.Get("version").Int() > LogVersion {
+			return fmt.Errorf("the log has version %s, and this release reads up to %d", item.Get("version").Raw, LogVersion)
+		}
+		if eventTypes[name] == nil {
+			return fmt.Errorf("event %d has the unknown type %q", i+1, name)
+		}
+		event, _ := reflect.TypeAssert[Event](reflect.New(eventTypes[name]))
+		if err := json.Unmarshal([]byte(item.Raw), event); err != nil {
+			return fmt.Errorf("event %d (%s): %w", i+1, name, err)
+		}
+		*l = append(*l, event)
+	}
+	return nil
+}
+
+// lastRunID is the last run that is not nested in another of the log.
+func (l Log) lastRunID() string {
+	last, started := "", map[string]bool{}
+	for _, event := range l {
+		if start, ok := event.(*RunStarted); ok {
+			if started[start.RunID] = true; !started[start.ParentRunID] {
+				last = start.RunID
+			}
+		}
+	}
+	return last
+}
+
+// Session returns the session as the last outermost run left it.
+func (l Log) Session() (Session, error) {
+	state, err := l.index().replay(l.lastRunID())
+	return state.session, err
+}
+
+// Request rebuilds the last request that the log shows, as it was finally sent,
+// and names the model it went to. Cut the log to see an earlier one.
+func (l Log) Request() (chat.Request, chat.ModelInfo, error) {
+	for i, event := range slices.Backward(l) {
+		started, ok := event.(*ModelRequestStarted)
+		if !ok {
+			continue
+		}
+		state, err := l[:i+1].index().replayWithHistory(started.RunID)
+		for _, later := range l[i+1:] {
+			if retry, ok := later.(*Notice); ok && retry.RunID == started.RunID {
+				state.apply(retry)
+			}
+		}
+		return state.request(), state.model, err
+	}
+	return chat.Request{}, chat.ModelInfo{}, errors.New("the log holds no request")
+}
+
+// runIndex lists the events of each run together with those of the runs nested in it.
+type runIndex map[string]Log
+
+func (l Log) index() runIndex {
+	index, parents := runIndex{}, map[string]string{}
+	for _, event := range l {
+		head := event.Head()
+		if index[head.RunID] == nil && index[head.ParentRunID] != nil {
+			parents[head.RunID] = head.ParentRunID
+		}
+		for id := head.RunID; id != ""; id = parents[id] {
+			index[id] = append(index[id], event)
+		}
+	}
+	return index
+}
+
+// replay reads one run's state from its events. The state is usable even with an error.
+func (index runIndex) replay(runID string) (*state, error) {
+	s := newState(runID)
+	for _, event := range index[runID] {
+		s.apply(event)
+	}
+	if s.start == nil {
+		return s, fmt.Errorf("the events lack the start of the run %q", runID)
+	}
+	return s, s.fault
+}
+
+// replayWithHistory also puts the earlier messages of the conversation in place.
+func (index runIndex) replayWithHistory(runID string) (*state, error) {
+	s, err := index.replay(runID)
+	if err == nil {
+		err = s.recall(index)
+	}
+	return s, err
+}

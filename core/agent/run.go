@@ -1,0 +1,214 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"loupe/core/chat"
+	"loupe/core/tool"
+)
+
+// run is one stretch of a run, from its start or a resume to its next end. Only
+// the goroutine that ranges over it touches state and calls emit.
+type run struct {
+	ctx    context.Context
+	cancel context.CancelFunc
+	agent  *Agent
+	// caller is the work of another run in which this one nests.
+	caller *task
+	// leader is set for a member of a team.
+	leader *run
+	index  runIndex
+	ids    *callIDs
+	state  *state
+	tools  []*offer
+	yield  func(Event, error) bool
+	inbox  chan Event
+}
+
+func newRun(ctx context.Context, agent *Agent, log Log, yield func(Event, error) bool) *run {
+	r := &run{agent: agent, caller: taskOf(ctx), index: log.index(), yield: yield, inbox: make(chan Event, 256)}
+	r.ctx, r.cancel = context.WithCancel(ctx)
+	r.state = newState("run_" + strings.ToLower(rand.Text()[:12]))
+	r.ids = &callIDs{}
+	if r.caller != nil {
+		r.ids = r.caller.run.ids
+	}
+	r.ids.addFrom(log)
+	return r
+}
+
+func (r *run) start(in Input) (Event, error) {
+	if err := r.open(in); err != nil {
+		return nil, err
+	}
+	return r.proceed()
+}
+
+// open logs the start, even of a run that cannot go on.
+func (r *run) open(in Input) error {
+	started := &RunStarted{
+		Version: LogVersion, Agent: r.agent.Name, Prompt: in.Prompt, Media: in.Media, UserID: in.UserID, SessionID: in.SessionID,
+		PreviousRunID: in.History.lastRunID(), HistoryRuns: r.agent.HistoryRuns,
+	}
+	if model := r.model(); model != nil {
+		started.Model = model.Info()
+	}
+	var err error
+	started.Session, err = r.firstSession(in, started.PreviousRunID)
+	r.emit(started)
+	if err != nil {
+		return err
+	}
+	return r.state.recall(r.index)
+}
+
+func (r *run) firstSession(in Input, previousRunID string) (Session, error) {
+	session, err := newSession(r.agent.SessionState, nil)
+	if err != nil {
+		return Session{}, err
+	}
+	if previousRunID != "" {
+		previous, err := r.index.replay(previousRunID)
+		if err != nil {
+			return Session{}, err
+		}
+		session = session.with(&Changes{Set: previous.session.State, Memories: &previous.session.Memories})
+	}
+	given, err := newSession(in.SessionState, in.Memories)
+	if err != nil {
+		return Session{}, err
+	}
+	if in.SessionState != nil {
+		session.State = given.State
+	}
+	if in.Memories != nil {
+		session.Memories = given.Memories
+	}
+	return session, nil
+}
+
+func (r *run) resume(runID string, decisions map[string]Decision) (Event, error) {
+	if runID == "" {
+		return nil, errors.New("there is no run to resume: the events hold no RunStarted")
+	}
+	var err error
+	if r.state, err = r.index.replayWithHistory(runID); err != nil {
+		return nil, err
+	}
+	if r.state.completed {
+		return nil, errors.New("there is nothing to resume: the run has completed")
+	}
+	r.emit(&RunContinued{Decisions: decisions})
+	return r.proceed()
+}
+
+func (r *run) proceed() (Event, error) {
+	if r.model() == nil {
+		return nil, errors.New("the agent has no model")
+	}
+	if err := r.equip(); err != nil {
+		return nil, err
+	}
+	return r.loop()
+}
+
+// finish logs the run's last event.
+func (r *run) finish(last Event, err error) {
+	defer r.cancel()
+	switch {
+	case err != nil && r.ctx.Err() != nil:
+		last, err = &RunCancelled{}, context.Cause(r.ctx)
+	case err != nil:
+		failed := &RunError{Message: err.Error()}
+		if cause, ok := errors.AsType[*modelError](err); ok {
+			failed.Status, failed.Raw, failed.ModelFailed = cause.reply.Status, cause.reply.Raw, true
+		}
+		last = failed
+	}
+	r.publish(last, err)
+}
+
+func (r *run) completed(answer string) Event {
+	parts := slices.Concat(r.state.shown, r.state.turn.texts(isShown), []string{answer})
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	return &RunCompleted{Content: strings.Join(parts, "\n\n"), Usage: r.state.usage}
+}
+
+// emit appends an event to the log.
+func (r *run) emit(event Event) {
+	r.publish(event, nil)
+	if r.agent.DebugMode && event.Head().RunID == r.state.runID {
+		if text := r.debugText(event); text != "" {
+			r.publish(&Debug{Text: text}, nil)
+		}
+	}
+}
+
+func (r *run) publish(event Event, err error) {
+	if head := event.Head(); head.RunID == "" {
+		*head = Header{Type: typeName(event), RunID: r.state.runID, Time: time.Now().UnixMilli()}
+		if r.caller != nil {
+			head.ParentRunID, head.ParentCallID = r.caller.runID, r.caller.callID
+		}
+	}
+	r.state.apply(event)
+	if r.caller != nil {
+		r.caller.post(event)
+	}
+	if r.yield != nil && !r.yield(event, err) {
+		r.yield = nil
+		r.cancel()
+	}
+}
+
+// during runs work on another goroutine, and logs what its tasks post until it returns.
+func (r *run) during(work func()) {
+	go func() {
+		work()
+		r.inbox <- nil
+	}()
+	for event := range r.inbox {
+		if event == nil {
+			return
+		}
+		r.emit(event)
+	}
+}
+
+func (r *run) notice(callID, format string, args ...any) {
+	r.emit(&Notice{CallID: callID, Message: fmt.Sprintf(format, args...)})
+}
+
+func (r *run) model() chat.Model {
+	if r.agent.Model == nil && r.leader != nil {
+		return r.leader.model()
+	}
+	return r.agent.Model
+}
+
+func (r *run) dependencies() map[string]any {
+	if r.agent.Dependencies == nil && r.leader != nil {
+		return r.leader.dependencies()
+	}
+	return r.agent.Dependencies
+}
+
+func (r *run) toolTimeout() time.Duration { return cmp.Or(r.agent.ToolTimeout, DefaultToolTimeout) }
+
+// runContext is a fresh view of the run, with its own copy of the session.
+func (r *run) runContext(session Session) *tool.RunContext {
+	start := r.state.start
+	return &tool.RunContext{
+		RunID: start.RunID, UserID: start.UserID, SessionID: start.SessionID, Media: start.Media,
+		SessionState: session.values(), Dependencies: r.dependencies(), Metadata: r.agent.Metadata,
+		Agent: &tool.Agent{Name: r.agent.Name, ModelID: start.Model.ID, Memories: slices.Clone(session.Memories)},
+		Team:  r.team(),
+	}
+}

@@ -1,0 +1,90 @@
+package agent
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"loupe/core/internal/jsonutil"
+)
+
+// Session is what tools can change and later runs inherit.
+type Session struct {
+	State    map[string]json.RawMessage `json:"session_state,omitempty"`
+	Memories []string                   `json:"memories,omitempty"`
+}
+
+// Changes is what one call did to the [Session].
+type Changes struct {
+	Set     map[string]json.RawMessage `json:"set,omitempty"`
+	Removed []string                   `json:"removed,omitempty"`
+	// Memories, unless nil, is the new list.
+	Memories *[]string `json:"memories,omitempty"`
+}
+
+// with returns the changed session. Sessions are never changed in place, so
+// they can be shared between goroutines and with events.
+func (s Session) with(changes *Changes) Session {
+	if changes == nil {
+		return s
+	}
+	state := map[string]json.RawMessage{}
+	maps.Copy(state, s.State)
+	maps.Copy(state, changes.Set)
+	for _, key := range changes.Removed {
+		delete(state, key)
+	}
+	s.State = state
+	if changes.Memories != nil {
+		s.Memories = *changes.Memories
+	}
+	return s
+}
+
+// changesTo returns what turns s into after, or nil if they are the same.
+func (s Session) changesTo(after Session) *Changes {
+	changes := Changes{Set: map[string]json.RawMessage{}}
+	for key, value := range after.State {
+		if !bytes.Equal(s.State[key], value) {
+			changes.Set[key] = value
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(s.State)) {
+		if after.State[key] == nil {
+			changes.Removed = append(changes.Removed, key)
+		}
+	}
+	if !slices.Equal(s.Memories, after.Memories) {
+		changes.Memories = new(append([]string{}, after.Memories...))
+	}
+	if len(changes.Set) == 0 && changes.Removed == nil && changes.Memories == nil {
+		return nil
+	}
+	return &changes
+}
+
+func newSession(state map[string]any, memories []string) (Session, error) {
+	session := Session{State: map[string]json.RawMessage{}, Memories: slices.Clone(memories)}
+	for key, value := range state {
+		var err error
+		if session.State[key], err = jsonutil.Marshal(value); err != nil {
+			return session, fmt.Errorf("JSON cannot carry the session state's %q: %w", key, err)
+		}
+	}
+	return session, nil
+}
+
+// values is a copy of the state for a tool to work on.
+func (s Session) values() map[string]any {
+	values := map[string]any{}
+	for key, encoded := range s.State {
+		var value any
+		if json.Unmarshal(encoded, &value) != nil {
+			value = encoded // a number beyond float64
+		}
+		values[key] = value
+	}
+	return values
+}

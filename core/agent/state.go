@@ -1,0 +1,242 @@
+package agent
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"loupe/core/chat"
+	"loupe/core/schema"
+)
+
+// state is what one run's events add up to. Live and resumed runs both build it
+// with apply, which is why they cannot differ.
+type state struct {
+	runID string
+	start *RunStarted
+	// earlier holds the messages of each earlier run of the conversation.
+	earlier [][]*chat.Message
+	// messages are those of earlier that are sent, and then the run's own.
+	messages []*chat.Message
+	session  Session
+
+	model     chat.ModelInfo
+	system    string
+	toolsJSON string
+	tools     []schema.Function
+	settings  chat.Settings
+	retried   map[string]json.RawMessage
+
+	turn      *turn // the reply whose results are not yet fed back
+	turns     int
+	callCount int // calls of the turns before this one
+	partial   strings.Builder
+	shown     []string
+	usage     chat.Usage
+	completed bool
+	fault     error
+}
+
+// turn is a reply, with what has become of its calls.
+type turn struct {
+	text      string
+	calls     []chat.Call
+	results   map[string]*ToolCallCompleted
+	decisions map[string]Decision
+	pending   map[string]Pending
+	// started holds the calls that began and nested the runs that they began.
+	started map[string]bool
+	nested  map[string]string
+}
+
+func newState(runID string) *state {
+	return &state{runID: runID, retried: map[string]json.RawMessage{}}
+}
+
+func (s *state) apply(event Event) {
+	if event.Head().RunID != s.runID {
+		s.applyNested(event)
+		return
+	}
+	switch event := event.(type) {
+	case *RunStarted:
+		s.start, s.session = event, event.Session
+		s.messages = []*chat.Message{{Role: chat.User, Text: event.Prompt, Media: event.Media}}
+	case *ModelRequestStarted:
+		s.feedBack()
+		s.partial.Reset()
+		s.applyRequest(event)
+	case *Notice:
+		maps.Copy(s.retried, event.Changed)
+	case *RunContent:
+		if event.CallID == "" {
+			s.partial.WriteString(event.Text)
+		}
+	case *ModelRequestCompleted:
+		s.partial.Reset()
+		s.turns++
+		s.addUsage(event.Usage)
+		s.messages = append(s.messages, &event.Message)
+		s.turn = &turn{
+			text: event.Message.Text, calls: event.Message.Calls,
+			results: map[string]*ToolCallCompleted{}, decisions: map[string]Decision{}, pending: map[string]Pending{},
+			started: map[string]bool{}, nested: map[string]string{},
+		}
+	case *RunCompleted:
+		s.completed = true
+	default:
+		if s.turn != nil {
+			s.applyToTurn(event)
+		}
+	}
+}
+
+func (s *state) applyRequest(event *ModelRequestStarted) {
+	if event.Model != nil {
+		s.model = *event.Model
+		clear(s.retried)
+	}
+	if event.System != nil {
+		s.system = *event.System
+	}
+	if event.Settings != nil {
+		s.settings = *event.Settings
+	}
+	if event.ToolsJSON != "" {
+		s.toolsJSON, s.tools = event.ToolsJSON, nil
+		if err := json.Unmarshal([]byte(event.ToolsJSON), &s.tools); err != nil {
+			s.fault = fmt.Errorf("the tools of turn %d cannot be read: %w", event.Turn, err)
+		}
+	}
+}
+
+func (s *state) applyToTurn(event Event) {
+	switch event := event.(type) {
+	case *RunPaused:
+		clear(s.turn.decisions) // one that did not settle its call must be made again
+		for _, pending := range event.Pending {
+			s.turn.pending[pending.CallID] = pending
+		}
+	case *RunContinued:
+		maps.Copy(s.turn.decisions, event.Decisions)
+	case *ToolCallStarted:
+		// An approval is good for one start: a call that was cut short asks again.
+		delete(s.turn.decisions, event.CallID)
+		s.turn.started[event.CallID] = true
+	case *ToolCallCompleted:
+		s.turn.results[event.CallID] = event
+		s.session = s.session.with(event.Changes)
+	}
+}
+
+func (s *state) applyNested(event Event) {
+	switch event := event.(type) {
+	case *RunStarted:
+		if event.ParentRunID == s.runID && s.turn != nil {
+			s.turn.nested[event.ParentCallID] = event.RunID
+		}
+	case *ModelRequestCompleted:
+		s.addUsage(event.Usage)
+	}
+}
+
+func (s *state) addUsage(usage chat.Usage) {
+	s.usage.Input += usage.Input
+	s.usage.Output += usage.Output
+}
+
+// feedBack closes the turn: its results join the messages, in the model's order.
+func (s *state) feedBack() {
+	if s.turn == nil {
+		return
+	}
+	for _, call := range s.turn.calls {
+		text := "Error: the run ended before this call finished."
+		if result := s.turn.results[call.ID]; result != nil {
+			text = result.Text()
+		}
+		s.messages = append(s.messages, &chat.Message{Role: chat.Tool, CallID: call.ID, Text: text})
+	}
+	s.shown = append(s.shown, s.turn.texts(isShown)...)
+	s.callCount += len(s.turn.calls)
+	s.turn = nil
+}
+
+func isShown(result *ToolCallCompleted) bool { return result.Shown && !result.Stop }
+
+func (t *turn) texts(keep func(*ToolCallCompleted) bool) []string {
+	var texts []string
+	for _, call := range t.calls {
+		if result := t.results[call.ID]; result != nil && keep(result) {
+			texts = append(texts, result.Text())
+		}
+	}
+	return texts
+}
+
+// stopsWith returns the answer, if a call of the turn ends the run.
+func (t *turn) stopsWith() (string, bool) {
+	answers := t.texts(func(result *ToolCallCompleted) bool { return result.Stop })
+	return strings.Join(answers, "\n\n"), answers != nil
+}
+
+// request is what the model is sent now.
+func (s *state) request() chat.Request {
+	request := chat.Request{System: s.system, Messages: s.messages, Tools: s.tools, Settings: s.settings}
+	if len(s.retried) > 0 {
+		request.ExtraBody = map[string]json.RawMessage{}
+		maps.Copy(request.ExtraBody, s.settings.ExtraBody)
+		maps.Copy(request.ExtraBody, s.retried)
+	}
+	return request
+}
+
+// recall puts the conversation's earlier messages before the run's own.
+func (s *state) recall(index runIndex) error {
+	seen := map[string]bool{}
+	for id := s.start.PreviousRunID; id != "" && !seen[id]; {
+		seen[id] = true
+		previous, err := index.replay(id)
+		if err != nil {
+			return fmt.Errorf("this run follows an earlier one, whose events must come with it: %w", err)
+		}
+		if messages := previous.closedMessages(); messages != nil {
+			s.earlier = append(s.earlier, messages)
+		}
+		id = previous.start.PreviousRunID
+	}
+	slices.Reverse(s.earlier)
+	history := slices.Concat(lastOf(s.earlier, s.start.HistoryRuns)...)
+	s.messages = append(history, s.messages...)
+	return nil
+}
+
+// closedMessages is the run as a later one sends it. However the run ended,
+// every call has a result and the assistant speaks last, as endpoints demand.
+// A prompt that got no reply is left out.
+func (s *state) closedMessages() []*chat.Message {
+	closing := s.partial.String()
+	if s.turn != nil {
+		closing, _ = s.turn.stopsWith()
+	}
+	s.feedBack()
+	switch last := s.messages[len(s.messages)-1]; {
+	case last.Role == chat.Assistant:
+		return s.messages
+	case last.Role == chat.User && closing == "":
+		return nil
+	case closing == "":
+		closing = "(The run ended without an answer.)"
+	}
+	return append(s.messages, &chat.Message{Role: chat.Assistant, Text: closing})
+}
+
+// lastOf returns the last count items, or all if count is nil.
+func lastOf[T any](items []T, count *int) []T {
+	if count == nil {
+		return items
+	}
+	return items[len(items)-min(max(*count, 0), len(items)):]
+}
