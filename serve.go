@@ -1,0 +1,128 @@
+// Serve serves the built site in dist/.
+//
+//	go run serve.go [-addr 127.0.0.1:8080]
+package main
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+type options struct {
+	dir  string
+	addr string
+}
+
+func main() {
+	opts := options{dir: "dist"}
+	flag.StringVar(&opts.addr, "addr", "127.0.0.1:8080", "the `address` to listen on; port 0 picks a free one")
+	flag.Parse()
+	if flag.NArg() > 0 {
+		flag.Usage()
+		os.Exit(2)
+	}
+
+	listener, handler, err := listen(opts)
+	if err == nil {
+		fmt.Println("Loupe is at", siteURL(listener.Addr().(*net.TCPAddr)))
+		err = (&http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}).Serve(listener)
+	}
+	fmt.Fprintln(os.Stderr, "serve:", err)
+	os.Exit(1)
+}
+
+// listen opens the port and returns what to serve on it.
+func listen(opts options) (net.Listener, http.Handler, error) {
+	if _, err := os.Stat(filepath.Join(opts.dir, "index.html")); err != nil {
+		return nil, nil, fmt.Errorf("there is no built site in %s/; run ./build.sh in the repository's root first", opts.dir)
+	}
+	listener, err := net.Listen("tcp", opts.addr)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, nil, fmt.Errorf("%s is already in use; choose another port with -addr, or any free one with -addr 127.0.0.1:0", opts.addr)
+	} else if err != nil {
+		return nil, nil, err
+	}
+	return listener, site(opts.dir), nil
+}
+
+func siteURL(addr *net.TCPAddr) string {
+	host := addr.IP.String()
+	if addr.IP.IsUnspecified() {
+		host = "localhost"
+	}
+	return "http://" + net.JoinHostPort(host, strconv.Itoa(addr.Port)) + "/"
+}
+
+// mediaTypes is used in place of the system's table, which differs between
+// machines and on some calls JavaScript plain text. Any other file is opaque
+// bytes: the page inflates *.gzbin itself, so the browser must not.
+var mediaTypes = map[string]string{
+	".css":         "text/css; charset=utf-8",
+	".html":        "text/html; charset=utf-8",
+	".ico":         "image/x-icon",
+	".jpg":         "image/jpeg",
+	".js":          "text/javascript; charset=utf-8",
+	".json":        "application/json",
+	".map":         "application/json",
+	".md":          "text/plain; charset=utf-8",
+	".mjs":         "text/javascript; charset=utf-8",
+	".pdf":         "application/pdf",
+	".png":         "image/png",
+	".py":          "text/plain; charset=utf-8",
+	".svg":         "image/svg+xml",
+	".ts":          "text/plain; charset=utf-8",
+	".txt":         "text/plain; charset=utf-8",
+	".wasm":        "application/wasm",
+	".webmanifest": "application/manifest+json",
+	".webp":        "image/webp",
+	".zip":         "application/zip",
+}
+
+// site serves the files of a directory, which may be rebuilt meanwhile.
+type site string
+
+func (dir site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		w.Header().Set("Allow", "GET, HEAD")
+		http.Error(w, "This server only serves files.", http.StatusMethodNotAllowed)
+		return
+	}
+	name := r.URL.Path
+	if strings.HasSuffix(name, "/") {
+		name += "index.html"
+	}
+	name = path.Clean("/" + name)[1:]
+	file, err := os.OpenInRoot(string(dir), name)
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || info.IsDir() {
+		http.NotFound(w, r)
+		return
+	}
+
+	header := w.Header()
+	header.Set("Content-Type", cmp.Or(mediaTypes[path.Ext(name)], "application/octet-stream"))
+	header.Set("X-Content-Type-Options", "nosniff")
+	// Last-Modified alone would miss a second build within the same second.
+	header.Set("ETag", fmt.Sprintf(`"%x-%x"`, info.ModTime().UnixNano(), info.Size()))
+	header.Set("Cache-Control", "no-cache")
+	if strings.HasPrefix(name, "assets/") { // these names hold a hash of the content
+		header.Set("Cache-Control", "public, max-age=31536000, immutable")
+	}
+	http.ServeContent(w, r, name, info.ModTime(), file)
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// builtSite makes a small dist/ in which each file holds its own name.
+func builtSite(t *testing.T) string {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "dist")
+	for _, name := range []string{"index.html", "loupe.js", "relay.json", "assets/engine-1a2b.gzbin", "assets/run-3c4d.wasm", "../outside.txt"} {
+		file := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(file, []byte(name), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func get(handler http.Handler, url string, header http.Header) *httptest.ResponseRecorder {
+	request, answer := httptest.NewRequest(http.MethodGet, url, nil), httptest.NewRecorder()
+	request.Header = header
+	handler.ServeHTTP(answer, request)
+	return answer
+}
+
+func TestFilesHaveTheirTypeAndLifetime(t *testing.T) {
+	const immutable = "public, max-age=31536000, immutable"
+	files := site(builtSite(t))
+	for _, want := range []struct{ url, body, mediaType, caching string }{
+		{"/", "index.html", "text/html; charset=utf-8", "no-cache"},
+		{"/index.html?x=1", "index.html", "text/html; charset=utf-8", "no-cache"},
+		{"/loupe.js", "loupe.js", "text/javascript; charset=utf-8", "no-cache"},
+		{"/assets/../loupe.js", "loupe.js", "text/javascript; charset=utf-8", "no-cache"},
+		{"/assets/run-3c4d.wasm", "assets/run-3c4d.wasm", "application/wasm", immutable},
+		{"/assets/engine-1a2b.gzbin", "assets/engine-1a2b.gzbin", "application/octet-stream", immutable},
+	} {
+		answer := get(files, want.url, http.Header{"Accept-Encoding": {"gzip"}})
+		header := answer.Header()
+		if answer.Code != 200 || answer.Body.String() != want.body || header.Get("Content-Type") != want.mediaType ||
+			header.Get("Cache-Control") != want.caching || header.Get("Content-Encoding") != "" {
+			t.Errorf("got %d %q %v, want %+v", answer.Code, answer.Body, header, want)
+		}
+	}
+}
+
+func TestOnlyFilesOfTheSiteAreServed(t *testing.T) {
+	files := site(builtSite(t))
+	for _, url := range []string{"/assets", "/assets/", "/assets/missing.js", "/../outside.txt", "/%2e%2e/outside.txt"} {
+		if answer := get(files, url, nil); answer.Code != 404 || answer.Header().Get("Cache-Control") != "" {
+			t.Errorf("%s: got %d %v, want a 404 that is not cached", url, answer.Code, answer.Header())
+		}
+	}
+}
+
+func TestARebuiltFileIsSentAgain(t *testing.T) {
+	dir := builtSite(t)
+	cached := http.Header{"If-None-Match": {get(site(dir), "/loupe.js", nil).Header().Get("ETag")}}
+	if code := get(site(dir), "/loupe.js", cached).Code; code != http.StatusNotModified {
+		t.Errorf("unchanged: got %d", code)
+	}
+	if err := os.WriteFile(filepath.Join(dir, "loupe.js"), []byte("new"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if body := get(site(dir), "/loupe.js", cached).Body.String(); body != "new" {
+		t.Errorf("rebuilt: got %q", body)
+	}
+}
+
+func TestListenSaysWhatIsWrong(t *testing.T) {
+	dir := builtSite(t)
+	first, _, err := listen(options{dir: dir, addr: "127.0.0.1:0"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer first.Close()
+	if url := siteURL(first.Addr().(*net.TCPAddr)); url != "http://"+first.Addr().String()+"/" {
+		t.Errorf("the URL is %s for %s", url, first.Addr())
+	}
+	for want, opts := range map[string]options{
+		"already in use": {dir: dir, addr: first.Addr().String()},
+		"./build.sh":     {dir: t.TempDir(), addr: "127.0.0.1:0"},
+	} {
+		if _, _, err := listen(opts); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
