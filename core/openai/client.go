@@ -29,7 +29,10 @@ type Client struct {
 	// /chat/completions already there, or with a query.
 	BaseURL string
 	Model   string
-	APIKey  string
+	// API is the wire format: "chat" for Chat Completions, which is also what
+	// "" means, or "responses".
+	API    string
+	APIKey string
 	// Headers are sent with every request. Like the key, their values are
 	// removed from whatever the client reports.
 	Headers map[string]string
@@ -43,7 +46,6 @@ type Client struct {
 
 // format is one wire format.
 type format interface {
-	name() string
 	// path is added to the base URL.
 	path() string
 	// body builds a request for the endpoint, before Settings.ExtraBody is laid over it.
@@ -59,24 +61,37 @@ type reader interface {
 	finish()
 }
 
-func (c *Client) format() format { return completions{} }
+func (c *Client) format() (format, error) {
+	switch c.API {
+	case "", "chat":
+		return completions{}, nil
+	}
+	return nil, fmt.Errorf(`the model's API is %q, but must be "chat" or "responses"`, c.API)
+}
 
 // Info describes the model, without any secret that the URL holds.
 func (c *Client) Info() chat.ModelInfo {
-	info := chat.ModelInfo{ID: c.Model, API: c.format().name()}
-	if to, err := parseEndpoint(c.BaseURL); err == nil {
-		info.URL = to.public(c.format().path())
+	info := chat.ModelInfo{ID: c.Model, API: cmp.Or(c.API, "chat")}
+	format, formatErr := c.format()
+	if to, err := parseEndpoint(c.BaseURL); err == nil && formatErr == nil {
+		info.URL = to.public(format.path())
 	}
 	return info
 }
 
-// Body returns the exact bytes that Complete sends for a request.
+// Body returns the exact bytes that Complete sends for a request. They depend
+// only on what [Client.Info] reports, so a client made from a logged
+// [chat.ModelInfo] rebuilds them.
 func (c *Client) Body(request chat.Request) ([]byte, error) {
 	to, err := parseEndpoint(c.BaseURL)
 	if err != nil {
 		return nil, err
 	}
-	body, err := c.format().body(c, to, request)
+	format, err := c.format()
+	if err != nil {
+		return nil, err
+	}
+	body, err := format.body(c, to, request)
 	if err != nil {
 		return nil, err
 	}
@@ -133,14 +148,18 @@ func merged(base, over map[string]json.RawMessage) map[string]json.RawMessage {
 }
 
 func (c *Client) attempt(ctx context.Context, body []byte, progress func(chat.Progress)) (chat.Reply, error) {
-	response, err := c.send(ctx, "POST", c.format().path(), body)
+	format, err := c.format()
+	if err != nil {
+		return chat.Reply{}, err
+	}
+	response, err := c.send(ctx, "POST", format.path(), body)
 	if err != nil {
 		return chat.Reply{}, err
 	}
 	defer response.close()
 	built := &assembly{progress: progress}
 	if err = response.check(); err == nil {
-		err = response.readEvents(c.format().newReader(built), built)
+		err = response.readEvents(format.newReader(built), built)
 	}
 	var reply chat.Reply
 	if err == nil {

@@ -16,7 +16,6 @@ import (
 // completions is the Chat Completions format.
 type completions struct{}
 
-func (completions) name() string { return "chat" }
 func (completions) path() string { return "/chat/completions" }
 
 func (f completions) body(c *Client, to endpoint, request chat.Request) (jsonutil.Object, error) {
