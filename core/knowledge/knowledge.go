@@ -1,0 +1,93 @@
+// Package knowledge searches text files for the passages that best match a
+// query, and offers that search to an agent as a tool.
+package knowledge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"strings"
+
+	"loupe/core/chat"
+	"loupe/core/tool"
+)
+
+const defaultLimit = 5
+
+// Base is a set of text files to search. Put it in an agent's list of tools.
+// Files are read when a search needs them, so it sees them as they are then.
+type Base struct {
+	Files fs.FS
+	// Paths are files or folders of Files, and may start with "./" or "/". None
+	// means all. A file named here must be readable text; in a folder, one that
+	// is not is skipped, and the tool's result names it.
+	Paths []string
+	// Embedder, unless nil, ranks by meaning. Otherwise BM25 ranks by words.
+	Embedder Embedder
+	// Limit is the most passages that a search returns, 5 if unset.
+	Limit int
+	// Cache, unless nil, saves each search from reading and embedding again.
+	Cache *Cache
+}
+
+// Embedder turns texts into vectors, one for each and in the same order.
+type Embedder interface {
+	Info() chat.ModelInfo
+	Embed(ctx context.Context, texts []string) ([][]float32, error)
+}
+
+// Passage is a piece of a file.
+type Passage struct {
+	// Source is the file's path, and Line is where the passage starts, from 1.
+	Source string `json:"source"`
+	Line   int    `json:"line"`
+	Text   string `json:"text"`
+	// Score is the BM25 score or, with an Embedder, the cosine similarity.
+	Score float64 `json:"score"`
+}
+
+// Search returns the passages that match the query, best first.
+func (b Base) Search(ctx context.Context, query string) ([]Passage, error) {
+	found, err := b.search(ctx, query)
+	return found.Passages, err
+}
+
+// Provide offers search_knowledge_base. It reads no file.
+func (b Base) Provide(context.Context, tool.Scope) ([]tool.Tool, error) {
+	search, err := tool.New("search_knowledge_base", `Find the passages of the knowledge base that best match a query.
+
+		Args:
+			query: What to look for, in words that the documents are likely to use.`, b.search, "query")
+	if err != nil {
+		return nil, err
+	}
+	search.Instructions = "You have a knowledge base. Search it first, with search_knowledge_base, and answer from what it returns."
+	return []tool.Tool{search}, nil
+}
+
+// findings is the tool's result.
+type findings struct {
+	Passages []Passage `json:"passages"`
+	Skipped  []string  `json:"skipped,omitempty"`
+}
+
+func (b Base) search(ctx context.Context, query string) (findings, error) {
+	if strings.TrimSpace(query) == "" {
+		return findings{}, errors.New("the query is empty")
+	}
+	cache := cmp.Or(b.Cache, &Cache{})
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	documents, skipped, err := b.read(ctx, cache)
+	if err != nil {
+		return findings{}, err
+	}
+	var scored []Passage
+	if b.Embedder == nil {
+		scored = scoreByWords(documents, query)
+	} else if scored, err = scoreByMeaning(ctx, b.Embedder, documents, query); err != nil {
+		return findings{}, err
+	}
+	return findings{best(scored, cmp.Or(max(b.Limit, 0), defaultLimit)), skipped}, nil
+}
