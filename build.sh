@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# Builds, serves and tests Loupe. It needs Go and Node, and installs the rest under .cache/ and web/node_modules/.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+golangci_version=v2.15.0
+
+usage() {
+  cat <<'USAGE'
+usage: ./build.sh [command]
+
+  (none)         build the site into dist/
+  serve [flags]  build, then serve it (flags: go run serve.go -help)
+  test           linters, type checks, Go tests and browser tests
+  test-live      drive the page against the endpoint in LOUPE_BASE_URL and LOUPE_MODEL (and LOUPE_API_KEY)
+  bench          print the benchmarks
+USAGE
+}
+
+fail() {
+  echo "build.sh: $*" >&2
+  exit 1
+}
+
+in_web() { (cd web && npx --no-install "$@"); }
+
+install_packages() {
+  command -v go >/dev/null || fail "Go 1.26 or later is needed: https://go.dev/dl/"
+  command -v npm >/dev/null || fail "Node 20 or later is needed: https://nodejs.org/"
+  if [ ! web/node_modules/.package-lock.json -nt web/package-lock.json ]; then
+    (cd web && npm ci --no-audit --no-fund --loglevel=error)
+  fi
+}
+
+build() {
+  install_packages
+  in_web tsx build/site.ts
+}
+
+# Exports CHROME, unless Playwright's own Chromium is to be used.
+find_chromium() {
+  for name in chromium chromium-browser google-chrome; do
+    CHROME=${CHROME:-$(command -v "$name" || true)}
+  done
+  if [ -n "$CHROME" ]; then
+    export CHROME
+  elif ! in_web playwright install chromium; then
+    fail "install Chromium, then put it on PATH or name it in CHROME"
+  fi
+}
+
+lint() {
+  local golangci=.cache/bin/golangci-lint-$golangci_version
+  if [ ! -x "$golangci" ]; then
+    GOBIN=$PWD/.cache/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$golangci_version"
+    mv .cache/bin/golangci-lint "$golangci"
+  fi
+  "$golangci" run ./...
+  GOOS=js GOARCH=wasm "$golangci" run ./core/... ./tools/... ./wasm/...
+  in_web biome ci --error-on-warnings
+  in_web tsc
+}
+
+command=${1:-build}
+shift || true
+case $command in
+  build)
+    build
+    ;;
+  serve)
+    build
+    exec go run serve.go "$@"
+    ;;
+  test)
+    build
+    lint
+    go test ./...
+    find_chromium
+    in_web playwright test --project=browser "$@"
+    ;;
+  test-live)
+    [ -n "${LOUPE_BASE_URL:-}" ] && [ -n "${LOUPE_MODEL:-}" ] || fail "set LOUPE_BASE_URL and LOUPE_MODEL"
+    build
+    find_chromium
+    in_web playwright test --project=live "$@"
+    ;;
+  bench)
+    build
+    find_chromium
+    go test -run '^$' -bench . ./...
+    in_web playwright test --project=bench "$@"
+    ;;
+  *)
+    usage >&2
+    exit 2
+    ;;
+esac

@@ -1,0 +1,144 @@
+//go:build js
+
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"io/fs"
+	"syscall/js"
+
+	"loupe/core/fetch"
+	"loupe/wasm/internal/bridge"
+	"loupe/wasm/internal/host"
+)
+
+// browser is a host.Host over the worker's object of the same shape
+// (hostFor in web/src/engine/worker.ts).
+type browser struct{ js.Value }
+
+func (b browser) await(ctx context.Context, method string, args ...any) (js.Value, error) {
+	return bridge.Await(ctx, b.Call(method, args...))
+}
+
+func (b browser) Fetch(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
+	headers, _ := json.Marshal(request.Header) // strings always encode
+	exchange := b.Call("fetch", request.Method, request.URL, string(headers), bridge.ToJS(request.Body))
+	body := &responseBody{ctx: ctx, exchange: exchange}
+	head, err := bridge.Await(ctx, exchange.Get("head"))
+	response := &fetch.Response{Body: body}
+	if err == nil {
+		err = json.Unmarshal([]byte(head.String()), response)
+	}
+	if err != nil {
+		_ = body.Close()
+		return nil, err
+	}
+	return response, nil
+}
+
+type responseBody struct {
+	ctx      context.Context
+	exchange js.Value
+	unread   []byte
+}
+
+func (r *responseBody) Read(into []byte) (int, error) {
+	if len(r.unread) == 0 {
+		piece, err := bridge.Await(r.ctx, r.exchange.Call("read"))
+		switch {
+		case err != nil:
+			return 0, err
+		case piece.IsUndefined():
+			return 0, io.EOF
+		case piece.Length() <= len(into):
+			return js.CopyBytesToGo(into, piece), nil
+		}
+		r.unread = bridge.ToGo(piece)
+	}
+	n := copy(into, r.unread)
+	r.unread = r.unread[n:]
+	return n, nil
+}
+
+func (r *responseBody) Close() error {
+	r.exchange.Call("close", r.ctx.Err() != nil)
+	return nil
+}
+
+func (b browser) Permit(ctx context.Context, url string) error {
+	_, err := b.await(ctx, "permit", url)
+	return err
+}
+
+func (b browser) ListFiles(ctx context.Context) (files []host.FileInfo, err error) {
+	list, err := b.await(ctx, "listFiles")
+	if err != nil {
+		return nil, err
+	}
+	err = json.Unmarshal([]byte(list.String()), &files)
+	return files, err
+}
+
+func (b browser) ReadFile(ctx context.Context, path string) ([]byte, error) {
+	data, err := b.await(ctx, "readFile", path)
+	switch {
+	case err != nil:
+		return nil, err
+	case data.IsUndefined():
+		return nil, fs.ErrNotExist
+	}
+	return bridge.ToGo(data), nil
+}
+
+func (b browser) WriteFile(ctx context.Context, path string, data []byte) error {
+	_, err := b.await(ctx, "writeFile", path, bridge.ToJS(data))
+	return err
+}
+
+func (b browser) RemoveFile(ctx context.Context, path string) error {
+	existed, err := b.await(ctx, "removeFile", path)
+	if err == nil && !existed.Bool() {
+		return fs.ErrNotExist
+	}
+	return err
+}
+
+func (b browser) Get(ctx context.Context, dir, key string) ([]byte, error) {
+	entry, err := b.await(ctx, "cacheGet", dir, key)
+	if err != nil || entry.IsUndefined() {
+		return nil, err
+	}
+	return []byte(entry.String()), nil
+}
+
+func (b browser) Put(ctx context.Context, dir, key string, entry []byte) error {
+	_, err := b.await(ctx, "cachePut", dir, key, string(entry))
+	return err
+}
+
+func (b browser) StartRunner(ctx context.Context, language string, receive func([]byte)) (host.Runner, error) {
+	r := &runnerPort{listener: js.FuncOf(func(_ js.Value, args []js.Value) any {
+		receive([]byte(args[0].String()))
+		return nil
+	})}
+	r.port = b.Call("startRunner", language, r.listener)
+	if _, err := bridge.Await(ctx, r.port.Get("ready")); err != nil {
+		r.Kill()
+		return nil, err
+	}
+	return r, nil
+}
+
+type runnerPort struct {
+	port     js.Value
+	listener js.Func
+}
+
+func (r *runnerPort) Send(message []byte) { r.port.Call("send", string(message)) }
+
+func (r *runnerPort) Kill() {
+	r.port.Call("kill")
+	r.listener.Release()
+}

@@ -1,0 +1,39 @@
+//go:build js
+
+// Command engine is the WebAssembly program behind loupe.js.
+package main
+
+import (
+	"context"
+	"syscall/js"
+
+	"loupe/wasm/internal/bridge"
+	"loupe/wasm/internal/engine"
+	"loupe/wasm/internal/host"
+)
+
+func main() {
+	var e engine.Engine
+	cancels := map[int]context.CancelFunc{}
+	bridge.Serve(map[string]func([]js.Value) any{
+		// begin(id, method, params, host) answers through host.emit and host.finish.
+		"begin": func(args []js.Value) any {
+			id, method, params, page := args[0].Int(), args[1].String(), args[2].String(), args[3]
+			ctx, cancel := context.WithCancel(host.With(context.Background(), browser{page}))
+			cancels[id] = cancel
+			go func() {
+				answer := e.Handle(ctx, method, []byte(params), func(event []byte) { page.Call("emit", string(event)) })
+				cancel()
+				delete(cancels, id)
+				page.Call("finish", string(answer))
+			}()
+			return nil
+		},
+		"cancel": func(args []js.Value) any {
+			if cancel := cancels[args[0].Int()]; cancel != nil {
+				cancel()
+			}
+			return nil
+		},
+	})
+}

@@ -1,0 +1,30 @@
+//go:build js
+
+// Command gorunner interprets typed-in Go inside the sandbox.
+package main
+
+import (
+	"net/http"
+	"runtime/debug"
+	"syscall/js"
+
+	"loupe/wasm/internal/bridge"
+	"loupe/wasm/internal/gointerp"
+)
+
+func main() {
+	// The memory has a hard maximum of 512 MB; collect harder before it is hit.
+	debug.SetMemoryLimit(400 << 20)
+	server := gointerp.NewServer(func(message []byte) { js.Global().Call("sendToEngine", string(message)) })
+	http.DefaultTransport = server
+	bridge.Serve(map[string]func([]js.Value) any{
+		"receive": func(args []js.Value) any {
+			server.Receive([]byte(args[0].String()))
+			return nil
+		},
+		"print": func(args []js.Value) any {
+			server.Print(args[0].String())
+			return nil
+		},
+	})
+}

@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"loupe/core/agent"
+	"loupe/core/tool"
+	"loupe/wasm/internal/project"
+	"loupe/wasm/internal/protocol"
+	"loupe/wasm/internal/rpc"
+)
+
+// Description is what a project offers a model.
+type Description struct {
+	// Tools is the request's tools array, in Chat Completions form.
+	Tools       []json.RawMessage    `json:"tools"`
+	Diagnostics protocol.Diagnostics `json:"diagnostics"`
+	// Details also covers excluded tools and those of a team's members.
+	Details []ToolDetail `json:"details"`
+}
+
+// ToolDetail is what the page shows of a tool.
+type ToolDetail struct {
+	Name string `json:"name"`
+	// Key is the name by which tool_options and the filters know the tool.
+	Key string `json:"key"`
+	// FunctionJSON is what the model is sent, as text so that its numbers stay exact.
+	FunctionJSON string `json:"function_json"`
+	// Parameters is the whole schema, with any fields that the user fills.
+	Parameters json.RawMessage `json:"parameters,omitempty"`
+	Options    tool.Options    `json:"options"`
+	Hooked     bool            `json:"hooked"`
+	Dynamic    bool            `json:"dynamic"`
+	Hidden     []string        `json:"hidden,omitempty"`
+	Excluded   bool            `json:"excluded"`
+	Toolkit    string          `json:"toolkit,omitempty"`
+	// Member names the member of the team whose tool this is.
+	Member string `json:"member,omitempty"`
+	Line   int    `json:"line,omitempty"`
+}
+
+// describe runs none of the user's code.
+func (e *Engine) describe(ctx context.Context, r request) Description {
+	b := e.read(r, describing)
+	d := Description{Tools: []json.RawMessage{}, Details: []ToolDetail{}}
+	if b.agent != nil {
+		b.describeAgent(ctx, b.agent, "", &d)
+	}
+	d.Diagnostics = append(protocol.Diagnostics{}, b.diagnostics...)
+	slices.SortStableFunc(d.Diagnostics, func(a, b protocol.Diagnostic) int { return a.Line - b.Line })
+	return d
+}
+
+func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member string, d *Description) {
+	broken := b.diagnostics.Err() != nil
+	offers, warnings, err := a.Offers(ctx, agent.Input{})
+	if err != nil {
+		b.diagnostics.Add(protocol.Error, 0, "%v", err)
+	}
+	if !broken { // or a tool that failed to build would also be reported as unknown
+		for _, warning := range warnings {
+			b.diagnostics.Add(protocol.Warning, 0, "%s", warning)
+		}
+	}
+	for _, offer := range offers {
+		t := offer.Tool
+		key := cmp.Or(b.renamed[t.Name], t.Name)
+		if offer.Fault != nil {
+			severity := protocol.Error
+			if offer.Excluded {
+				severity = protocol.Warning
+			}
+			b.diagnostics.Add(severity, b.lines[key], "%v", offer.Fault)
+		}
+		function, _ := rpc.Marshal(offer.Function) // the agent has checked its JSON
+		if member == "" && !offer.Excluded {
+			d.Tools = append(d.Tools, fmt.Appendf(nil, `{"type":"function","function":%s}`, function))
+		}
+		d.Details = append(d.Details, ToolDetail{
+			Name: t.Name, Key: key, FunctionJSON: string(function), Parameters: t.Parameters, Options: t.Options,
+			Hooked: t.PreHook != nil || t.PostHook != nil || len(t.ToolHooks)+len(a.ToolHooks) > 0, Dynamic: t.DynamicSchema != nil,
+			Hidden: t.Hidden, Excluded: offer.Excluded, Toolkit: t.Toolkit, Member: member, Line: b.lines[key],
+		})
+	}
+	for i, m := range a.Members {
+		b.describeAgent(ctx, m, strings.TrimPrefix(member+" / "+cmp.Or(m.Name, fmt.Sprint("member ", i+1)), " / "), d)
+	}
+}
+
+// check returns the compiler's errors, which takes the language's runner.
+func (e *Engine) check(ctx context.Context, r request) (protocol.Diagnostics, error) {
+	p, diagnostics := project.Parse(r.Project)
+	if diagnostics.Err() != nil || p.Source.Language != "go" {
+		return protocol.Diagnostics{}, nil // describe has said all there is
+	}
+	diagnostics, err := e.golang.Check(ctx, p.Source.Code)
+	return append(protocol.Diagnostics{}, diagnostics...), err
+}

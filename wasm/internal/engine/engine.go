@@ -1,0 +1,91 @@
+// Package engine is the playground's logic behind loupe.js: it turns a project
+// into an agent, and runs it. It is plain Go, and reaches the browser only
+// through package host.
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"loupe/core/chat"
+	"loupe/core/knowledge"
+	"loupe/wasm/internal/markdown"
+	"loupe/wasm/internal/rpc"
+	"loupe/wasm/internal/runner"
+)
+
+// Engine holds what outlives a request. Its zero value is ready.
+type Engine struct {
+	golang    runner.Go
+	factories factories
+	indexes   knowledge.Cache
+}
+
+// request holds the parameters of every method; each uses some.
+type request struct {
+	Project   json.RawMessage `json:"project"`
+	Options   options         `json:"options"`
+	Events    json.RawMessage `json:"events"`
+	Decisions json.RawMessage `json:"decisions"`
+	Name      string          `json:"name"`
+	// Arguments are text, so that large integers survive JavaScript.
+	Arguments string `json:"arguments"`
+	Text      string `json:"text"`
+}
+
+// options are those of loupe.js that are data.
+type options struct {
+	APIKey       string                     `json:"apiKey"`
+	Headers      map[string]string          `json:"headers"`
+	History      json.RawMessage            `json:"history"`
+	Media        []chat.Media               `json:"media"`
+	SessionState map[string]json.RawMessage `json:"sessionState"`
+	Memories     []string                   `json:"memories"`
+	Restart      bool                       `json:"restart"`
+}
+
+// Handle serves one request in a context that carries its host. It gives emit
+// each event of a run, and returns {"result": …} or {"error": "…"}.
+func (e *Engine) Handle(ctx context.Context, method string, params []byte, emit func(event []byte)) []byte {
+	result, err := e.dispatch(ctx, method, params, emit)
+	var encoded []byte
+	if err == nil {
+		encoded, err = rpc.Marshal(map[string]any{"result": result})
+	}
+	if err != nil {
+		encoded, _ = rpc.Marshal(map[string]string{"error": err.Error()}) // strings always encode
+	}
+	return encoded
+}
+
+func (e *Engine) dispatch(ctx context.Context, method string, params []byte, emit func([]byte)) (result any, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a fault in Loupe's engine: %v", cause)
+		}
+	}()
+	var r request
+	if err := json.Unmarshal(params, &r); err != nil {
+		return nil, fmt.Errorf("the options cannot be read: %w", err)
+	}
+	switch method {
+	case "describe":
+		return e.describe(ctx, r), nil
+	case "check":
+		return e.check(ctx, r)
+	case "run":
+		return nil, e.run(ctx, r, emit)
+	case "resume":
+		return nil, e.resume(ctx, r, emit)
+	case "call":
+		return e.call(ctx, r)
+	case "request":
+		return rebuildRequest(r)
+	case "models":
+		return listModels(ctx, r)
+	case "markdown":
+		return markdown.Render(r.Text), nil
+	}
+	return nil, fmt.Errorf("there is no method %q", method)
+}

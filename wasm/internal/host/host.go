@@ -1,0 +1,83 @@
+// Package host is what the engine needs from the world around it. In a browser
+// the worker provides it; tests provide their own.
+package host
+
+import (
+	"context"
+	"fmt"
+
+	"loupe/core/agent"
+	"loupe/core/fetch"
+)
+
+// Host serves one request to the engine, with that request's options.
+type Host interface {
+	// Fetch sends a request with no cookies. If it was redirected, the response's
+	// pseudo-header ":url" says where to.
+	Fetch(ctx context.Context, request fetch.Request) (*fetch.Response, error)
+	// Permit returns nil if tools may reach the URL's origin. It may ask the user.
+	Permit(ctx context.Context, url string) error
+
+	ListFiles(ctx context.Context) ([]FileInfo, error)
+	// ReadFile returns an error that wraps fs.ErrNotExist for a missing file.
+	ReadFile(ctx context.Context, path string) ([]byte, error)
+	WriteFile(ctx context.Context, path string, data []byte) error
+	RemoveFile(ctx context.Context, path string) error
+
+	agent.Cache
+
+	// StartRunner starts a sandboxed runner, which outlives the request. It
+	// returns once the runner is ready, and then gives receive each message.
+	StartRunner(ctx context.Context, language string, receive func(message []byte)) (Runner, error)
+}
+
+// Runner is a connection to a runner.
+type Runner interface {
+	Send(message []byte)
+	// Kill stops the runner, whatever it is doing.
+	Kill()
+}
+
+// FileInfo describes a file of the workspace. Version changes when its content does.
+type FileInfo struct {
+	Path    string `json:"path"`
+	Size    int64  `json:"size"`
+	Version int64  `json:"version"`
+}
+
+type key struct{}
+
+// With returns a context that carries the host. Tools find it there and not in
+// a field, because a cached tool outlives the request that made it.
+func With(ctx context.Context, h Host) context.Context { return context.WithValue(ctx, key{}, h) }
+
+// From returns the context's host.
+func From(ctx context.Context) Host {
+	h, _ := ctx.Value(key{}).(Host)
+	return h
+}
+
+// Broker is the [fetch.Func] of tools. It reaches only the origins that the
+// user allows, and knows nothing of the model's key.
+func Broker(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
+	h := From(ctx)
+	permit := func(url string) error {
+		defer agent.Untimed(ctx)()
+		return h.Permit(ctx, url)
+	}
+	if err := permit(request.URL); err != nil {
+		return nil, err
+	}
+	response, err := h.Fetch(ctx, request)
+	if err != nil {
+		return nil, fmt.Errorf("the browser could not fetch it; the server may be down or may refuse pages (CORS): %w", err)
+	}
+	if final := response.Header[":url"]; final != "" {
+		if err := permit(final); err != nil {
+			_ = response.Body.Close()
+			return nil, fmt.Errorf("the request was redirected: %w", err)
+		}
+		delete(response.Header, ":url")
+	}
+	return response, nil
+}

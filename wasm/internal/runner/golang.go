@@ -1,0 +1,150 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"loupe/core/agent"
+	"loupe/wasm/internal/protocol"
+)
+
+const compileTimeout = time.Minute
+
+// Go manages the runners of typed-in Go. Each program gets a runner of its own,
+// because the interpreter never frees the types that it has made and cannot
+// stop goroutines that old code left behind. To hide the cost, the runner that
+// checks the source while it is typed becomes that of the next program.
+type Go struct {
+	spareLock lock
+	spare     *process
+
+	mu      sync.Mutex
+	current *goProgram
+}
+
+// Check compiles the source and runs nothing.
+func (g *Go) Check(ctx context.Context, code string) (protocol.Diagnostics, error) {
+	if err := g.spareLock.acquire(ctx); err != nil {
+		return nil, err
+	}
+	defer g.spareLock.release()
+	if err := g.ensureSpare(ctx); err != nil {
+		return nil, err
+	}
+	return compile(ctx, g.spare, "check", code)
+}
+
+func (g *Go) ensureSpare(ctx context.Context) (err error) {
+	if !g.spare.alive() {
+		g.spare, err = start(ctx, "go")
+	}
+	return err
+}
+
+func (g *Go) takeSpare(ctx context.Context) (*process, error) {
+	if err := g.spareLock.acquire(ctx); err != nil {
+		return nil, err
+	}
+	defer g.spareLock.release()
+	err := g.ensureSpare(ctx)
+	taken := g.spare
+	g.spare = nil
+	return taken, err
+}
+
+func compile(ctx context.Context, p *process, method, code string) (protocol.Diagnostics, error) {
+	tooSlow := errors.New("the source did not compile within a minute")
+	ctx, cancel := context.WithTimeoutCause(ctx, compileTimeout, tooSlow)
+	defer cancel()
+	var diagnostics protocol.Diagnostics
+	err := p.peer.Call(ctx, method, protocol.Source{Code: code}, &diagnostics)
+	if errors.Is(err, tooSlow) {
+		p.kill(err)
+	}
+	return diagnostics, err
+}
+
+// Program returns the program of a source, for use until release is called. Its
+// variables last until another source is asked for, or fresh is set.
+func (g *Go) Program(code string, fresh bool) (program *Program, release func()) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if old := g.current; old == nil || old.code != code || fresh {
+		g.current = &goProgram{owner: g, code: code}
+		g.retire(old)
+	}
+	held := g.current
+	held.users++
+	return &Program{ready: held.ready}, func() {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		held.users--
+		g.retire(held)
+	}
+}
+
+func (g *Go) retire(program *goProgram) {
+	if program != nil && program != g.current && program.users == 0 && program.process != nil {
+		program.process.kill(errors.New("the source has changed"))
+	}
+}
+
+type goProgram struct {
+	owner *Go
+	code  string
+	users int
+
+	loading lock
+	process *process
+}
+
+// ready returns a runner in which the program's top-level code has run. After
+// a crash or a timeout, that is a new one.
+func (g *goProgram) ready(ctx context.Context) (*process, error) {
+	resume := agent.Untimed(ctx)
+	defer resume()
+	if err := g.loading.acquire(ctx); err != nil {
+		return nil, err
+	}
+	defer g.loading.release()
+	if g.process.alive() {
+		return g.process, nil
+	}
+	p, err := g.owner.takeSpare(ctx)
+	if err != nil {
+		return nil, err
+	}
+	diagnostics, err := compile(ctx, p, "compile", g.code)
+	if err = errors.Join(err, diagnostics.Err()); err == nil {
+		resume()
+		var outcome protocol.Outcome
+		outcome, err = p.invoke(&task{ctx: ctx, label: "the source's top-level code"}, protocol.Invocation{Role: protocol.TopLevel})
+		err = errors.Join(err, outcome.Failure.Err())
+	}
+	if err != nil {
+		p.kill(err)
+		return nil, err
+	}
+	g.process = p
+	return p, nil
+}
+
+// lock is a mutex whose waiters can be cancelled, and are served in order.
+type lock struct {
+	once sync.Once
+	held chan struct{}
+}
+
+func (l *lock) acquire(ctx context.Context) error {
+	l.once.Do(func() { l.held = make(chan struct{}, 1) })
+	select {
+	case l.held <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (l *lock) release() { <-l.held }

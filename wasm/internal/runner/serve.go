@@ -1,0 +1,152 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"loupe/core/agent"
+	"loupe/core/fetch"
+	"loupe/core/tool"
+	"loupe/wasm/internal/host"
+	"loupe/wasm/internal/protocol"
+	"loupe/wasm/internal/rpc"
+)
+
+// handlers serve the runner. It runs a stranger's code, so it gets nothing
+// except on behalf of a task that is under way.
+func (p *process) handlers() map[string]rpc.Handler {
+	return map[string]rpc.Handler{
+		"started": rpc.Listen(p.started),
+		"output":  rpc.Listen(p.output),
+		"died":    rpc.Listen(p.died),
+		"context": rpc.Handle(p.context),
+		"next":    rpc.Handle(p.next),
+		"fetch":   rpc.Handle(p.fetch),
+		"read":    rpc.Handle(p.read),
+		"write":   rpc.Handle(p.write),
+		"remove":  rpc.Handle(p.remove),
+	}
+}
+
+func (p *process) task(id int) (*task, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if t := p.tasks[id]; t != nil {
+		return t, nil
+	}
+	return nil, errors.New("the call that started this has ended")
+}
+
+func (p *process) started(params protocol.Task) {
+	if t, err := p.task(params.Task); err == nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.began = append(p.began, t)
+	}
+}
+
+func (p *process) output(params protocol.Output) {
+	if t, err := p.task(params.Task); err == nil {
+		agent.Printf(t.ctx, "%s", params.Text)
+	}
+}
+
+func (p *process) died(params protocol.Death) {
+	p.kill(fmt.Errorf("the runner crashed and its variables are reset: %.2000s", params.Reason))
+}
+
+func (p *process) context(params protocol.Task) (*tool.RunContext, error) {
+	t, err := p.task(params.Task)
+	switch {
+	case err != nil:
+		return nil, err
+	case t.runContext == nil:
+		return nil, errors.New("there is no run context here")
+	}
+	return t.runContext(), nil
+}
+
+func (p *process) next(params protocol.Next) (protocol.Outcome, error) {
+	var outcome protocol.Outcome
+	t, err := p.task(params.Task)
+	if err != nil || t.next == nil {
+		return outcome, errors.New("next can be called only while its hook runs")
+	}
+	arguments, err := protocol.ParseArguments(params.Arguments)
+	if err == nil && params.Session != nil {
+		err = params.Session.Into(t.runContext())
+	}
+	if err != nil {
+		return outcome, err
+	}
+	var result any
+	result, t.nextErr = t.next(arguments)
+	outcome = outcomeOf(result, t.nextErr)
+	if params.Session != nil {
+		outcome.Session, err = protocol.SessionOf(t.runContext())
+	}
+	return outcome, err
+}
+
+func outcomeOf(result any, err error) protocol.Outcome {
+	var outcome protocol.Outcome
+	if err == nil {
+		outcome.Value, err = protocol.MarshalValue(result)
+	}
+	outcome.Failure = protocol.FailureOf(err)
+	return outcome
+}
+
+func (p *process) fetch(params protocol.Request) (*protocol.Response, error) {
+	t, err := p.task(params.Task)
+	if err != nil {
+		return nil, err
+	}
+	response, err := host.Broker(t.ctx, fetch.Request{Method: params.Method, URL: params.URL, Header: params.Header, Body: params.Body})
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, host.MaxFileBytes+1))
+	if len(body) > host.MaxFileBytes {
+		return nil, errors.New("the response is larger than the limit of 50 MB")
+	}
+	return &protocol.Response{Status: response.Status, Header: response.Header, Body: body}, err
+}
+
+func (p *process) read(params protocol.File) (protocol.File, error) {
+	t, err := p.task(params.Task)
+	if err == nil {
+		params.Data, err = host.From(t.ctx).ReadFile(t.ctx, host.CleanPath(params.Path))
+	}
+	return fileAnswer(params, err)
+}
+
+func (p *process) write(params protocol.File) (protocol.File, error) {
+	t, err := p.task(params.Task)
+	switch {
+	case err != nil:
+	case len(params.Data) > host.MaxFileBytes:
+		err = errors.New("the file is larger than the limit of 50 MB")
+	default:
+		err = host.From(t.ctx).WriteFile(t.ctx, host.CleanPath(params.Path), params.Data)
+	}
+	return fileAnswer(protocol.File{Path: params.Path}, err)
+}
+
+func (p *process) remove(params protocol.File) (protocol.File, error) {
+	t, err := p.task(params.Task)
+	if err == nil {
+		err = host.From(t.ctx).RemoveFile(t.ctx, host.CleanPath(params.Path))
+	}
+	return fileAnswer(params, err)
+}
+
+func fileAnswer(file protocol.File, err error) (protocol.File, error) {
+	if file.Missing = errors.Is(err, fs.ErrNotExist); file.Missing {
+		err = nil
+	}
+	return file, err
+}

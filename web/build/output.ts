@@ -1,0 +1,57 @@
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { type BuildOptions, buildSync } from "esbuild";
+
+export const web = fileURLToPath(new URL("..", import.meta.url));
+export const root = join(web, "..");
+export const dist = resolve(root, process.env.LOUPE_DIST ?? "dist");
+export const cacheDir = join(root, ".cache", basename(dist));
+mkdirSync(cacheDir, { recursive: true });
+
+const goRoot = execFileSync("go", ["env", "GOROOT"], { cwd: root, encoding: "utf8" }).trim();
+
+export function hashOf(content: Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex").slice(0, 10);
+}
+
+/** Writes a file under a name that changes with its content, so that it can be cached for ever. */
+export function addAsset(name: string, content: Uint8Array): Asset {
+  const path = `assets/${name.replace(".", `-${hashOf(content)}.`)}`;
+  mkdirSync(join(dist, "assets"), { recursive: true });
+  writeFileSync(join(dist, path), content);
+  return { path, size: content.length };
+}
+
+export function bundle(entry: string, options: BuildOptions = {}): Uint8Array {
+  const { outputFiles } = buildSync({
+    absWorkingDir: web,
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    ...options,
+    // It must come from the toolchain that built the programs.
+    alias: { "go-wasm-exec": join(goRoot, "lib/wasm/wasm_exec.js"), ...options.alias },
+    write: false,
+  });
+  if (!outputFiles[0]) throw new Error(`${entry} gave no output`);
+  return outputFiles[0].contents;
+}
+
+/**
+ * Compresses a large file, to be inflated in the browser. Named *.gzbin, it is
+ * small on hosts that do not compress, and no host inflates it on the way.
+ */
+export function gzipped(name: string, content: Uint8Array): Uint8Array {
+  const kept = join(cacheDir, `${name}-${hashOf(content)}.gz`);
+  if (!existsSync(kept)) {
+    for (const old of readdirSync(cacheDir)) if (old.startsWith(`${name}-`)) rmSync(join(cacheDir, old));
+    writeFileSync(kept, gzipSync(content, { level: 9 }));
+  }
+  return readFileSync(kept);
+}

@@ -1,0 +1,42 @@
+// Builds the static site. Run it through ./build.sh, which installs what it needs.
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { buildGo } from "./go";
+import { addAsset, bundle, dist, hashOf, web } from "./output";
+
+const RUNNER_MEMORY_BYTES = 512 << 20;
+
+rmSync(dist, { recursive: true, force: true });
+cpSync(join(web, "public"), dist, { recursive: true });
+
+const assets: typeof ASSETS = {
+  engine: addAsset("engine.wasm.gzbin", buildGo("engine")),
+  engineWorker: addAsset("engine.js", bundle("src/engine/worker.ts", { format: "iife" })),
+  sandbox: addAsset("sandbox.html", readFileSync(join(web, "src/sandbox/frame.html"))),
+  runners: {
+    go: {
+      label: "Go runner",
+      script: addAsset("go-runner.js", bundle("src/sandbox/go-runner.ts")),
+      files: { wasm: addAsset("go-runner.wasm.gzbin", buildGo("gorunner", RUNNER_MEMORY_BYTES)) },
+    },
+  },
+};
+const define = { ASSETS: JSON.stringify(assets) };
+
+writeFileSync(join(dist, "loupe.js"), bundle("src/api/loupe.ts", { define }));
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.api.json", "--outDir", join(dist, "types")], {
+  cwd: web,
+  stdio: "inherit",
+});
+writeFileSync(join(dist, "loupe.d.ts"), 'export * from "./types/types.js";\n');
+
+// The page imports loupe.js as any other page would. The query keeps a cached older copy from being mixed in.
+const api = `../loupe.js?v=${hashOf(readFileSync(join(dist, "loupe.js")))}`;
+const script = addAsset("page.js", bundle("src/page/main.tsx", { alias: { loupe: api }, external: [api] }));
+const styles = addAsset("page.css", bundle("src/page/styles/index.css"));
+const page = readFileSync(join(web, "src/page/index.html"), "utf8");
+writeFileSync(
+  join(dist, "index.html"),
+  page.replace("page.js", script.path).replace("page.css", styles.path).replace("loupe.js", api.slice("../".length)),
+);

@@ -1,0 +1,69 @@
+// dist/loupe.js. Its declarations are types.ts.
+import { clearCache } from "../engine/cache";
+import { messageOf } from "../engine/messages";
+import { Assets } from "./assets";
+import { Connection, type EngineRequest } from "./connection";
+import { servicesFor } from "./services";
+import { streamRun } from "./stream";
+import type { CallResult, Description, Diagnostic, Loupe, Options, RunEvent, StartOptions } from "./types";
+
+export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
+  const assets = new Assets(import.meta.url, onProgress);
+  let connection = new Connection(assets);
+
+  async function ask<Result>(
+    method: string,
+    params: object,
+    given?: Options,
+    extra?: Pick<EngineRequest, "signal" | "onEvents">,
+  ): Promise<Result> {
+    if (connection.failure) connection = new Connection(assets);
+    const { apiKey, headers, history, media, sessionState, memories, restart, signal } = given ?? {};
+    const options = { apiKey, headers, history: withoutEvidence(history), media, sessionState, memories, restart };
+    const services = servicesFor(given ?? {});
+    return (await connection.send({ method, params: { ...params, options }, services, signal, ...extra })) as Result;
+  }
+
+  const stream = (method: string, params: object, options?: Options, resumed?: string) =>
+    streamRun((signal, onEvents) => ask(method, params, options, { signal, onEvents }), options?.signal, resumed);
+
+  return {
+    describe: (project, options) =>
+      ask<Description>("describe", { project }, options).catch((error) => ({
+        tools: [],
+        details: [],
+        diagnostics: asDiagnostics(error),
+      })),
+    check: (project, options) => ask<Diagnostic[]>("check", { project }, options).catch(asDiagnostics),
+    run: (project, options) => stream("run", { project }, options),
+    resume: (project, events, decisions, options) =>
+      stream("resume", { project, events: withoutEvidence(events), decisions }, options, outermostRun(events)),
+    async call(project, name, args, options) {
+      try {
+        const text = typeof args === "string" ? args : JSON.stringify(args ?? {});
+        return await ask<CallResult>("call", { project, name, arguments: text }, options);
+      } catch (error) {
+        return { error: messageOf(error), events: [] };
+      }
+    },
+    request: (events, options) => ask("request", { events: withoutEvidence(events) }, options),
+    models: (project, options) => ask("models", { project }, options),
+    markdown: (text) => ask("markdown", { text }),
+    clearCache,
+    close: () => connection.close("the engine was closed"),
+  };
+}
+
+function asDiagnostics(error: unknown): Diagnostic[] {
+  return [{ severity: "error", message: messageOf(error) }];
+}
+
+/** Raw responses are most of a log, and the engine never reads them back. What is not a log is left for it to refuse. */
+function withoutEvidence(events: RunEvent[] | undefined): unknown {
+  if (!Array.isArray(events)) return events;
+  return events.map((event) => (event?.type === "ModelRequestCompleted" ? { ...event, raw: undefined } : event));
+}
+
+function outermostRun(events: RunEvent[]): string | undefined {
+  return Array.isArray(events) ? events.findLast((event) => !event?.parent_run_id)?.run_id : undefined;
+}

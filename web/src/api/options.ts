@@ -1,0 +1,42 @@
+import type { Media, RunEvent } from "./types.gen";
+
+export interface StartOptions {
+  /** Told how the download of the engine or of a runner is going. It is over when loaded equals total. */
+  onProgress?(progress: Progress): void;
+}
+
+export interface Progress {
+  label: string;
+  loaded: number;
+  total: number;
+}
+
+/** What a call needs beside the project. None of it is stored, and no secret of it is in any event. */
+export interface Options {
+  /** The key for the project's endpoint. */
+  apiKey?: string;
+  /** Further headers for the project's endpoint. Their values are treated as secrets. */
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+
+  /** The origins that tools may fetch from. */
+  allowOrigins?: string[];
+  /** Asked, at most once a call, about any other origin. Without it they are refused. */
+  askOrigin?(origin: string): boolean | Promise<boolean>;
+
+  /** The workspace. To change a file, give a new array rather than writing into the old one. */
+  files?: Record<string, Uint8Array>;
+  /** Told of each file that a tool writes or, with no data, removes. */
+  onFileChange?(path: string, data: Uint8Array | undefined): void;
+
+  /** The events of the conversation's earlier runs, from which messages, state and memories carry on. */
+  history?: RunEvent[];
+  /** Replaces the session state that history or the project gives. */
+  sessionState?: Record<string, unknown>;
+  /** Replaces the user's memories that history gives. */
+  memories?: string[];
+  /** Attachments of the prompt, with data in base64. */
+  media?: Media[];
+  /** Runs the source's top-level code anew. Otherwise its variables last until the source changes. */
+  restart?: boolean;
+}

@@ -1,0 +1,44 @@
+import type { RequestServices } from "../engine/messages";
+import type { Options } from "./options";
+
+// The engine indexes a file once for each version of it, and a version is an array.
+const versions = new WeakMap<Uint8Array, number>();
+let lastVersion = 0;
+
+function versionOf(data: Uint8Array): number {
+  if (!versions.has(data)) versions.set(data, ++lastVersion);
+  return versions.get(data) ?? 0;
+}
+
+function originOf(address: string): string | undefined {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  return url?.protocol === "http:" || url?.protocol === "https:" ? url.origin : undefined;
+}
+
+/** Answers the engine's questions from one call's options. */
+export function servicesFor(options: Options): RequestServices {
+  const files = new Map(Object.entries(options.files ?? {}).map(([path, data]) => [path.replace(/^\.?\//, ""), data]));
+  const verdicts = new Map<string | undefined, boolean | Promise<boolean>>(
+    options.allowOrigins?.map((origin) => [originOf(origin), true]),
+  );
+  return {
+    async permit(url) {
+      const origin = originOf(url);
+      if (!origin) throw new Error("tools can fetch only http and https URLs");
+      if (!verdicts.has(origin)) verdicts.set(origin, options.askOrigin?.(origin) ?? false);
+      if (!(await verdicts.get(origin))) throw new Error(`the user has not allowed tools to reach ${origin}`);
+    },
+    listFiles: () =>
+      JSON.stringify([...files].map(([path, data]) => ({ path, size: data.length, version: versionOf(data) }))),
+    readFile: (path) => files.get(path),
+    writeFile(path, data) {
+      files.set(path, data);
+      options.onFileChange?.(path, data);
+    },
+    removeFile(path) {
+      const existed = files.delete(path);
+      if (existed) options.onFileChange?.(path, undefined);
+      return existed;
+    },
+  };
+}

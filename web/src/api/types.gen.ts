@@ -1,0 +1,406 @@
+// Generated from the Go types by: go test ./wasm/internal/engine -run TypeScript -update
+
+export interface ModelInfo {
+  id: string;
+  url?: string;
+  api?: string;
+  simulated?: boolean;
+}
+
+export interface Media {
+  kind: "image" | "audio" | "video" | "file";
+  name?: string;
+  mime_type?: string;
+  url?: string;
+  data?: string;
+}
+
+export interface RunStarted {
+  type: "RunStarted";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  version: number;
+  agent?: string;
+  model: ModelInfo;
+  prompt: string;
+  media?: Media[];
+  user_id?: string;
+  session_id?: string;
+  session_state?: Record<string, unknown>;
+  memories?: string[];
+  member?: boolean;
+  previous_run_id?: string;
+  history_runs?: number;
+}
+
+export interface Decision {
+  approve?: boolean;
+  note?: string;
+  input?: unknown;
+  input_json?: string;
+  result?: string;
+}
+
+export interface Changes {
+  set?: Record<string, unknown>;
+  removed?: string[];
+  memories?: string[];
+}
+
+export interface RunContinued {
+  type: "RunContinued";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  decisions?: Record<string, Decision>;
+  changes?: Changes;
+}
+
+export interface Settings {
+  temperature?: number;
+  max_output_tokens?: number;
+  tool_choice?: string;
+  extra_body?: Record<string, unknown>;
+}
+
+export interface ModelRequestStarted {
+  type: "ModelRequestStarted";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  turn: number;
+  model?: ModelInfo;
+  system?: string;
+  tools_json?: string;
+  settings?: Settings;
+}
+
+export interface RunContent {
+  type: "RunContent";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  text: string;
+  call_id?: string;
+}
+
+export interface ReasoningContent {
+  type: "ReasoningContent";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  text: string;
+}
+
+export interface ToolCallArguments {
+  type: "ToolCallArguments";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  index: number;
+  name: string;
+  text: string;
+}
+
+export interface Call {
+  id: string;
+  name: string;
+  arguments: string;
+  echo?: string;
+}
+
+export interface Message {
+  role: "user" | "assistant" | "tool";
+  text: string;
+  media?: Media[];
+  calls?: Call[];
+  call_id?: string;
+  echo?: string;
+  echo_to?: string;
+}
+
+export interface Usage {
+  input: number;
+  output: number;
+}
+
+export interface ModelRequestCompleted {
+  type: "ModelRequestCompleted";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  message: Message;
+  finish_reason: string;
+  usage: Usage;
+  status?: number;
+  raw?: string;
+}
+
+export interface ToolCallStarted {
+  type: "ToolCallStarted";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  call_id: string;
+  name: string;
+  arguments: unknown;
+  arguments_json: string;
+}
+
+export interface ToolCallCompleted {
+  type: "ToolCallCompleted";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  call_id: string;
+  name: string;
+  result?: string;
+  error?: string;
+  cached: boolean;
+  shown?: boolean;
+  stop?: boolean;
+  changes?: Changes;
+}
+
+export interface Output {
+  type: "Output";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  text: string;
+  call_id?: string;
+}
+
+export interface Notice {
+  type: "Notice";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  message: string;
+  call_id?: string;
+  wait_ms?: number;
+  changed?: Record<string, unknown>;
+}
+
+export interface Debug {
+  type: "Debug";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  text: string;
+}
+
+export interface Pending {
+  call_id: string;
+  name: string;
+  arguments: unknown;
+  arguments_json: string;
+  kind: "confirmation" | "user_input" | "external_execution";
+  parameters?: unknown;
+  fields?: string[];
+}
+
+export interface RunPaused {
+  type: "RunPaused";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  pending: Pending[];
+}
+
+export interface RunCompleted {
+  type: "RunCompleted";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  content: string;
+  usage: Usage;
+}
+
+export interface RunError {
+  type: "RunError";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  message: string;
+  status?: number;
+  raw?: string;
+  model_failed?: boolean;
+}
+
+export interface RunCancelled {
+  type: "RunCancelled";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+}
+
+export interface Source {
+  language: string;
+  code: string;
+}
+
+export interface Model {
+  base_url: string;
+  id: string;
+  api?: string;
+  embedding_model?: string;
+  stall_timeout_seconds?: number;
+}
+
+export interface Agent {
+  name?: string;
+  role?: string;
+  description?: string;
+  instructions?: string | string[];
+  markdown?: boolean;
+  temperature?: number;
+  tool_choice?: string;
+  max_tokens?: number;
+  extra_body?: Record<string, unknown>;
+  tools?: (string | ToolRef)[];
+  include_tools?: string[];
+  exclude_tools?: string[];
+  tool_options?: Record<string, Partial<ToolOptions>>;
+  tool_hooks?: string[];
+  tool_call_limit?: number;
+  max_turns?: number;
+  tool_timeout_seconds?: number;
+  add_history_to_context?: boolean;
+  num_history_runs?: number;
+  read_chat_history?: boolean;
+  dependencies?: Record<string, unknown>;
+  metadata?: Record<string, unknown>;
+  debug_mode?: boolean;
+  knowledge?: string | string[];
+  tools_factory?: string;
+  knowledge_factory?: string;
+  cache_callables?: boolean;
+  callable_tools_cache_key?: string;
+  callable_knowledge_cache_key?: string;
+  members?: Agent[];
+}
+
+export interface Project {
+  version: number;
+  source?: Source;
+  model?: Model;
+  agent?: Agent;
+  prompt?: string;
+  user_id?: string;
+  session_id?: string;
+  session_state?: Record<string, unknown>;
+}
+
+export interface ToolRef {
+  toolkit: string;
+  options?: Record<string, unknown>;
+}
+
+export interface ToolOptions {
+  name: string;
+  description: string;
+  instructions: string;
+  strict: boolean;
+  show_result: boolean;
+  stop_after_tool_call: boolean;
+  requires_confirmation: boolean;
+  requires_user_input: boolean;
+  external_execution: boolean;
+  user_input_fields: string[];
+  cache_results: boolean;
+  cache_ttl: number;
+  cache_dir: string;
+  pre_hook: string;
+  post_hook: string;
+  tool_hooks: string[];
+  dynamic_schema: string;
+}
+
+export interface Diagnostic {
+  severity: "error" | "warning" | "hint";
+  message: string;
+  line?: number;
+  column?: number;
+}
+
+export interface ToolControls {
+  instructions: string;
+  strict: boolean;
+  show_result: boolean;
+  stop_after_tool_call: boolean;
+  requires_confirmation: boolean;
+  requires_user_input: boolean;
+  external_execution: boolean;
+  user_input_fields: string[];
+  cache_results: boolean;
+  cache_ttl: number;
+  cache_dir: string;
+}
+
+export interface ToolDetail {
+  name: string;
+  key: string;
+  function_json: string;
+  parameters?: unknown;
+  options: ToolControls;
+  hooked: boolean;
+  dynamic: boolean;
+  hidden?: string[];
+  excluded: boolean;
+  toolkit?: string;
+  member?: string;
+  line?: number;
+}
+
+export interface Description {
+  tools: unknown[];
+  diagnostics: Diagnostic[];
+  details: ToolDetail[];
+}
+
+export interface CallResult {
+  result?: string;
+  error?: string;
+  events: RunEvent[];
+}
+
+export interface SentRequest {
+  url: string;
+  body: string;
+}
+
+export type RunEvent =
+  | RunStarted
+  | RunContinued
+  | ModelRequestStarted
+  | RunContent
+  | ReasoningContent
+  | ToolCallArguments
+  | ModelRequestCompleted
+  | ToolCallStarted
+  | ToolCallCompleted
+  | Output
+  | Notice
+  | Debug
+  | RunPaused
+  | RunCompleted
+  | RunError
+  | RunCancelled;

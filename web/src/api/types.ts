@@ -1,0 +1,36 @@
+import type { Options, StartOptions } from "./options";
+import type { CallResult, Decision, Description, Diagnostic, Project, RunEvent, SentRequest } from "./types.gen";
+
+export type * from "./options";
+export type * from "./types.gen";
+
+/** Loupe's engine. Bad input to describe, check, run, resume and call gives a diagnostic or an error value, never a throw. */
+export interface Loupe {
+  /** The tools that a model would be sent, and what is wrong with the project. Go source is read, not compiled. */
+  describe(project: Project, options?: Options): Promise<Description>;
+  /** The compiler's errors for Go source. This loads the Go runner, but runs none of the code. */
+  check(project: Project, options?: Options): Promise<Diagnostic[]>;
+  /** Runs the project's prompt. The last event is RunCompleted, RunPaused, RunError or RunCancelled. */
+  run(project: Project, options?: Options): AsyncGenerator<RunEvent, void>;
+  /** Continues a run from wherever its events end, and yields only the new ones. Give it the run's history again. */
+  resume(
+    project: Project,
+    events: RunEvent[],
+    decisions?: Record<string, Decision>,
+    options?: Options,
+  ): AsyncGenerator<RunEvent, void>;
+  /** Calls one tool by hand. Arguments given as JSON text keep their large integers. */
+  call(project: Project, name: string, args?: object | string, options?: Options): Promise<CallResult>;
+  /** Rebuilds the last request that the events show, exactly as it was sent. */
+  request(events: RunEvent[], options?: Options): Promise<SentRequest>;
+  /** The ids of the models at the project's endpoint. */
+  models(project: Project, options?: Options): Promise<string[]>;
+  /** Renders Markdown as HTML that is safe to insert into a page. */
+  markdown(text: string): Promise<string>;
+  /** Forgets every cached tool result, and returns how many there were. */
+  clearCache(): Promise<number>;
+  /** Stops the engine and its runners. A later call starts them again. */
+  close(): void;
+}
+
+export declare function start(options?: StartOptions): Promise<Loupe>;

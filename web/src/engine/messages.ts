@@ -1,0 +1,33 @@
+// What passes between loupe.js and the engine's worker.
+
+/** What the engine asks of the page on behalf of one request. */
+export interface RequestServices {
+  /** Rejects, with the reason, unless tools may fetch from the URL's origin. */
+  permit(url: string): Promise<void>;
+  /** The workspace, as JSON for a list of host.FileInfo. */
+  listFiles(): string;
+  readFile(path: string): Uint8Array | undefined;
+  writeFile(path: string, data: Uint8Array): void;
+  /** Returns whether the file was there. */
+  removeFile(path: string): boolean;
+}
+
+export type ToWorker =
+  | { kind: "load"; wasm: ArrayBuffer }
+  | { kind: "begin"; request: number; method: string; params: string }
+  | { kind: "cancel"; request: number }
+  | { kind: "answer"; question: number; value?: unknown; error?: string }
+  | { kind: "runnerFailed"; runner: number; reason: string };
+
+export type FromWorker =
+  | { kind: "ready" }
+  | { kind: "died"; reason: string }
+  /** The events as a JSON list, and with the last of them the answer as JSON. */
+  | { kind: "progress"; request: number; events: string; answer?: string }
+  | { kind: "ask"; request: number; question: number; service: keyof RequestServices; args: unknown[] }
+  | { kind: "startRunner"; runner: number; language: string; port: MessagePort }
+  | { kind: "killRunner"; runner: number };
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

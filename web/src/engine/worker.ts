@@ -1,0 +1,104 @@
+// The engine's worker: it holds the WebAssembly program, the model's key while
+// a request lasts, and the connections to the runners.
+import { startGo } from "../go";
+import { cacheGet, cachePut } from "./cache";
+import { exchange } from "./exchange";
+import { type FromWorker, messageOf, type RequestServices, type ToWorker } from "./messages";
+
+/** What wasm/engine/main.go serves. */
+interface Engine {
+  begin(request: number, method: string, params: string, host: ReturnType<typeof hostFor>): void;
+  cancel(request: number): void;
+}
+
+let engine: Engine | undefined;
+let lastID = 0;
+const questions = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+const startingRunners = new Map<number, (error: Error) => void>();
+
+function post(message: FromWorker, transfer: Transferable[] = []): void {
+  postMessage(message, { transfer });
+}
+
+onmessage = async ({ data }: MessageEvent<ToWorker>) => {
+  switch (data.kind) {
+    case "load":
+      try {
+        engine = await startGo<Engine>(data.wasm, { print() {}, died: (reason) => post({ kind: "died", reason }) });
+        post({ kind: "ready" });
+      } catch (error) {
+        post({ kind: "died", reason: messageOf(error) });
+      }
+      break;
+    case "begin":
+      engine?.begin(data.request, data.method, data.params, hostFor(data.request));
+      break;
+    case "cancel":
+      engine?.cancel(data.request);
+      break;
+    case "answer":
+      if (data.error === undefined) questions.get(data.question)?.resolve(data.value);
+      else questions.get(data.question)?.reject(new Error(data.error));
+      questions.delete(data.question);
+      break;
+    case "runnerFailed":
+      startingRunners.get(data.runner)?.(new Error(data.reason));
+  }
+};
+
+/** The object behind the Go type browser in wasm/engine/browser.go. */
+function hostFor(request: number) {
+  let events: string[] = [];
+  const flush = (answer?: string) => {
+    if (events.length > 0 || answer) post({ kind: "progress", request, events: `[${events.join(",")}]`, answer });
+    events = [];
+  };
+  const ask =
+    (service: keyof RequestServices) =>
+    (...args: unknown[]) =>
+      new Promise((resolve, reject) => {
+        questions.set(++lastID, { resolve, reject });
+        post({ kind: "ask", request, question: lastID, service, args });
+      });
+  return {
+    // Events cross to the page together, whenever the engine next waits.
+    emit(event: string) {
+      if (events.push(event) === 1) queueMicrotask(flush);
+    },
+    finish: flush,
+    fetch: exchange,
+    permit: ask("permit"),
+    listFiles: ask("listFiles"),
+    readFile: ask("readFile"),
+    writeFile: ask("writeFile"),
+    removeFile: ask("removeFile"),
+    cacheGet,
+    cachePut,
+    startRunner,
+  };
+}
+
+/** Has the page start a sandbox, with which this worker then speaks directly. */
+function startRunner(language: string, receive: (message: string) => void) {
+  const runner = ++lastID;
+  const { port1: port, port2: farEnd } = new MessageChannel();
+  const ready = new Promise<void>((resolve, reject) => {
+    startingRunners.set(runner, reject);
+    port.onmessage = ({ data }: MessageEvent<unknown>) => {
+      if (data !== "ready") return reject(new Error(String(data)));
+      port.onmessage = (event: MessageEvent<unknown>) => receive(String(event.data));
+      resolve();
+    };
+  }).finally(() => startingRunners.delete(runner));
+  post({ kind: "startRunner", runner, language, port: farEnd }, [farEnd]);
+  return {
+    ready,
+    send: (message: string) => port.postMessage(message),
+    kill() {
+      port.onmessage = null;
+      port.close();
+      startingRunners.get(runner)?.(new Error("it was stopped"));
+      post({ kind: "killRunner", runner });
+    },
+  };
+}

@@ -1,0 +1,1 @@
+import { start } from "loupe"; void start();

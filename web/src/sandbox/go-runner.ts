@@ -1,0 +1,15 @@
+import { startGo } from "../go";
+import { serveRunner } from "./serve";
+
+/** What wasm/gorunner/main.go serves. */
+interface GoRunner {
+  receive(message: string): void;
+  print(text: string): void;
+}
+
+serveRunner(async ({ wasm }, engine) => {
+  if (!wasm) throw new Error("the Go runner was not handed its program");
+  Object.assign(globalThis, { sendToEngine: engine.send });
+  const runner: GoRunner = await startGo(wasm, { print: (text) => runner.print(text), died: engine.died });
+  return (message) => runner.receive(message);
+});

@@ -1,0 +1,33 @@
+import { messageOf } from "../engine/messages";
+
+/** A runner's link to the engine. Messages are those of wasm/internal/rpc. */
+export interface EngineLink {
+  send(message: string): void;
+  /** Says why the runner can do no more. */
+  died(reason: string): void;
+}
+
+/**
+ * The entry point of a runner's worker. Boot is handed the runner's files, and
+ * returns the function that takes the engine's messages.
+ */
+export function serveRunner(
+  boot: (files: Record<string, ArrayBuffer>, engine: EngineLink) => Promise<(message: string) => void>,
+): void {
+  onmessage = async ({ data: files, ports: [port] }: MessageEvent<Record<string, ArrayBuffer>>) => {
+    if (!port) return;
+    onmessage = null;
+    let ready = false;
+    const send = (message: string) => port.postMessage(message);
+    // The first message is "ready", or else the reason why not.
+    const died = (reason: string) => send(ready ? JSON.stringify({ method: "died", params: { reason } }) : reason);
+    try {
+      const receive = await boot(files, { send, died });
+      port.onmessage = ({ data }: MessageEvent<string>) => receive(data);
+      ready = true;
+      send("ready");
+    } catch (error) {
+      died(messageOf(error));
+    }
+  };
+}
