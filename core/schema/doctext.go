@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // docText is a function's documentation, taken apart.
@@ -26,26 +27,32 @@ const (
 	omitted
 )
 
+const (
+	parameterTitles = `args|arg|arguments|argument|parameters|parameter|params|param|inputs|input parameters|kwargs|
+		keyword args|keyword arguments|keyword parameters|keyword params|other args|other arguments|other parameters|
+		optional args|optional arguments|optional parameters|required args|required arguments|required parameters|
+		positional args|positional arguments|参数|参数说明|參數|引数|매개변수`
+	omittedTitles = `returns|return|return value|return values|return type|yields|yield|raises|raise|throws|exceptions|
+		example|examples|example usage|usage example|usage examples|返回|返回值|返回结果|戻り値|异常|示例|반환`
+)
+
 var sectionKinds = func() map[string]sectionKind {
 	kinds := map[string]sectionKind{}
-	for title := range strings.SplitSeq("args|arg|arguments|argument|parameters|parameter|params|inputs|keyword args|keyword arguments|keyword parameters|kwargs|other parameters|optional args|optional arguments|optional parameters|required args|required arguments|required parameters|参数|參數|引数", "|") {
-		kinds[title] = parameters
-	}
-	for title := range strings.SplitSeq("returns|return|return value|yields|yield|raises|raise|throws|exceptions|example|examples|example usage|usage example|返回|返回值|戻り値|异常|示例", "|") {
-		kinds[title] = omitted
+	for kind, titles := range map[sectionKind]string{parameters: parameterTitles, omitted: omittedTitles} {
+		for title := range strings.SplitSeq(titles, "|") {
+			kinds[strings.TrimSpace(title)] = kind
+		}
 	}
 	return kinds
 }()
 
 var (
-	// "Args:", "**Returns:** text", "# Parameters"
-	headingPattern = regexp.MustCompile(`^(#+ )?\**([\pL ]+?)\**\s*(?:([:：])\**\s*(.*))?$`)
+	// "Args:", "**Returns:** text", "# Parameters", "Example 2:", "Returns (str):"
+	headingPattern = regexp.MustCompile(`^(#+ )?[*:]*([\pL ]+?)(?: \d+| ?\([^()]*\))?\**\s*(?:[:：]\**\s*(.*))?$`)
+	// a remark that belongs to the description even where it directly follows a section
+	remarkPattern = regexp.MustCompile(`^\**(?:Notes?|NOTE|Warnings?|WARNING|Important|IMPORTANT|See [Aa]lso)\**:`)
 	// ":param int x: text", "@return: text", "@param {int} x text"
-	fieldPattern = regexp.MustCompile(`^[:@](?:(param|parameter|arg|argument|key|keyword|kwarg)|type|returns?|rtype|yields?|ytype|raises?|except|exception|throws|example)(?:[\s:](.*))?$`)
-	// "x, *y" at the start of an entry, with the bullets and marks that people put around them
-	namesPattern = regexp.MustCompile("^(?:[-*•+] +|\\d+[.)] +)?((?:[*`\\\\]*[\\pL_][\\pL\\pN_]*[*`]*(?:, *)?)+)")
-	// a bare type, such as "int, optional" or "list[str]"
-	typePattern = regexp.MustCompile(`^(?i:str|string|int|integer|float|number|bool|boolean|list|dict|set|tuple|any|optional|union|literal)(?:\[.*\])?(?: \| \w+)*(?:, *optional)?$`)
+	fieldPattern = regexp.MustCompile(`^[:@\\](?i:(param|parameter|arg|argument|key|keyword|kwarg|kwparam)|type|returns?|rtype|yields?|ytype|raises?|except|exception|throws|examples?)(?:[\s:](.*))?$`)
 )
 
 // parseDoc reads Google, NumPy, Sphinx and Epydoc text, in any mixture.
@@ -53,11 +60,13 @@ func parseDoc(text string) docText {
 	doc := docText{params: map[string]string{}}
 	lines := docLines(text)
 	var description []string
-	for len(lines) > 0 {
-		used := doc.readSection(lines)
-		if used == 0 {
-			used = 1
-			line := lines[0]
+	for previous := ""; len(lines) > 0; {
+		used, line := 0, lines[0]
+		if !continuesSentence(previous, line.text) {
+			used = doc.readSection(lines)
+		}
+		if previous = ""; used == 0 {
+			used, previous = 1, line.text
 			if line.text != "" || len(description) > 0 && description[len(description)-1] != "" {
 				description = append(description, strings.Repeat(" ", line.indent)+line.text)
 			}
@@ -66,6 +75,17 @@ func parseDoc(text string) docText {
 	}
 	doc.description = strings.TrimSpace(strings.Join(description, "\n"))
 	return doc
+}
+
+// continuesSentence tells a wrapped "for\nexample: …" from a heading.
+func continuesSentence(previous, line string) bool {
+	last, _ := utf8.DecodeLastRuneInString(previous)
+	return (unicode.IsLetter(last) || last == ',') && startsLower(line) && !strings.HasSuffix(line, ":")
+}
+
+func startsLower(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLower(first)
 }
 
 // docLines splits text and removes the indentation that the lines after the first share.
@@ -94,12 +114,12 @@ func docLines(text string) []docLine {
 func (d *docText) readSection(lines []docLine) int {
 	first := lines[0]
 	if field := fieldPattern.FindStringSubmatch(first.text); field != nil {
-		end := 1 + countWhile(lines[1:], func(rest []docLine) bool {
-			return rest[0].text != "" && !fieldPattern.MatchString(rest[0].text) && headingOf(rest).kind == prose
+		end := 1 + countParagraphs(lines[1:], func(rest []docLine, afterBlank bool) bool {
+			return !fieldPattern.MatchString(rest[0].text) && (rest[0].indent > first.indent || !afterBlank && !startsSection(rest))
 		})
 		if field[1] != "" {
-			name, text := splitField(field[2])
-			d.describe(name, text, lines[1:end])
+			names, text := splitField(field[2], first.text[0] == ':')
+			d.describe(names, text, lines[1:end])
 		}
 		return end
 	}
@@ -112,10 +132,15 @@ func (d *docText) readSection(lines []docLine) int {
 	}
 	body := h.body(first.indent, lines[h.length:])
 	if h.kind == parameters {
+		entries := body
 		if h.inline != "" {
-			d.readEntries([]docLine{{text: h.inline}}, false)
+			inline := docLine{text: h.inline}
+			if len(body) > 0 {
+				inline.indent = body[0].indent
+			}
+			entries = append([]docLine{inline}, body...)
 		}
-		d.readEntries(body, h.underlined)
+		d.readEntries(entries, h.underlined)
 	}
 	return h.length + len(body)
 }
@@ -136,31 +161,62 @@ func headingOf(lines []docLine) heading {
 	case underlined:
 		return heading{kind: sectionKinds[strings.ToLower(match[2])], length: 2, underlined: true}
 	}
-	return heading{kind: sectionKinds[strings.ToLower(match[2])], length: 1, inline: match[4]}
+	return heading{kind: sectionKinds[strings.ToLower(match[2])], length: 1, inline: match[3]}
+}
+
+func startsSection(lines []docLine) bool {
+	text := lines[0].text
+	return headingOf(lines).kind != prose || remarkPattern.MatchString(text) || fieldPattern.MatchString(text)
 }
 
 // body returns the lines, of those after the heading, that belong to it.
 func (h heading) body(indent int, lines []docLine) []docLine {
-	blanks := countWhile(lines, func(rest []docLine) bool { return rest[0].text == "" })
+	blanks := countWhile(lines, isBlank)
 	if blanks == len(lines) {
 		return lines
 	}
-	var belongs func(rest []docLine) bool
+	isEntry := func(line docLine) bool {
+		names, _, ok := splitEntry(line.text)
+		return ok && h.kind == parameters && startsLower(strings.TrimLeft(names[0], nameMarks))
+	}
+	var belongs func(rest []docLine, afterBlank bool) bool
 	switch {
 	case h.underlined:
-		belongs = func(rest []docLine) bool { return !headingOf(rest).underlined }
+		belongs = func(rest []docLine, afterBlank bool) bool {
+			_, _, entry := splitEntry(rest[0].text)
+			closingProse := h.kind == parameters && afterBlank && rest[0].indent <= indent && !entry
+			return !headingOf(rest).underlined && !closingProse
+		}
 	case lines[blanks].indent > indent:
-		belongs = func(rest []docLine) bool { return rest[0].text == "" || rest[0].indent > indent }
+		belongs = func(rest []docLine, _ bool) bool { return rest[0].indent > indent }
 	case h.inline != "" && blanks > 0:
 		return nil
-	default: // not indented: the section runs to the end of its paragraph
-		belongs = func(rest []docLine) bool {
-			next := headingOf(rest)
-			namesParameter := h.kind == parameters && next.inline != "" && unicode.IsLower([]rune(rest[0].text)[0])
-			return rest[0].text != "" && (next.kind == prose || namesParameter)
+	default: // not indented: the section runs to the end of its paragraph, entries or code
+		fenced := false
+		belongs = func(rest []docLine, afterBlank bool) bool {
+			if strings.HasPrefix(rest[0].text, "```") {
+				fenced = !fenced
+				return true
+			}
+			namesParameter := isEntry(rest[0]) && !strings.HasSuffix(rest[0].text, ":")
+			return fenced || namesParameter || rest[0].indent > indent || !afterBlank && !startsSection(rest)
 		}
 	}
-	return lines[:blanks+countWhile(lines[blanks:], belongs)]
+	return lines[:blanks+countParagraphs(lines[blanks:], belongs)]
+}
+
+func isBlank(rest []docLine) bool { return rest[0].text == "" }
+
+// countParagraphs is countWhile for a test that is not asked about blank lines.
+// Those count only between lines that pass.
+func countParagraphs(lines []docLine, holds func(rest []docLine, afterBlank bool) bool) int {
+	for count := 0; ; count++ {
+		blanks := countWhile(lines[count:], isBlank)
+		if count+blanks == len(lines) || !holds(lines[count+blanks:], blanks > 0) {
+			return count
+		}
+		count += blanks
+	}
 }
 
 func countWhile(lines []docLine, holds func(rest []docLine) bool) int {
@@ -169,110 +225,4 @@ func countWhile(lines []docLine, holds func(rest []docLine) bool) int {
 		count++
 	}
 	return count
-}
-
-// readEntries reads a parameter section: an entry starts at the indentation of
-// the first one, and anything else continues the entry before it.
-func (d *docText) readEntries(lines []docLine, numpy bool) {
-	for len(lines) > 0 {
-		first := lines[0]
-		names, text, ok := splitEntry(first.text)
-		if !ok {
-			lines = lines[1:]
-			continue
-		}
-		more := lines[1:][:countWhile(lines[1:], func(rest []docLine) bool {
-			_, _, starts := splitEntry(rest[0].text)
-			return rest[0].indent > first.indent || !starts
-		})]
-		hasMore := len(more) > 0 && more[0].text != ""
-		if typePattern.MatchString(text) || numpy && (hasMore || strings.Contains(first.text, " : ")) {
-			text = ""
-		}
-		for _, name := range names {
-			d.describe(name, text, more)
-		}
-		lines = lines[1+len(more):]
-	}
-}
-
-// splitEntry reads "name (type): text" and its near misses.
-func splitEntry(line string) (names []string, text string, ok bool) {
-	match := namesPattern.FindStringSubmatch(line)
-	if match == nil {
-		return nil, "", false
-	}
-	afterNames := strings.TrimSpace(line[len(match[0]):])
-	text = skipBrackets(afterNames)
-	ok = text == "" || text != afterNames
-	for _, separator := range []string{":", "：", "--", "- ", "–", "—"} {
-		if after, found := strings.CutPrefix(text, separator); found {
-			text, ok = dropLeadingType(strings.TrimSpace(strings.TrimPrefix(after, "**"))), true
-			break
-		}
-	}
-	return strings.Split(match[1], ","), text, ok
-}
-
-// splitField reads what follows ":param": "type name: text" or "{type} name text".
-func splitField(field string) (name, text string) {
-	field = skipBrackets(strings.TrimSpace(field))
-	if names, text, ok := splitEntry(field); ok {
-		return names[len(names)-1], text
-	}
-	before, after, found := strings.Cut(field, ":")
-	if words := strings.Fields(before); found && len(words) > 0 && (len(words) == 2 || strings.ContainsAny(before, "[|")) {
-		return words[len(words)-1], strings.TrimSpace(after)
-	}
-	name, text, _ = strings.Cut(field, " ")
-	return name, text
-}
-
-// dropLeadingType turns "(int) text", "int - text" and "int: text" into "text".
-func dropLeadingType(text string) string {
-	if rest := skipBrackets(text); rest != text && rest != "" {
-		if inner := strings.Trim(text[:len(text)-len(rest)], "() "); typePattern.MatchString(inner) && !strings.EqualFold(inner, "optional") {
-			return strings.TrimLeft(rest, "-: ")
-		}
-	}
-	for _, separator := range []string{" - ", ": "} {
-		if before, after, found := strings.Cut(text, separator); found && typePattern.MatchString(before) && !strings.EqualFold(before, "optional") {
-			return after
-		}
-	}
-	return text
-}
-
-// skipBrackets drops a leading bracketed group, however it nests.
-func skipBrackets(text string) string {
-	depth := 0
-	for i, r := range text {
-		switch {
-		case strings.ContainsRune("([{（", r):
-			depth++
-		case depth == 0:
-			return text
-		case strings.ContainsRune(")]}）", r):
-			if depth--; depth == 0 {
-				return strings.TrimSpace(text[i+len(string(r)):])
-			}
-		}
-	}
-	return text
-}
-
-func (d *docText) describe(name, first string, more []docLine) {
-	var text strings.Builder
-	text.WriteString(first)
-	for _, line := range more {
-		switch {
-		case strings.HasPrefix(line.text, "- "), strings.HasPrefix(line.text, "* "):
-			text.WriteString("\n" + line.text)
-		case line.text != "":
-			text.WriteString(" " + line.text)
-		}
-	}
-	if name = strings.Trim(name, " *`\\"); name != "" {
-		d.params[name] = strings.TrimSpace(text.String())
-	}
 }

@@ -3,14 +3,24 @@ package schema
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"loupe/core/internal/jsonutil"
 )
+
+// keywordKinds says what each narrowing keyword can narrow.
+var keywordKinds = map[string][]Kind{
+	"minimum": {Number, Integer}, "exclusiveMinimum": {Number, Integer}, "multipleOf": {Number, Integer},
+	"maximum": {Number, Integer}, "exclusiveMaximum": {Number, Integer},
+	"minLength": {String}, "maxLength": {String}, "pattern": {String}, "format": {String},
+	"minItems": {Array, Object}, "maxItems": {Array, Object}, "uniqueItems": {Array},
+}
 
 // applyTag reads a `jsonschema:"key=value,…"` tag, in the vocabulary of
 // invopop/jsonschema. Where that library skips what it cannot read, this
@@ -20,12 +30,14 @@ func (r *goReader) applyTag(field *Field, tag reflect.StructTag) (errs []error) 
 	value := r.valueType(&field.Type)
 	item := value // on a list, what describes one value describes its items
 	if value.Kind == Array {
-		item = value.Elem
+		item = r.valueType(value.Elem)
 	}
 	var enum, defaults []json.RawMessage
 	literal := func(list *[]json.RawMessage, text string) error {
 		parsed, err := tagLiteral(item.Kind, text)
-		*list = append(*list, parsed)
+		if err == nil {
+			*list = append(*list, parsed)
+		}
 		return err
 	}
 	numbers := map[string]*json.Number{
@@ -40,7 +52,12 @@ func (r *goReader) applyTag(field *Field, tag reflect.StructTag) (errs []error) 
 
 	for _, part := range splitTag(tag.Get("jsonschema")) {
 		var err error
-		switch key, text, _ := strings.Cut(part, "="); key {
+		key, text, _ := strings.Cut(part, "=")
+		if kinds := keywordKinds[key]; kinds != nil && !slices.Contains(kinds, r.kindOf(*value)) && !slices.Contains(kinds, r.kindOf(*item)) {
+			errs = append(errs, fmt.Errorf("%s applies to %ss only", key, kinds[0]))
+			continue
+		}
+		switch key {
 		case "description":
 			field.Description = text
 		case "title":
@@ -49,7 +66,7 @@ func (r *goReader) applyTag(field *Field, tag reflect.StructTag) (errs []error) 
 			field.Optional = false
 		case "nullable":
 			if field.Type.Kind != Union {
-				err = fmt.Errorf("only a pointer can be null")
+				err = errors.New("only a pointer can be null")
 			}
 		case "uniqueItems":
 			value.Limits.Unique = text != "false"
@@ -65,10 +82,9 @@ func (r *goReader) applyTag(field *Field, tag reflect.StructTag) (errs []error) 
 		case "example":
 			err = literal(&item.Limits.Examples, text)
 		case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf":
-			*numbers[key] = json.Number(text)
-			_, err = tagLiteral(Number, text)
+			*numbers[key], err = tagBound(key, text)
 		case "minLength", "maxLength", "minItems", "maxItems":
-			count, notCount := strconv.ParseUint(text, 10, 64)
+			count, notCount := strconv.ParseUint(strings.TrimSpace(text), 10, 64)
 			if *counts[key] = &count; notCount != nil {
 				err = fmt.Errorf("%s=%s is not a count", key, text)
 			}
@@ -90,6 +106,13 @@ func (r *goReader) applyTag(field *Field, tag reflect.StructTag) (errs []error) 
 		field.Default = defaults[0]
 	}
 	return errs
+}
+
+func (r *goReader) kindOf(t Type) Kind {
+	if t.Kind == Named {
+		return r.types[t.Name].Kind
+	}
+	return t.Kind
 }
 
 var tagKeyword = regexp.MustCompile(`^ *(\w+=|(required|nullable|uniqueItems)$)`)
@@ -114,12 +137,24 @@ func splitTag(tag string) []string {
 }
 
 func tagLiteral(kind Kind, text string) (json.RawMessage, error) {
-	valid := json.Valid([]byte(text))
-	switch got := kindOf(text); {
+	value := strings.TrimSpace(text)
+	valid := json.Valid([]byte(value))
+	switch got := kindOf(value); {
 	case kind == String, kind == Any && !valid:
 		return jsonutil.Must(text), nil
 	case valid && (got == kind || got == Integer && kind == Number || kind == Any || kind == Named):
-		return json.RawMessage(text), nil
+		return json.RawMessage(value), nil
 	}
 	return nil, fmt.Errorf("%q is not a valid %s", text, kind)
+}
+
+func tagBound(key, text string) (json.Number, error) {
+	literal, err := tagLiteral(Number, text)
+	if err != nil {
+		return "", err
+	}
+	if bound, err := json.Number(literal).Float64(); err != nil || key == "multipleOf" && bound <= 0 {
+		return "", fmt.Errorf("%s=%s is out of range", key, text)
+	}
+	return json.Number(literal), nil
 }

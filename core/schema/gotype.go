@@ -151,6 +151,12 @@ func (t *GoType) isPlainStruct() bool {
 	return t.Kind == reflect.Struct && !t.DecodesJSON && !t.DecodesText
 }
 
+// isQuotable reports whether the json tag's string option applies to the type.
+func (t *GoType) isQuotable() bool {
+	_, isInteger := integerRanges[t.Kind]
+	return isInteger || slices.Contains([]reflect.Kind{reflect.Bool, reflect.Float32, reflect.Float64, reflect.String}, t.Kind)
+}
+
 func (r *goReader) typeOf(t *GoType, line int) Type {
 	if known, ok := libraryTypes[t.Name]; ok {
 		return known
@@ -275,7 +281,7 @@ func (r *goReader) field(f GoField, name string) Field {
 	field := Field{Name: name, SourceName: f.SourceName, Description: f.Comment, Type: r.typeOf(f.Type, f.Line), Line: f.Line}
 	options := strings.Split(f.Tag.Get("json"), ",")[1:]
 	field.Optional = f.Type.Kind == reflect.Pointer || slices.Contains(options, "omitempty") || slices.Contains(options, "omitzero")
-	if kind := r.valueType(&field.Type).Kind; slices.Contains(options, "string") && (kind == Integer || kind == Number || kind == Boolean) {
+	if kind := r.valueType(&field.Type).Kind; slices.Contains(options, "string") && f.Type.deref().isQuotable() {
 		field.Type = Type{Kind: String, Description: fmt.Sprintf("A JSON %s, written as a string.", kind)}
 	}
 	for _, err := range r.applyTag(&field, f.Tag) {
@@ -287,6 +293,7 @@ func (r *goReader) field(f GoField, name string) Field {
 // valueType looks through a pointer to the type that limits and defaults are about.
 func (r *goReader) valueType(t *Type) *Type {
 	if t.Kind == Union {
+		t.Parts = slices.Clone(t.Parts)
 		t = &t.Parts[0]
 	}
 	if named := r.types[t.Name]; t.Kind == Named && named.Kind == Array {

@@ -59,13 +59,13 @@ func strictly(schema json.RawMessage) (json.RawMessage, error) {
 		switch member.Key {
 		case "items":
 			node[i].Value = each(member.Value)
-		case "anyOf", "prefixItems":
+		case "anyOf", "oneOf", "prefixItems":
 			var parts []json.RawMessage
 			for _, part := range gjson.ParseBytes(member.Value).Array() {
 				parts = append(parts, each(json.RawMessage(part.Raw)))
 			}
 			node[i].Value = jsonutil.Array(parts)
-		case "properties", "$defs":
+		case "properties", "$defs", "definitions":
 			children := jsonutil.ParseObject(member.Value)
 			for j := range children {
 				children[j].Value = each(children[j].Value)

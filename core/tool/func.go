@@ -5,9 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
-	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -32,6 +31,9 @@ func New(name, doc string, function any, params ...string) (Tool, error) {
 	goFunc := schema.GoFunc{Name: name, Doc: doc, Variadic: signature.IsVariadic()}
 	var hidden []string
 	for in := range signature.Ins() {
+		if injectors[reflect.PointerTo(in)] != nil { // or the model would be asked to fill it in
+			return Tool{}, fmt.Errorf("%s: take *%s, not %[2]s", name, in)
+		}
 		if injectors[in] == nil {
 			goFunc.Params = append(goFunc.Params, schema.GoField{Type: types.of(in)})
 		} else if in != contextType {
@@ -93,7 +95,7 @@ type boundFunc struct {
 }
 
 func (f boundFunc) call(ctx context.Context, call *Call) (any, error) {
-	arguments, _ := f.withDefaults(f.schema, call.Arguments).(map[string]any)
+	arguments, _ := f.conform(f.schema, call.Arguments).(map[string]any)
 	signature := f.function.Type()
 	var in []reflect.Value
 	names := f.params
@@ -113,6 +115,9 @@ func (f boundFunc) call(ctx context.Context, call *Call) (any, error) {
 		in = append(in, value)
 	}
 
+	if err := ctx.Err(); err != nil { // the wait for the run's context may have been long
+		return nil, err
+	}
 	invoke := f.function.Call
 	if signature.IsVariadic() {
 		invoke = f.function.CallSlice
@@ -147,38 +152,38 @@ func decodeAs(t reflect.Type, name string, given any) (reflect.Value, error) {
 	return target.Elem(), err
 }
 
-// withDefaults returns a copy of value in which absent fields have the defaults
-// that the schema promises. Go has no other notion of a default.
-func (f boundFunc) withDefaults(node gjson.Result, value any) any {
+// conform returns a copy of value that is ready for encoding/json. Absent fields
+// get the defaults that the schema promises, since Go has no other notion of one.
+// Unknown fields go, or "LIMIT" would fill the field "limit" unchecked.
+func (f boundFunc) conform(node gjson.Result, value any) any {
 	if arm := node.Get("anyOf.0"); arm.Exists() { // a pointer
 		node = arm
 	}
-	if ref := node.Get("$ref").Str; ref != "" {
-		node = f.schema.Get("$defs").Get(ref[len("#/$defs/"):])
+	if name, ok := strings.CutPrefix(node.Get("$ref").Str, "#/$defs/"); ok {
+		node = f.schema.Get("$defs").Get(name)
 	}
 	switch value := value.(type) {
 	case []any:
-		filled := slices.Clone(value)
+		items, conformed := node.Get("items"), make([]any, len(value))
 		for i, item := range value {
-			filled[i] = f.withDefaults(node.Get("items"), item)
+			conformed[i] = f.conform(items, item)
 		}
-		return filled
+		return conformed
 	case map[string]any:
-		filled := map[string]any{}
-		maps.Copy(filled, value)
-		if values := node.Get("additionalProperties"); values.IsObject() {
+		conformed := map[string]any{}
+		if values := node.Get("additionalProperties"); values.Exists() || !node.Get("type").Exists() { // a map, or any
 			for key, item := range value {
-				filled[key] = f.withDefaults(values, item)
+				conformed[key] = f.conform(values, item)
 			}
 		}
 		for name, property := range node.Get("properties").Map() {
 			if given, ok := value[name]; ok {
-				filled[name] = f.withDefaults(property, given)
+				conformed[name] = f.conform(property, given)
 			} else if fallback := property.Get("default"); fallback.Exists() {
-				filled[name] = json.RawMessage(fallback.Raw)
+				conformed[name] = json.RawMessage(fallback.Raw)
 			}
 		}
-		return filled
+		return conformed
 	}
 	return value
 }

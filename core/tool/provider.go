@@ -22,6 +22,12 @@ type Scope struct {
 	Warn func(message string)
 }
 
+func (s Scope) warn(format string, args ...any) {
+	if s.Warn != nil {
+		s.Warn(fmt.Sprintf(format, args...))
+	}
+}
+
 // Provide returns the tool itself.
 func (t Tool) Provide(context.Context, Scope) ([]Tool, error) { return []Tool{t}, nil }
 
@@ -69,7 +75,8 @@ func (f *Factory) Provide(ctx context.Context, scope Scope) ([]Tool, error) {
 			provider = List{}
 		}
 		if key != "" {
-			f.made.Store(key, provider)
+			kept, _ = f.made.LoadOrStore(key, provider) // runs that began together share one too
+			provider, _ = kept.(Provider)
 		}
 	}
 	return provider.Provide(ctx, scope)

@@ -19,11 +19,11 @@ func Text(result any) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("JSON cannot carry the result: %w", err)
 	}
-	if len(text) > MaxResultBytes {
+	if text = strings.ToValidUTF8(text, "\uFFFD"); len(text) > MaxResultBytes {
 		mark := fmt.Sprintf("\n[cut: the result has %d bytes, and the limit is 1 MB]", len(text))
 		return strings.ToValidUTF8(text[:MaxResultBytes-len(mark)], "") + mark, nil
 	}
-	return strings.ToValidUTF8(text, "\uFFFD"), nil
+	return text, nil
 }
 
 func wholeText(result any) (string, error) {

@@ -18,6 +18,7 @@ type Tool struct {
 	Parameters json.RawMessage `json:"-"`
 	Options
 	// Hidden names the parameters that the run fills in and the model never sees.
+	// If there are any, cached results are kept apart by user and session.
 	Hidden []string `json:"-"`
 	// Toolkit is the name of the toolkit that provided the tool, if one did.
 	Toolkit string `json:"-"`

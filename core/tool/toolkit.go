@@ -3,7 +3,6 @@ package tool
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"loupe/core/internal/suggest"
@@ -62,7 +61,7 @@ func (k Toolkit) Provide(_ context.Context, scope Scope) ([]Tool, error) {
 	for _, name := range slices.Concat(k.IncludeTools, k.ExcludeTools, k.RequiresConfirmationTools,
 		k.ExternalExecutionRequiredTools, k.StopAfterToolCallTools, k.ShowResultTools) {
 		if !slices.Contains(names, name) {
-			scope.Warn(fmt.Sprintf("The toolkit %s has no tool %q.%s", k.Name, name, suggest.Nearest(name, names)))
+			scope.warn("The toolkit %s has no tool %q.%s", k.Name, name, suggest.Nearest(name, names))
 		}
 	}
 	return tools, nil

@@ -3,9 +3,11 @@
 package arguments
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -22,12 +24,14 @@ import (
 const (
 	maxNesting  = 100
 	maxExponent = 1000
+	maxDigits   = 10_000
 	maxFaults   = 10
 )
 
-// Parse reads the arguments of a call. Numbers are json.Number.
+// Parse reads the arguments of a call. Numbers are json.Number, and no text at
+// all is no arguments.
 func Parse(text string) (map[string]any, error) {
-	value, err := decode(text)
+	value, err := decode(cmp.Or(strings.TrimSpace(text), "{}"))
 	if err != nil {
 		return nil, err
 	}
@@ -46,29 +50,28 @@ func decode(text string) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the arguments are not valid JSON (%w)", err)
 	}
-	return value, checkExponents(value)
+	return value, checkNumbers(value)
 }
 
-// checkExponents refuses numbers such as 1e999999, which validation would expand.
-func checkExponents(value any) error {
-	var err error
+// checkNumbers refuses numbers such as 1e999999, which validation would expand.
+func checkNumbers(value any) error {
 	switch value := value.(type) {
 	case json.Number:
-		if i := strings.IndexAny(string(value), "eE"); i >= 0 {
-			if exponent, bad := strconv.Atoi(string(value[i+1:])); bad != nil || max(exponent, -exponent) > maxExponent {
-				return fmt.Errorf("the number %s is out of range", value)
-			}
-		}
-	case []any:
-		for _, item := range value {
-			err = errors.Join(err, checkExponents(item))
+		digits, power, _ := strings.Cut(strings.ToLower(string(value)), "e")
+		exponent, err := strconv.Atoi(cmp.Or(power, "0"))
+		if err != nil || exponent > maxExponent || exponent < -maxExponent || len(digits) > maxDigits {
+			return fmt.Errorf("the number %.40s is out of range", value)
 		}
 	case map[string]any:
+		return checkNumbers(slices.Collect(maps.Values(value)))
+	case []any:
 		for _, item := range value {
-			err = errors.Join(err, checkExponents(item))
+			if err := checkNumbers(item); err != nil {
+				return err
+			}
 		}
 	}
-	return err
+	return nil
 }
 
 // Checker validates arguments against one schema.
@@ -88,7 +91,10 @@ func NewChecker(parameters json.RawMessage) (*Checker, error) {
 		return nil, err
 	}
 	schema, err := compiler.Compile(address)
-	return &Checker{schema}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Checker{schema}, nil
 }
 
 // lenientPattern leaves a pattern that RE2 cannot read, such as one with a

@@ -1,6 +1,7 @@
 package arguments
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -43,15 +44,17 @@ func (m *mender) dropUnknown(s *jsonschema.Schema, arguments map[string]any) map
 	return known
 }
 
-func (m *mender) mend(s *jsonschema.Schema, value any, path string) any {
+// mend follows the schema into the value. Within holds the unions that already
+// enclose this same value, since one may have itself as an alternative.
+func (m *mender) mend(s *jsonschema.Schema, value any, path string, within ...*jsonschema.Schema) any {
 	for hops := 0; s != nil && s.Ref != nil && hops < maxNesting; hops++ {
 		s = s.Ref
 	}
-	if s == nil {
+	if s == nil || slices.Contains(within, s) {
 		return value
 	}
 	if arms := slices.Concat(s.AnyOf, s.OneOf); len(arms) > 0 && s.Types == nil {
-		return m.mendAlternatives(arms, value, path)
+		return m.mendAlternatives(arms, value, path, append(within, s))
 	}
 	if !hasType(s, value) {
 		if other, ok := reread(value); ok && hasType(s, other) {
@@ -64,8 +67,9 @@ func (m *mender) mend(s *jsonschema.Schema, value any, path string) any {
 		return m.mendObject(s, value, path)
 	case []any:
 		items := make([]any, len(value))
+		olderDraft, _ := s.Items.(*jsonschema.Schema)
 		for i, item := range value {
-			itemSchema := s.Items2020
+			itemSchema := cmp.Or(s.Items2020, olderDraft)
 			if i < len(s.PrefixItems) {
 				itemSchema = s.PrefixItems[i]
 			}
@@ -82,15 +86,15 @@ func (m *mender) mend(s *jsonschema.Schema, value any, path string) any {
 }
 
 // mendAlternatives prefers an alternative that takes the value as it is.
-func (m *mender) mendAlternatives(arms []*jsonschema.Schema, value any, path string) any {
+func (m *mender) mendAlternatives(arms []*jsonschema.Schema, value any, path string, within []*jsonschema.Schema) any {
 	for _, arm := range arms {
 		if arm.Validate(value) == nil {
-			return m.mend(arm, value, path)
+			return m.mend(arm, value, path, within...)
 		}
 	}
 	for _, arm := range arms {
 		var trial mender
-		if mended := trial.mend(arm, value, path); arm.Validate(mended) == nil {
+		if mended := trial.mend(arm, value, path, within...); arm.Validate(mended) == nil {
 			m.changes = append(m.changes, trial.changes...)
 			return mended
 		}
@@ -152,7 +156,7 @@ func hasType(s *jsonschema.Schema, value any) bool {
 }
 
 func wholeNumber(number json.Number) (json.Number, bool) {
-	if !strings.ContainsAny(string(number), ".eE") {
+	if !strings.ContainsAny(string(number), ".eE") && number != "-0" {
 		return number, true
 	}
 	exact, ok := new(big.Rat).SetString(string(number))
