@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"strings"
 	"sync"
 
@@ -30,6 +31,15 @@ func (r *run) admit(turn *turn, call chat.Call, number int) admission {
 	switch {
 	case r.overLimit(number):
 		return refuse(fmt.Errorf("the limit of %d tool calls is reached, so this one did not run. Answer with what you have", *r.agent.ToolCallLimit))
+	case o != nil && turn.delegated[call.ID] != "":
+		// It was admitted before, and its member is under way.
+		logged, err := arguments.Parse(turn.started[call.ID])
+		if err != nil {
+			return refuse(err)
+		}
+		j := &job{run: r, call: call, tool: o.Tool, arguments: logged}
+		j.resumes.Store(&resumption{turn.delegated[call.ID], maps.Clone(turn.decisions)})
+		return admission{job: j}
 	case decision.rejects():
 		return refuse(decision.rejection())
 	case o == nil:
@@ -40,7 +50,7 @@ func (r *run) admit(turn *turn, call chat.Call, number int) admission {
 	if err != nil {
 		return refuse(err)
 	}
-	if len(changes) > 0 && !wasPending && !turn.started[call.ID] {
+	if len(changes) > 0 && !wasPending && turn.started[call.ID] == "" {
 		r.notice(call.ID, "In the call of %s, %s.", call.Name, strings.Join(changes, "; "))
 	}
 	for _, name := range o.Tool.UserInputFields {

@@ -71,6 +71,7 @@ type Agent struct {
 
 	// Members make the agent the leader of a team: it is offered
 	// delegate_task_to_member. A member without a Model or Dependencies uses its leader's.
+	// Members work on the leader's session, so those given tasks in one turn take turns.
 	Members []*Agent
 	// Role tells a leader what this member is for.
 	Role string
@@ -103,6 +104,7 @@ type Input struct {
 func (a *Agent) Stream(ctx context.Context, in Input) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
 		r := newRun(ctx, a, in.History, yield)
+		defer r.cancel()
 		r.finish(r.start(in))
 	}
 }
@@ -114,6 +116,7 @@ func (a *Agent) Stream(ctx context.Context, in Input) iter.Seq2[Event, error] {
 func (a *Agent) Resume(ctx context.Context, log Log, decisions map[string]Decision) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
 		r := newRun(ctx, a, log, yield)
+		defer r.cancel()
 		r.finish(r.resume(log.lastRunID(), decisions))
 	}
 }

@@ -93,7 +93,7 @@ func (r *run) offers() ([]Offer, error) {
 		})
 	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the tools could not be set up: %w", err)
 	}
 	if r.agent.ReadChatHistory {
 		tools = append(tools, r.historyTool())
@@ -107,6 +107,7 @@ func (r *run) offers() ([]Offer, error) {
 	for _, t := range tools {
 		declared := t.Name
 		if adjust := r.agent.ToolOptions[declared]; adjust != nil {
+			t.ToolHooks = slices.Clip(t.ToolHooks) // so that an append cannot reach another run's copy
 			adjust(&t)
 		}
 		known[declared], known[t.Name] = true, true

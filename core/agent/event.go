@@ -36,6 +36,8 @@ type RunStarted struct {
 	UserID    string         `json:"user_id,omitempty"`
 	SessionID string         `json:"session_id,omitempty"`
 	Session
+	// Member marks the run of a team's member, which works on its parent's session.
+	Member bool `json:"member,omitempty"`
 	// PreviousRunID is the run that this one follows in its conversation, of
 	// which the last HistoryRuns runs are sent, or all of them if that is nil.
 	PreviousRunID string `json:"previous_run_id,omitempty"`
@@ -46,6 +48,8 @@ type RunStarted struct {
 type RunContinued struct {
 	Header
 	Decisions map[string]Decision `json:"decisions,omitempty"`
+	// Changes is what the rest of the team did to a member's session meanwhile.
+	Changes *Changes `json:"changes,omitempty"`
 }
 
 // ModelRequestStarted holds only what differs from the run's previous request.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"sync"
 
 	"loupe/core/chat"
@@ -30,7 +29,6 @@ func (r *run) execute(turn *turn) ([]Pending, error) {
 			waiting[i] = []Pending{*admitted.pending}
 		default:
 			admitted.job.waiting = &waiting[i]
-			admitted.job.resumes = resumption{turn.nested[call.ID], maps.Clone(turn.decisions), turn.started[call.ID]}
 			jobs = append(jobs, admitted.job)
 		}
 	}
@@ -115,11 +113,8 @@ func failed(call chat.Call, err error) *ToolCallCompleted {
 // too, and arguments must hold any user_input_fields.
 func (a *Agent) Call(ctx context.Context, in Input, name, arguments string) (*ToolCallCompleted, Log, error) {
 	var log Log
-	var outcome *ToolCallCompleted
+	const callID = "by_hand"
 	r := newRun(ctx, a, in.History, func(event Event, _ error) bool {
-		if done, ok := event.(*ToolCallCompleted); ok && done.ParentRunID == "" {
-			outcome = done
-		}
 		log = append(log, event)
 		return true
 	})
@@ -139,10 +134,12 @@ func (a *Agent) Call(ctx context.Context, in Input, name, arguments string) (*To
 	}
 	r.state.apply(&ModelRequestCompleted{
 		Header:  Header{RunID: r.state.runID},
-		Message: chat.Message{Calls: []chat.Call{{ID: "by_hand", Name: name, Arguments: arguments}}},
+		Message: chat.Message{Calls: []chat.Call{{ID: callID, Name: name, Arguments: arguments}}},
 	})
 	r.state.callCount = -1 // a call by hand is outside any limit
-	if _, err = r.execute(r.state.turn); err == nil && outcome == nil {
+	_, err = r.execute(r.state.turn)
+	outcome := r.state.turn.results[callID]
+	if err == nil && outcome == nil {
 		err = fmt.Errorf("%s waits for a person, so it can be called only in a run", name)
 	}
 	return outcome, log, err

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -19,20 +18,17 @@ type job struct {
 	call      chat.Call
 	tool      tool.Tool
 	arguments map[string]any
-	resumes   resumption
 
 	before *futureSession
 	begun  chan struct{}
-	// waiting receives the pending calls of a member that paused.
-	waiting *[]Pending
-	cached  atomic.Bool
-}
+	loan   atomic.Pointer[loan]
+	cached atomic.Bool
 
-// resumption is what the log already holds of a call that did not finish.
-type resumption struct {
-	nestedRunID string
-	decisions   map[string]Decision
-	started     bool
+	// For a call that delegates: the member's run to continue, how the member's
+	// run ended, and where to put its pending calls if it paused.
+	resumes atomic.Pointer[resumption]
+	member  atomic.Pointer[memberEnd]
+	waiting *[]Pending
 }
 
 type jobKey struct{}
@@ -40,15 +36,18 @@ type jobKey struct{}
 // perform runs the job, logs its outcome, and returns what it did to the session.
 func (j *job) perform() *Changes {
 	outcome, err := perform(j.run, j.call.ID, j.work)
-	paused, isPause := errors.AsType[memberPaused](err)
+	var changes *Changes
+	if end := j.member.Load(); end != nil {
+		changes, *j.waiting = j.before.changesTo(end.session), end.pending
+	}
 	switch {
-	case isPause:
-		*j.waiting = paused
-		return nil
+	case j.memberWaits(): // whatever the hooks made of that
+		return changes
 	case outcome == nil && j.run.ctx.Err() != nil:
-		return nil // cut short, so it stays open in the log
+		return changes // cut short, so it stays open in the log
 	case outcome == nil:
 		outcome = failed(j.call, err)
+		outcome.Changes = changes
 	}
 	report(func(event Event) { j.run.inbox <- event }, outcome)
 	return outcome.Changes
@@ -58,43 +57,42 @@ func (j *job) perform() *Changes {
 func (j *job) work(ctx context.Context) (*ToolCallCompleted, error) {
 	close(j.begun)
 	ctx = context.WithValue(ctx, jobKey{}, j)
-	var lent atomic.Pointer[tool.RunContext]
 	call := &tool.Call{ID: j.call.ID, Name: j.call.Name, Arguments: j.arguments}
 	call.RunContext = sync.OnceValue(func() *tool.RunContext {
 		defer Untimed(ctx)()
 		<-j.before.ready
-		lent.Store(j.run.runContext(j.before.Session))
-		return lent.Load()
+		view := j.run.runContext(j.before.Session)
+		j.loan.Store(&loan{j.before.Session, view})
+		return view
 	})
 
 	value, err := j.throughHooks(ctx, call)
-	if _, paused := errors.AsType[memberPaused](err); paused || err != nil && ctx.Err() != nil {
+	if err != nil && ctx.Err() != nil {
 		return nil, err
 	}
-	var changes *Changes
-	if view := lent.Load(); view != nil {
-		after, unfit := newSession(view.SessionState, view.Agent.Memories)
-		if unfit != nil {
-			return nil, unfit
-		}
-		// Compared with what was lent, so that a number which float64 rounds counts as untouched.
-		lentOut, _ := newSession(j.before.values(), j.before.Memories)
-		changes = lentOut.changesTo(after)
-	}
 	outcome := outcomeOf(j.call, j.tool, value, err)
-	outcome.Changes, outcome.Cached = changes, j.cached.Load()
+	outcome.Cached = j.cached.Load()
+	if lent := j.loan.Load(); lent != nil {
+		after, err := lent.session()
+		if err != nil {
+			return nil, err
+		}
+		outcome.Changes = j.before.changesTo(after)
+	}
 	return outcome, nil
 }
 
 func (j *job) throughHooks(ctx context.Context, call *tool.Call) (any, error) {
-	if j.tool.PreHook != nil && !j.resumesMember() {
+	if j.tool.PreHook != nil && j.resumes.Load() == nil {
 		if err := j.tool.PreHook(ctx, call); err != nil {
 			return nil, fmt.Errorf("pre_hook blocked the call: %w", err)
 		}
 	}
 	with := func(arguments map[string]any) *tool.Call {
 		inner := *call
-		inner.Arguments = arguments
+		if inner.Arguments = arguments; arguments == nil {
+			inner.Arguments = map[string]any{}
+		}
 		return &inner
 	}
 	next := tool.Next(func(arguments map[string]any) (any, error) { return j.throughCache(ctx, with(arguments)) })
@@ -103,7 +101,7 @@ func (j *job) throughHooks(ctx context.Context, call *tool.Call) (any, error) {
 		next = func(arguments map[string]any) (any, error) { return wrapper(ctx, with(arguments), inner) }
 	}
 	result, err := next(call.Arguments)
-	if _, paused := errors.AsType[memberPaused](err); j.tool.PostHook == nil || paused {
+	if j.tool.PostHook == nil || j.memberWaits() {
 		return result, err
 	}
 	call.Result, call.Err = result, err
@@ -113,16 +111,15 @@ func (j *job) throughHooks(ctx context.Context, call *tool.Call) (any, error) {
 	return call.Result, call.Err
 }
 
-func (j *job) resumesMember() bool {
-	return j.resumes.started && j.resumes.nestedRunID != "" && j.tool.Toolkit == teamToolkit
-}
-
 func (j *job) throughCache(ctx context.Context, call *tool.Call) (any, error) {
+	if j.memberWaits() { // a hook that retries must not start the member over
+		return nil, errMemberPaused
+	}
 	encoded, err := jsonutil.Marshal(call.Arguments)
 	if err != nil {
 		return nil, fmt.Errorf("JSON cannot carry the arguments that a hook gave: %w", err)
 	}
-	if !j.resumesMember() {
+	if j.resumes.Load() == nil {
 		taskOf(ctx).post(&ToolCallStarted{CallID: call.ID, Name: call.Name, Arguments: encoded, ArgumentsJSON: string(encoded)})
 	}
 	invoke := func() (any, error) { return recovering(func() (any, error) { return j.tool.Run(ctx, call) }) }

@@ -87,8 +87,3 @@ func newPending(callID string, t tool.Tool, kind PauseKind, given map[string]any
 	}
 	return pending
 }
-
-// memberPaused is how a delegating call says that it is not finished.
-type memberPaused []Pending
-
-func (memberPaused) Error() string { return "a member's run is paused" }

@@ -125,14 +125,13 @@ func (r *run) fill(text string) string {
 		if dependency, ok := r.dependencies()[key]; ok && encoded == nil {
 			encoded, _ = jsonutil.Marshal(dependency) // one that JSON cannot carry has no text
 		}
-		var text string
-		switch {
-		case encoded == nil:
-			return match
-		case encoded[0] == '"' && json.Unmarshal(encoded, &text) == nil:
+		value, err := jsonutil.Decode(encoded)
+		if text, isText := value.(string); isText {
 			return text
+		} else if err != nil {
+			return match
 		}
-		return string(encoded)
+		return string(jsonutil.Must(value)) // spelled alike however the log was stored
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -22,8 +23,9 @@ type run struct {
 	agent  *Agent
 	// caller is the work of another run in which this one nests.
 	caller *task
-	// leader is set for a member of a team.
+	// leader is set for a member of a team, and handed is the session that it gave.
 	leader *run
+	handed Session
 	index  runIndex
 	ids    *callIDs
 	state  *state
@@ -55,7 +57,7 @@ func (r *run) start(in Input) (Event, error) {
 func (r *run) open(in Input) error {
 	started := &RunStarted{
 		Version: LogVersion, Agent: r.agent.Name, Prompt: in.Prompt, Media: in.Media, UserID: in.UserID, SessionID: in.SessionID,
-		PreviousRunID: in.History.lastRunID(), HistoryRuns: r.agent.HistoryRuns,
+		PreviousRunID: in.History.lastRunID(), HistoryRuns: r.agent.HistoryRuns, Member: r.leader != nil,
 	}
 	if model := r.model(); model != nil {
 		started.Model = model.Info()
@@ -70,16 +72,17 @@ func (r *run) open(in Input) error {
 }
 
 func (r *run) firstSession(in Input, previousRunID string) (Session, error) {
+	if r.leader != nil {
+		return r.handed, nil
+	}
 	session, err := newSession(r.agent.SessionState, nil)
+	if previousRunID != "" {
+		var previous *state
+		previous, err = r.index.replay(previousRunID)
+		session = previous.session
+	}
 	if err != nil {
 		return Session{}, err
-	}
-	if previousRunID != "" {
-		previous, err := r.index.replay(previousRunID)
-		if err != nil {
-			return Session{}, err
-		}
-		session = session.with(&Changes{Set: previous.session.State, Memories: &previous.session.Memories})
 	}
 	given, err := newSession(in.SessionState, in.Memories)
 	if err != nil {
@@ -105,7 +108,11 @@ func (r *run) resume(runID string, decisions map[string]Decision) (Event, error)
 	if r.state.completed {
 		return nil, errors.New("there is nothing to resume: the run has completed")
 	}
-	r.emit(&RunContinued{Decisions: decisions})
+	continued := &RunContinued{Decisions: maps.Clone(decisions)}
+	if r.leader != nil {
+		continued.Changes = r.state.session.changesTo(r.handed)
+	}
+	r.emit(continued)
 	return r.proceed()
 }
 
@@ -121,7 +128,6 @@ func (r *run) proceed() (Event, error) {
 
 // finish logs the run's last event.
 func (r *run) finish(last Event, err error) {
-	defer r.cancel()
 	switch {
 	case err != nil && r.ctx.Err() != nil:
 		last, err = &RunCancelled{}, context.Cause(r.ctx)
@@ -204,11 +210,14 @@ func (r *run) toolTimeout() time.Duration { return cmp.Or(r.agent.ToolTimeout, D
 
 // runContext is a fresh view of the run, with its own copy of the session.
 func (r *run) runContext(session Session) *tool.RunContext {
-	start := r.state.start
+	start, model := r.state.start, chat.ModelInfo{}
+	if r.model() != nil {
+		model = r.model().Info()
+	}
 	return &tool.RunContext{
 		RunID: start.RunID, UserID: start.UserID, SessionID: start.SessionID, Media: start.Media,
 		SessionState: session.values(), Dependencies: r.dependencies(), Metadata: r.agent.Metadata,
-		Agent: &tool.Agent{Name: r.agent.Name, ModelID: start.Model.ID, Memories: slices.Clone(session.Memories)},
+		Agent: &tool.Agent{Name: r.agent.Name, ModelID: model.ID, Memories: slices.Clone(session.Memories)},
 		Team:  r.team(),
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"loupe/core/internal/jsonutil"
+	"loupe/core/tool"
 )
 
 // Session is what tools can change and later runs inherit.
@@ -87,4 +88,23 @@ func (s Session) values() map[string]any {
 		values[key] = value
 	}
 	return values
+}
+
+// loan is a session that a call has been given to work on, as view.
+type loan struct {
+	base Session
+	view *tool.RunContext
+}
+
+// session is base with what has been changed in the view.
+func (l *loan) session() (Session, error) {
+	now, err := newSession(l.view.SessionState, l.view.Agent.Memories)
+	// Compared with the view as it was lent, so that a number which float64 rounds counts as untouched.
+	lent, _ := newSession(l.base.values(), l.base.Memories) // it came from JSON
+	return l.base.with(lent.changesTo(now)), err
+}
+
+func (l *loan) replace(session Session) {
+	l.base = session
+	l.view.SessionState, l.view.Agent.Memories = session.values(), slices.Clone(session.Memories)
 }

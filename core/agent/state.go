@@ -21,6 +21,8 @@ type state struct {
 	// messages are those of earlier that are sent, and then the run's own.
 	messages []*chat.Message
 	session  Session
+	// sharing holds the runs that work on this session: its own, and its members' at any depth.
+	sharing map[string]bool
 
 	model     chat.ModelInfo
 	system    string
@@ -46,23 +48,24 @@ type turn struct {
 	results   map[string]*ToolCallCompleted
 	decisions map[string]Decision
 	pending   map[string]Pending
-	// started holds the calls that began and nested the runs that they began.
-	started map[string]bool
-	nested  map[string]string
+	// started holds the arguments of each call that began, and delegated the member's run that it began.
+	started   map[string]string
+	delegated map[string]string
 }
 
 func newState(runID string) *state {
-	return &state{runID: runID, retried: map[string]json.RawMessage{}}
+	return &state{runID: runID, sharing: map[string]bool{runID: true}, retried: map[string]json.RawMessage{}}
 }
 
 func (s *state) apply(event Event) {
+	s.applyToSession(event)
 	if event.Head().RunID != s.runID {
 		s.applyNested(event)
 		return
 	}
 	switch event := event.(type) {
 	case *RunStarted:
-		s.start, s.session = event, event.Session
+		s.start = event
 		s.messages = []*chat.Message{{Role: chat.User, Text: event.Prompt, Media: event.Media}}
 	case *ModelRequestStarted:
 		s.feedBack()
@@ -82,7 +85,7 @@ func (s *state) apply(event Event) {
 		s.turn = &turn{
 			text: event.Message.Text, calls: event.Message.Calls,
 			results: map[string]*ToolCallCompleted{}, decisions: map[string]Decision{}, pending: map[string]Pending{},
-			started: map[string]bool{}, nested: map[string]string{},
+			started: map[string]string{}, delegated: map[string]string{},
 		}
 	case *RunCompleted:
 		s.completed = true
@@ -90,6 +93,25 @@ func (s *state) apply(event Event) {
 		if s.turn != nil {
 			s.applyToTurn(event)
 		}
+	}
+}
+
+// applyToSession takes a member's changes as they happen, so that the other
+// calls of the turn build on them even if the member pauses.
+func (s *state) applyToSession(event Event) {
+	if start, ok := event.(*RunStarted); ok && start.Member && s.sharing[start.ParentRunID] {
+		s.sharing[start.RunID] = true
+	}
+	if !s.sharing[event.Head().RunID] {
+		return
+	}
+	switch event := event.(type) {
+	case *RunStarted:
+		s.session = event.Session
+	case *RunContinued:
+		s.session = s.session.with(event.Changes)
+	case *ToolCallCompleted:
+		s.session = s.session.with(event.Changes)
 	}
 }
 
@@ -124,18 +146,21 @@ func (s *state) applyToTurn(event Event) {
 	case *ToolCallStarted:
 		// An approval is good for one start: a call that was cut short asks again.
 		delete(s.turn.decisions, event.CallID)
-		s.turn.started[event.CallID] = true
+		s.turn.started[event.CallID] = event.ArgumentsJSON
 	case *ToolCallCompleted:
 		s.turn.results[event.CallID] = event
-		s.session = s.session.with(event.Changes)
 	}
 }
 
 func (s *state) applyNested(event Event) {
 	switch event := event.(type) {
 	case *RunStarted:
-		if event.ParentRunID == s.runID && s.turn != nil {
-			s.turn.nested[event.ParentCallID] = event.RunID
+		if event.Member && event.ParentRunID == s.runID && s.turn != nil {
+			s.turn.delegated[event.ParentCallID] = event.RunID
+		}
+	case *ToolCallStarted:
+		if s.turn != nil { // the approval that was passed down to a member is spent too
+			delete(s.turn.decisions, event.CallID)
 		}
 	case *ModelRequestCompleted:
 		s.addUsage(event.Usage)

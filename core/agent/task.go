@@ -90,7 +90,9 @@ func (t *task) post(event Event) {
 func perform[T any](r *run, callID string, work func(context.Context) (T, error)) (T, error) {
 	t := &task{run: r, runID: r.state.runID, callID: callID, left: r.toolTimeout(), since: time.Now()}
 	ctx, cancel := context.WithCancelCause(context.WithValue(r.ctx, taskKey{}, t))
-	t.timer = time.AfterFunc(t.left, func() { cancel(fmt.Errorf("%w after %v", ErrTimeout, r.toolTimeout())) })
+	t.timer = time.AfterFunc(t.left, func() {
+		cancel(fmt.Errorf("%w after %v (tool_timeout_seconds)", ErrTimeout, r.toolTimeout()))
+	})
 	defer func() {
 		t.timer.Stop()
 		cancel(nil)

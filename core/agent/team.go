@@ -13,10 +13,7 @@ import (
 	"loupe/core/tool"
 )
 
-const (
-	teamToolkit  = "team"
-	maxTeamDepth = 8
-)
+const maxTeamDepth = 8
 
 var notInID = regexp.MustCompile(`[^\pL\pN]+`)
 
@@ -56,7 +53,7 @@ func (r *run) delegateTool() tool.Tool {
 			`"task":{"type":"string","description":"The whole task. The member sees nothing else of the conversation."}},`+
 			`"required":["member_id","task"]}`, jsonutil.Must(ids)),
 		Options: tool.Options{Instructions: strings.Join(roster, "\n")},
-		Toolkit: teamToolkit,
+		Toolkit: "team",
 		Run: func(ctx context.Context, call *tool.Call) (any, error) {
 			id, _ := call.Arguments["member_id"].(string)
 			task, _ := call.Arguments["task"].(string)
@@ -68,56 +65,90 @@ func (r *run) delegateTool() tool.Tool {
 	}
 }
 
-// delegate runs a member, or resumes the run that this call began before a
-// pause. What the member does to the session becomes this call's change.
+// resumption is a member's run that the log shows as begun.
+type resumption struct {
+	runID     string
+	decisions map[string]Decision
+}
+
+// memberEnd is what a stretch of a member's run left behind.
+type memberEnd struct {
+	session Session
+	pending []Pending
+}
+
+var errMemberPaused = errors.New("the member's run is paused")
+
+func (j *job) memberWaits() bool {
+	end := j.member.Load()
+	return end != nil && end.pending != nil
+}
+
+// delegate runs a member on the session that the call has borrowed as view.
 func (r *run) delegate(ctx context.Context, member *Agent, task string, view *tool.RunContext) (any, error) {
-	depth := 0
-	for above := r; above != nil; above = above.leader {
-		depth++
-	}
-	if depth > maxTeamDepth {
+	j, _ := ctx.Value(jobKey{}).(*job)
+	switch {
+	case j == nil:
+		return nil, errors.New("a task can be delegated only in a run")
+	case r.ctx.Err() != nil: // while it waited for the session
+		return nil, r.ctx.Err()
+	case r.teamDepth() >= maxTeamDepth:
 		return nil, fmt.Errorf("teams are nested deeper than the limit of %d", maxTeamDepth)
 	}
 	defer Untimed(ctx)() // the member's own limits apply
+	lent := j.loan.Load()
+	session, err := lent.session()
+	if err != nil {
+		return nil, err
+	}
 
 	var last Event
 	nested := newRun(ctx, member, nil, func(event Event, _ error) bool { last = event; return true })
-	nested.leader, nested.index = r, r.index
-	if j, _ := ctx.Value(jobKey{}).(*job); j.resumesMember() {
-		last = lastEventOf(r.index[j.resumes.nestedRunID])
-		if _, done := last.(*RunCompleted); done {
-			nested.cancel()
-			nested.state, _ = r.index.replay(j.resumes.nestedRunID) // its start is how the job knows of it
-		} else {
-			nested.finish(nested.resume(j.resumes.nestedRunID, j.resumes.decisions))
-		}
+	defer nested.cancel()
+	nested.leader, nested.index, nested.handed = r, r.index, session
+	if begun := j.resumes.Swap(nil); begun == nil {
+		nested.finish(nested.start(Input{Prompt: task, Media: view.Media, UserID: view.UserID, SessionID: view.SessionID}))
+	} else if last = endOf(r.index[begun.runID]); last != nil {
+		return memberAnswer(ctx, last)
 	} else {
-		nested.finish(nested.start(Input{
-			Prompt: task, Media: view.Media, UserID: view.UserID, SessionID: view.SessionID,
-			SessionState: view.SessionState, Memories: view.Agent.Memories,
-		}))
+		nested.finish(nested.resume(begun.runID, begun.decisions))
 	}
 
+	end := &memberEnd{session: nested.state.session}
 	if paused, ok := last.(*RunPaused); ok {
-		return nil, memberPaused(paused.Pending)
+		end.pending = paused.Pending
 	}
-	if began := nested.state.start; began != nil {
-		now, _ := newSession(view.SessionState, view.Agent.Memories) // the member would have refused a bad state
-		now = now.with(began.changesTo(nested.state.session))
-		view.SessionState, view.Agent.Memories = now.values(), now.Memories
+	lent.replace(end.session)
+	j.member.Store(end)
+	return memberAnswer(ctx, last)
+}
+
+func (r *run) teamDepth() int {
+	if r.leader == nil {
+		return 0
 	}
+	return 1 + r.leader.teamDepth()
+}
+
+// endOf returns the last of a run's events if that ended it for good, or else nil.
+func endOf(events Log) Event {
+	switch last := events[len(events)-1]; last.(type) {
+	case *RunCompleted, *RunError:
+		if last.Head().RunID == events[0].Head().RunID {
+			return last
+		}
+	}
+	return nil
+}
+
+func memberAnswer(ctx context.Context, last Event) (any, error) {
 	switch last := last.(type) {
 	case *RunCompleted:
 		return last.Content, nil
+	case *RunPaused:
+		return nil, errMemberPaused
 	case *RunError:
 		return nil, errors.New("the member failed: " + last.Message)
 	}
 	return nil, context.Cause(ctx)
-}
-
-func lastEventOf(log Log) Event {
-	if len(log) == 0 {
-		return nil
-	}
-	return log[len(log)-1]
 }
