@@ -1,7 +1,7 @@
 package openai
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,12 +24,45 @@ type assembly struct {
 	finishReason string
 	// ended says that the endpoint marked the end of the stream.
 	ended bool
+
+	// unreported are the calls that have news for the next flush.
+	unreported []*draftCall
+	shortcut   shortcut
 }
 
-// growing is text that is reported in pieces.
+type draftCall struct {
+	position   int
+	id, name   string
+	arguments  growing
+	echo       jsonutil.Object
+	unreported bool
+}
+
+// growing is text that arrives and is reported in pieces.
 type growing struct {
-	strings.Builder
+	unquoter
+	text     strings.Builder
 	reported int
+	// paragraph says that more text, if any comes, needs a blank line first.
+	paragraph bool
+}
+
+func (g *growing) Len() int        { return g.text.Len() }
+func (g *growing) String() string  { return g.text.String() }
+func (g *growing) startParagraph() { g.paragraph = g.Len() > 0 }
+
+func (g *growing) add(piece string) {
+	if g.paragraph && piece != "" {
+		g.paragraph = false
+		g.text.WriteString("\n\n")
+	}
+	g.text.WriteString(piece)
+}
+
+// replace corrects the text. What was reported cannot be taken back, so none of it is news.
+func (g *growing) replace(text string) {
+	*g = growing{reported: len(text)}
+	g.add(text)
 }
 
 func (g *growing) news() string {
@@ -38,11 +71,37 @@ func (g *growing) news() string {
 	return piece
 }
 
-type draftCall struct {
-	id, name  string
-	arguments growing
-	echo      jsonutil.Object
-	announced bool
+// write adds a string of the current event to the text or the reasoning.
+func (a *assembly) write(into *growing, value gjson.Result) {
+	if value.Str != "" {
+		into.add(into.unquote(value))
+		a.shortcut.note(into, value)
+	}
+}
+
+func (a *assembly) startCall() *draftCall {
+	call := &draftCall{position: len(a.calls)}
+	a.calls = append(a.calls, call)
+	return call
+}
+
+// extend adds to a call's arguments. Even with nothing to add, the call is reported.
+func (a *assembly) extend(call *draftCall, arguments string) {
+	call.arguments.add(arguments)
+	if !call.unreported {
+		call.unreported, a.unreported = true, append(a.unreported, call)
+	}
+}
+
+// readUsage takes counts under either format's names. Where they come more
+// than once they are running totals.
+func (a *assembly) readUsage(usage gjson.Result) {
+	if !usage.IsObject() {
+		return
+	}
+	count := func(name string) int { return int(max(0, usage.Get(name).Int())) }
+	a.usage.Input = cmp.Or(count("prompt_tokens"), count("input_tokens"), a.usage.Input)
+	a.usage.Output = cmp.Or(count("completion_tokens"), count("output_tokens"), a.usage.Output)
 }
 
 // flush reports what has arrived since the last flush.
@@ -53,40 +112,34 @@ func (a *assembly) flush() {
 	if piece := a.text.news(); piece != "" {
 		a.progress(chat.Text(piece))
 	}
-	for i, call := range a.calls {
-		if piece := call.arguments.news(); piece != "" || !call.announced {
-			call.announced = true
-			a.progress(chat.CallPiece{Index: i, Name: call.name, Arguments: piece})
+	for _, call := range a.unreported {
+		if call.unreported = false; !call.isPhantom() {
+			a.progress(chat.CallPiece{Index: call.position, Name: call.name, Arguments: call.arguments.news()})
 		}
 	}
+	a.unreported = a.unreported[:0]
 }
+
+// isPhantom recognises a call that a server opened and never filled in.
+func (c *draftCall) isPhantom() bool { return c.name == "" && c.arguments.Len() == 0 }
 
 func (a *assembly) notice(format string, args ...any) {
 	a.progress(chat.Notice{Message: fmt.Sprintf(format, args...)})
 }
 
 // reply judges how the stream ended and, if the reply can be used, returns it.
+// Its echoes are for url alone.
 func (a *assembly) reply(url string) (chat.Reply, error) {
-	message := chat.Message{Role: chat.Assistant, Text: strings.ToValidUTF8(a.text.String(), "\uFFFD"), Echo: echoText(a.echo)}
-	cutOff := a.finishReason == "length" || a.finishReason == "model_length" || a.finishReason == "max_tokens"
-	empty := strings.TrimSpace(message.Text) == "" && len(a.calls) == 0
-	switch {
-	case a.finishReason == "" && !a.ended:
-		return chat.Reply{}, &Error{Message: "the stream ended before the reply was complete"}
-	case a.finishReason == "content_filter":
-		return chat.Reply{}, &Error{Message: "the endpoint's content filter stopped the reply"}
-	case a.finishReason == "error", a.finishReason == "insufficient_system_resource", empty && strings.Contains(strings.ToLower(a.finishReason), "malformed"):
-		return chat.Reply{}, &Error{Message: fmt.Sprintf("the endpoint ended the reply with the finish reason %q", a.finishReason)}
-	case cutOff && empty:
-		return chat.Reply{}, &Error{Message: `the output limit was reached before any answer (finish reason "length"); raise it`}
-	case empty && a.finishReason == "":
-		return chat.Reply{}, &Error{Message: "the endpoint's response holds no reply; check the base URL"}
+	calls := slices.DeleteFunc(a.calls, (*draftCall).isPhantom)
+	message := chat.Message{Role: chat.Assistant, Text: a.text.String(), Echo: echoText(a.echo)}
+	empty := strings.TrimSpace(message.Text) == "" && len(calls) == 0
+	if err := a.judgeEnding(empty); err != nil {
+		return chat.Reply{}, err
 	}
-
-	for _, call := range a.calls {
+	for _, call := range calls {
 		written := call.arguments.String()
 		arguments, repair := mendArguments(written)
-		if cutOff && (written == "" || !isJSON(arguments)) {
+		if a.cutOff() && (strings.TrimSpace(written) == "" || !isJSON(arguments)) {
 			return chat.Reply{}, &Error{Message: fmt.Sprintf(
 				`the output limit was reached inside the arguments of %s (finish reason "length"), so nothing ran; raise it`, call.name)}
 		}
@@ -96,12 +149,14 @@ func (a *assembly) reply(url string) (chat.Reply, error) {
 		message.Calls = append(message.Calls, chat.Call{ID: call.id, Name: call.name, Arguments: arguments, Echo: echoText(call.echo)})
 	}
 	switch {
-	case cutOff:
+	case a.cutOff():
 		a.notice(`The reply was cut short by the output limit (finish reason "length").`)
 	case empty:
 		a.notice("The model's reply is empty.")
-	case len(a.calls) == 0 && strings.Contains(message.Text, "<tool_call>"):
+	case len(calls) == 0 && holdsCall(message.Text):
 		a.notice("The model wrote a call into its text, where it is not run. The server may lack a tool-call parser for this model.")
+	case len(calls) == 0 && a.finishReason == "tool_calls":
+		a.notice("The endpoint said that the model called a tool, but sent no call.")
 	}
 	if message.Echo != "" || slices.ContainsFunc(message.Calls, func(call chat.Call) bool { return call.Echo != "" }) {
 		message.EchoTo = url
@@ -109,40 +164,15 @@ func (a *assembly) reply(url string) (chat.Reply, error) {
 	return chat.Reply{Message: message, FinishReason: a.finishReason, Usage: a.usage}, nil
 }
 
+// holdsCall looks for the markup in which open models write calls.
+func holdsCall(text string) bool {
+	return slices.ContainsFunc([]string{"<tool_call>", "[TOOL_CALLS]", "<function=", "<|python_tag|>"},
+		func(marker string) bool { return strings.Contains(text, marker) })
+}
+
 func echoText(fields jsonutil.Object) string {
 	if len(fields) == 0 {
 		return ""
 	}
 	return string(fields.JSON())
-}
-
-// mendArguments undoes what servers do to whole arguments, and says what that
-// was. It never completes arguments that are cut off.
-func mendArguments(written string) (arguments, repair string) {
-	written = strings.TrimSpace(strings.ToValidUTF8(written, "\uFFFD"))
-	switch {
-	case written == "" || written == "null" || written == `""`:
-		return "{}", ""
-	case isJSON(written):
-		if inner := gjson.Parse(written).Str; isJSON(inner) && gjson.Parse(inner).IsObject() {
-			return inner, "were encoded twice"
-		}
-		return written, ""
-	case jsonutil.Depth(written) > maxJSONDepth:
-		return written, ""
-	}
-	// Copies of one object, perhaps with empty ones as placeholders.
-	kept := "{}"
-	for decoder := json.NewDecoder(strings.NewReader(written)); decoder.InputOffset() < int64(len(written)); {
-		var piece json.RawMessage
-		if decoder.Decode(&piece) != nil || piece[0] != '{' {
-			return written, ""
-		}
-		if compact := string(jsonutil.Must(piece)); kept == "{}" {
-			kept = compact
-		} else if compact != kept && compact != "{}" {
-			return written, ""
-		}
-	}
-	return kept, "were sent twice"
 }

@@ -1,70 +1,87 @@
 package openai
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/tidwall/gjson"
-
-	"loupe/core/internal/jsonutil"
 )
 
-// Models lists the ids of the endpoint's models, sorted.
+// embeddingBatch is the most texts that every known endpoint takes at once.
+const embeddingBatch = 100
+
+// Models lists the ids of the endpoint's models, sorted. It makes no retry.
 func (c *Client) Models(ctx context.Context) ([]string, error) {
-	list, err := c.exchange(ctx, "GET", "/models", nil)
+	list, err := c.exchange(ctx, "/models", nil)
 	if err != nil {
 		return nil, err
 	}
 	if !list.IsArray() {
+		// Ollama with no models has null here.
 		if list = list.Get("data"); !list.Exists() {
 			return nil, &Error{Message: "the endpoint's answer is not a list of models; check the base URL"}
 		}
 	}
 	ids := []string{}
-	for _, id := range list.Get("#.id").Array() {
-		ids = append(ids, id.String())
+	for _, model := range list.Array() {
+		if id := cmp.Or(model.Get("id").Str, model.Str); id != "" {
+			ids = append(ids, id)
+		}
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids), nil
 }
 
-// Embed returns a vector for each text, from the client's Model.
+// Embed returns a vector for each text, from the client's Model. It makes no retry.
 func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	answer, err := c.exchange(ctx, "POST", "/embeddings", jsonutil.Must(map[string]any{"model": c.Model, "input": texts}))
-	if err != nil {
-		return nil, err
-	}
-	vectors := make([][]float32, len(texts))
-	for position, item := range answer.Get("data").Array() {
-		if index := item.Get("index"); index.Exists() {
-			position = int(index.Int())
+	var vectors [][]float32
+	for batch := range slices.Chunk(texts, embeddingBatch) {
+		answer, err := c.exchange(ctx, "/embeddings", object("model", c.Model, "input", batch).JSON())
+		if err != nil {
+			return nil, err
 		}
-		if position >= 0 && position < len(texts) {
-			for _, number := range item.Get("embedding").ForEach {
-				vectors[position] = append(vectors[position], float32(number.Num))
-			}
-		}
+		vectors = append(vectors, readVectors(answer, len(batch))...)
 	}
-	if slices.ContainsFunc(vectors, func(vector []float32) bool { return vector == nil }) {
-		return nil, &Error{Message: fmt.Sprintf("the endpoint did not return an embedding for each of the %d texts", len(texts))}
+	if slices.ContainsFunc(vectors, func(vector []float32) bool { return len(vector) == 0 || len(vector) != len(vectors[0]) }) {
+		return nil, &Error{Message: fmt.Sprintf("the endpoint did not return an embedding of one size for each of the %d texts", len(texts))}
 	}
 	return vectors, nil
 }
 
+// readVectors leaves a vector empty if the answer has no list of numbers for it.
+func readVectors(answer gjson.Result, count int) [][]float32 {
+	vectors := make([][]float32, count)
+	for position, item := range answer.Get("data").Array() {
+		if index := item.Get("index"); index.Type == gjson.Number {
+			position = int(index.Int())
+		}
+		if position < 0 || position >= count || vectors[position] != nil {
+			continue
+		}
+		for _, number := range item.Get("embedding").ForEach {
+			if number.Type != gjson.Number {
+				vectors[position] = nil
+				break
+			}
+			vectors[position] = append(vectors[position], float32(number.Num))
+		}
+	}
+	return vectors
+}
+
 // exchange makes one request whose answer is a JSON document.
-func (c *Client) exchange(ctx context.Context, method, route string, body []byte) (answer gjson.Result, err error) {
-	response, err := c.send(ctx, method, route, body)
+func (c *Client) exchange(ctx context.Context, route string, body []byte) (gjson.Result, error) {
+	to, err := parseEndpoint(c.BaseURL, c.APIKey)
 	if err != nil {
-		return answer, err
+		return gjson.Result{}, err
+	}
+	response, err := c.send(ctx, to, route, body)
+	if err != nil {
+		return gjson.Result{}, c.redactError(err)
 	}
 	defer response.close()
-	if err = response.check(); err == nil {
-		answer, err = response.readJSON("")
-	}
-	if failure, ok := errors.AsType[*Error](err); ok {
-		failure.Message = c.redact(failure.Message)
-	}
-	return answer, err
+	answer, err := response.readJSON()
+	return answer, c.redactError(err)
 }

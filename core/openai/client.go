@@ -1,5 +1,6 @@
-// Package openai is a streaming client for OpenAI-compatible endpoints. It
-// accepts the many ways in which they differ from OpenAI and from each other.
+// Package openai is a streaming client for OpenAI-compatible endpoints, in the
+// Chat Completions and Responses formats. It accepts the many ways in which
+// endpoints differ from OpenAI and from each other.
 package openai
 
 import (
@@ -10,17 +11,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"loupe/core/chat"
 	"loupe/core/fetch"
 	"loupe/core/internal/jsonutil"
 )
-
-const defaultStallTimeout = 2 * time.Minute
 
 // Client is a [chat.Model]. BaseURL and Model are required. Do not change or
 // copy it once it is in use.
@@ -34,7 +30,7 @@ type Client struct {
 	API    string
 	APIKey string
 	// Headers are sent with every request. Like the key, their values are
-	// removed from whatever the client reports.
+	// removed from errors and raw responses.
 	Headers map[string]string
 	// Fetch is [fetch.Default] if nil.
 	Fetch fetch.Func
@@ -44,60 +40,55 @@ type Client struct {
 	encodings encodings
 }
 
-// format is one wire format.
-type format interface {
-	// path is added to the base URL.
-	path() string
-	// body builds a request for the endpoint, before Settings.ExtraBody is laid over it.
-	body(c *Client, to endpoint, request chat.Request) (jsonutil.Object, error)
-	newReader(reply *assembly) reader
-}
-
-// reader turns the JSON of one response into a reply.
-type reader interface {
-	// read takes one stream event, or a whole body that was not streamed.
-	read(event gjson.Result) error
-	// finish completes the message after the last event.
-	finish()
-}
-
-func (c *Client) format() (format, error) {
-	switch c.API {
-	case "", "chat":
-		return completions{}, nil
-	}
-	return nil, fmt.Errorf(`the model's API is %q, but must be "chat" or "responses"`, c.API)
-}
-
 // Info describes the model, without any secret that the URL holds.
 func (c *Client) Info() chat.ModelInfo {
 	info := chat.ModelInfo{ID: c.Model, API: cmp.Or(c.API, "chat")}
-	format, formatErr := c.format()
-	if to, err := parseEndpoint(c.BaseURL); err == nil && formatErr == nil {
-		info.URL = to.public(format.path())
+	if to, format, err := c.target(); err == nil {
+		info.URL = to.public(format.route())
 	}
 	return info
+}
+
+func (c *Client) target() (endpoint, format, error) {
+	format, err := formatNamed(c.API)
+	if err != nil {
+		return endpoint{}, nil, err
+	}
+	to, err := parseEndpoint(c.BaseURL, c.APIKey)
+	return to, format, err
 }
 
 // Body returns the exact bytes that Complete sends for a request. They depend
 // only on what [Client.Info] reports, so a client made from a logged
 // [chat.ModelInfo] rebuilds them.
 func (c *Client) Body(request chat.Request) ([]byte, error) {
-	to, err := parseEndpoint(c.BaseURL)
+	to, format, err := c.target()
 	if err != nil {
 		return nil, err
 	}
-	format, err := c.format()
+	url := to.public(format.route())
+	conversation, err := c.encodings.of(request.Messages, func(message *chat.Message) ([]json.RawMessage, error) {
+		return format.encode(sendable(*message, to, url))
+	})
 	if err != nil {
 		return nil, err
 	}
-	body, err := format.body(c, to, request)
+	fields, err := format.fields(to, conversation, request)
 	if err != nil {
 		return nil, err
+	}
+	body := append(jsonutil.Object{{Key: "model", Value: jsonutil.Must(c.Model)}}, fields...)
+	if request.Temperature != nil {
+		temperature, err := jsonutil.Marshal(*request.Temperature)
+		if err != nil {
+			return nil, fmt.Errorf("the temperature %v is not a finite number", *request.Temperature)
+		}
+		body.Set("temperature", temperature)
 	}
 	for _, field := range slices.Sorted(maps.Keys(request.ExtraBody)) {
-		switch value := request.ExtraBody[field]; {
-		case !json.Valid(value):
+		// Compacted, as it will be once it has been through a log.
+		switch value, err := jsonutil.Marshal(request.ExtraBody[field]); {
+		case err != nil:
 			return nil, fmt.Errorf("the extra body field %q is not valid JSON", field)
 		case string(value) == "null":
 			body.Delete(field)
@@ -111,21 +102,25 @@ func (c *Client) Body(request chat.Request) ([]byte, error) {
 // Complete sends the request and reads the streamed reply. It retries what may
 // pass (a rate limit, a server error, a failed connection) and, once each, a
 // request whose refusal names a field that it can do without. It never retries
-// after a reply has begun.
+// after a reply has begun. Progress may be nil.
 func (c *Client) Complete(ctx context.Context, request chat.Request, progress func(chat.Progress)) (chat.Reply, error) {
+	if progress == nil {
+		progress = func(chat.Progress) {}
+	}
 	var policy retryPolicy
 	for {
 		body, err := c.Body(request)
 		if err != nil {
 			return chat.Reply{}, err
 		}
-		reply, err := c.attempt(ctx, body, progress)
-		reply.Raw = c.redact(reply.Raw)
-		failure, ok := errors.AsType[*Error](err)
-		if !ok || ctx.Err() != nil {
-			return reply, cmp.Or(ctx.Err(), err)
+		reply, err := c.attempt(ctx, request, body, progress)
+		if err != nil && ctx.Err() != nil {
+			return reply, ctx.Err()
 		}
-		failure.Message = c.redact(failure.Message)
+		failure, ok := errors.AsType[*Error](c.redactError(err))
+		if !ok {
+			return reply, err
+		}
 		retry, ok := policy.after(failure, reply.Raw, body)
 		if !ok {
 			return reply, failure
@@ -135,51 +130,26 @@ func (c *Client) Complete(ctx context.Context, request chat.Request, progress fu
 		select {
 		case <-time.After(retry.Wait):
 		case <-ctx.Done():
-			return chat.Reply{}, ctx.Err()
+			return reply, ctx.Err()
 		}
 	}
 }
 
-func merged(base, over map[string]json.RawMessage) map[string]json.RawMessage {
-	all := map[string]json.RawMessage{}
-	maps.Copy(all, base)
-	maps.Copy(all, over)
-	return all
-}
-
-func (c *Client) attempt(ctx context.Context, body []byte, progress func(chat.Progress)) (chat.Reply, error) {
-	format, err := c.format()
+func (c *Client) attempt(ctx context.Context, request chat.Request, body []byte, progress func(chat.Progress)) (chat.Reply, error) {
+	to, format, err := c.target()
 	if err != nil {
 		return chat.Reply{}, err
 	}
-	response, err := c.send(ctx, "POST", format.path(), body)
+	response, err := c.send(ctx, to, format.route(), body)
 	if err != nil {
 		return chat.Reply{}, err
 	}
 	defer response.close()
-	built := &assembly{progress: progress}
-	if err = response.check(); err == nil {
-		err = response.readEvents(format.newReader(built), built)
-	}
 	var reply chat.Reply
-	if err == nil {
-		reply, err = built.reply(c.Info().URL)
+	built := &assembly{progress: progress}
+	if err = response.readReply(format.newReader(built, request), built); err == nil {
+		reply, err = built.reply(to.public(format.route()))
 	}
-	reply.Status, reply.Raw = response.Status, response.raw()
+	reply.Status, reply.Raw = response.Status, c.redact(response.evidence.String())
 	return reply, err
-}
-
-// redact removes the client's secrets, which some endpoints repeat in errors.
-func (c *Client) redact(text string) string {
-	secrets := slices.AppendSeq([]string{c.APIKey}, maps.Values(c.Headers))
-	if to, err := parseEndpoint(c.BaseURL); err == nil {
-		secrets = append(secrets, to.secrets()...)
-	}
-	for _, secret := range secrets {
-		// A short value is a placeholder such as "ollama", and would garble the text.
-		if secret = strings.TrimPrefix(strings.TrimSpace(secret), "Bearer "); len(secret) >= 8 {
-			text = strings.ReplaceAll(text, secret, "[secret]")
-		}
-	}
-	return text
 }

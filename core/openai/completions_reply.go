@@ -3,7 +3,6 @@ package openai
 import (
 	"cmp"
 	"encoding/json"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -14,172 +13,170 @@ import (
 // completionsReader reads Chat Completions chunks, or one whole completion.
 type completionsReader struct {
 	*assembly
-	calls callSorter
+	sorter  *callSorter
+	details reasoningDetails
 	// reasoningField is the name under which the reasoning came, and must go back.
 	reasoningField string
-	details        []*reasoningDetail
+	// alternatives says that several choices were asked for. Otherwise they are
+	// all one reply: some proxies put the text in one and the calls in the next.
+	alternatives bool
+	sawDelta     bool
+	// summary is the latest whole message that came beside or after deltas.
+	summary gjson.Result
 }
 
-func (completions) newReader(reply *assembly) reader {
-	return &completionsReader{assembly: reply, calls: callSorter{reply: reply}}
+func (completions) newReader(reply *assembly, request chat.Request) reader {
+	return &completionsReader{
+		assembly:     reply,
+		sorter:       newCallSorter(reply, request.Tools),
+		alternatives: gjson.ParseBytes(request.ExtraBody["n"]).Num > 1,
+	}
 }
 
-// read visits each member once: this runs for every token.
-func (r *completionsReader) read(chunk gjson.Result) error {
-	var failure error
-	chunk.ForEach(func(key, value gjson.Result) bool {
-		switch {
-		case value.Type == gjson.Null:
-		case key.Str == "choices":
-			value.ForEach(func(_, choice gjson.Result) bool {
+// read visits each member once, as do the methods below: they run for every
+// token that the shortcut cannot take.
+func (r *completionsReader) read(chunk gjson.Result) (failure error) {
+	for key, value := range chunk.ForEach {
+		switch key.Str {
+		case "choices":
+			for _, choice := range value.ForEach {
 				failure = cmp.Or(failure, r.readChoice(choice))
-				return true
-			})
-		case key.Str == "usage":
+			}
+		case "usage":
 			r.readUsage(value)
-		case key.Str == "x_groq":
+		case "x_groq":
 			r.readUsage(value.Get("usage"))
-		case key.Str == "error":
-			failure = reportedError(value)
-		case key.Str == "object" && value.Str == "error":
-			failure = reportedError(chunk)
+			failure = cmp.Or(failure, errorIn(value))
+		case "error":
+			failure = cmp.Or(errorIn(chunk), failure)
+		case "object", "type":
+			if value.Str == "error" {
+				failure = reportedError(chunk)
+			}
 		}
-		return true
-	})
+	}
 	return failure
 }
 
 func (r *completionsReader) readChoice(choice gjson.Result) (failure error) {
-	var delta, whole gjson.Result
-	first, finishReason := true, ""
-	choice.ForEach(func(key, value gjson.Result) bool {
-		switch {
-		case value.Type == gjson.Null:
-		case key.Str == "index":
-			first = value.Num == 0
-		case key.Str == "delta":
+	var delta, message gjson.Result
+	finishReason := ""
+	for key, value := range choice.ForEach {
+		switch key.Str {
+		case "index":
+			if r.alternatives && value.Num != 0 {
+				return nil
+			}
+		case "delta":
 			delta = value
-		case key.Str == "message":
-			whole = value
-		case key.Str == "finish_reason":
+		case "message":
+			message = value
+		case "finish_reason":
 			finishReason = value.Str
-		case key.Str == "usage":
+		case "usage":
 			r.readUsage(value)
-		case key.Str == "error":
-			failure = reportedError(value)
+		case "error":
+			failure = errorIn(choice)
 		}
-		return true
-	})
-	if !first {
-		return failure
 	}
-	r.finishReason = cmp.Or(finishReason, r.finishReason)
-	// Some streams repeat the whole message beside or after the deltas.
-	if r.text.Len() == 0 && len(r.assembly.calls) == 0 && len(delta.Raw) <= len("{}") && whole.Exists() {
-		r.calls.whole, delta = true, whole
+	r.setFinishReason(finishReason)
+	if delta.IsObject() {
+		r.sawDelta = true
+		r.readDelta(delta, r.sorter.add)
 	}
-	r.readDelta(delta)
+	if message.IsObject() && r.sawDelta {
+		r.summary = message
+	} else if message.IsObject() {
+		r.shortcut.forbid()
+		r.readDelta(message, r.sorter.addWhole)
+	}
 	return failure
 }
 
-func (r *completionsReader) readUsage(usage gjson.Result) {
-	// Where counts come more than once they are running totals.
-	if counts := (chat.Usage{Input: int(usage.Get("prompt_tokens").Int()), Output: int(usage.Get("completion_tokens").Int())}); counts != (chat.Usage{}) {
-		r.usage = counts
-	}
-}
-
-func (r *completionsReader) readDelta(delta gjson.Result) {
-	var reasoning, detailed string
-	delta.ForEach(func(key, value gjson.Result) bool {
+func (r *completionsReader) readDelta(delta gjson.Result, addCall func(gjson.Result)) {
+	var calls, olderCall gjson.Result
+	detailed, before := "", r.reasoning.Len()
+	for key, value := range delta.ForEach {
+		if value.Type == gjson.Null {
+			continue
+		}
 		switch key.Str {
 		case "content", "refusal":
 			r.readContent(value, &r.text)
-		case "reasoning_content", "reasoning":
-			if value.Str != "" && reasoning == "" { // some send the same text under both names
-				reasoning, r.reasoningField = value.Str, cmp.Or(r.reasoningField, key.Str)
-			}
+		case "reasoning_content", "reasoning", "reasoning_text":
+			r.readReasoning(key.Str, value, r.reasoning.Len() > before)
 		case "reasoning_details":
-			for _, detail := range value.Array() {
-				detailed += r.readDetail(detail)
+			for _, piece := range value.Array() {
+				r.shortcut.forbid()
+				detailed += r.details.add(piece)
 			}
 		case "tool_calls":
-			for _, fragment := range value.Array() {
-				r.calls.add(fragment)
-			}
-		case "function_call": // the form from before tool_calls
-			if value.IsObject() {
-				r.calls.add(gjson.Parse(`{"function":` + value.Raw + `}`))
-			}
+			calls = value
+		case "function_call":
+			olderCall = value
 		case "extra_content":
-			if value.IsObject() {
-				r.echo.Set(key.Str, json.RawMessage(value.Raw))
-			}
+			r.echo.Set(key.Str, json.RawMessage(value.Raw))
 		}
-		return true
-	})
-	r.reasoning.WriteString(cmp.Or(reasoning, detailed))
+	}
+	if r.reasoning.Len() == before {
+		r.reasoning.add(detailed)
+	}
+	if isBlank(calls) {
+		calls = olderCall
+	}
+	for _, call := range calls.Array() {
+		r.shortcut.forbid()
+		addCall(call)
+	}
+}
+
+// readReasoning skips a repeat: some endpoints send the same text under two names.
+func (r *completionsReader) readReasoning(field string, value gjson.Result, repeat bool) {
+	switch {
+	case value.Type != gjson.String:
+	case value.Str == "" && field == "reasoning_content":
+		// DeepSeek wants the field back with a call even if the model did not think.
+		r.reasoningField = cmp.Or(r.reasoningField, field)
+	case value.Str == "":
+	case repeat:
+		r.shortcut.forbid()
+	default:
+		if r.reasoning.Len() == 0 {
+			r.reasoningField = field
+		}
+		r.write(&r.reasoning, value)
+	}
 }
 
 // readContent takes a string, or Mistral's list of text and thinking parts.
 func (r *completionsReader) readContent(content gjson.Result, into *growing) {
-	if content.Type != gjson.JSON {
-		into.WriteString(content.Str)
-		return
-	}
-	for _, part := range content.Array() {
-		into.WriteString(cmp.Or(part.Str, part.Get("text").Str))
-		r.readContent(part.Get("thinking"), &r.reasoning)
-	}
-}
-
-// reasoningDetail is one of OpenRouter's reasoning blocks, whose text comes in
-// pieces and whose signature comes last.
-type reasoningDetail struct {
-	key    string
-	fields jsonutil.Object
-	texts  map[string]*strings.Builder
-}
-
-// readDetail merges a piece into its block and returns the readable text in it.
-func (r *completionsReader) readDetail(piece gjson.Result) (text string) {
-	key := piece.Get("type").Str + " " + piece.Get("index").Raw
-	var block *reasoningDetail
-	for _, known := range r.details {
-		if known.key == key && !piece.Get("data").Exists() { // encrypted blocks come whole
-			block = known
+	switch {
+	case content.IsArray():
+		for _, part := range content.ForEach {
+			r.readContent(part, into)
 		}
+	case content.IsObject():
+		r.shortcut.forbid()
+		r.readContent(content.Get("text"), into)
+		r.readContent(content.Get("thinking"), &r.reasoning)
+	default:
+		r.write(into, content)
 	}
-	if block == nil {
-		block = &reasoningDetail{key: key, texts: map[string]*strings.Builder{"text": {}, "summary": {}}}
-		r.details = append(r.details, block)
-	}
-	for name, value := range piece.ForEach {
-		if grown := block.texts[name.Str]; grown != nil {
-			grown.WriteString(value.Str)
-			text += value.Str
-		}
-		if block.fields.Get(name.Str) == nil || value.Type != gjson.Null && value.Raw != `""` {
-			block.fields.Set(name.Str, json.RawMessage(value.Raw))
-		}
-	}
-	return text
 }
 
 func (r *completionsReader) finish() {
-	r.calls.finish()
-	var blocks []json.RawMessage
-	for _, block := range r.details {
-		for name, grown := range block.texts {
-			if grown.Len() > 0 {
-				block.fields.Set(name, jsonutil.Must(grown.String()))
-			}
-		}
-		blocks = append(blocks, block.fields.JSON())
+	if r.text.Len() == 0 {
+		r.readContent(r.summary.Get("content"), &r.text)
 	}
-	if blocks != nil {
+	if len(r.calls) == 0 {
+		for _, call := range r.summary.Get("tool_calls").Array() {
+			r.sorter.addWhole(call)
+		}
+	}
+	r.sorter.finish()
+	if blocks := r.details.merged(); blocks != nil {
 		r.echo.Set("reasoning_details", jsonutil.Array(blocks))
-	} else if r.reasoningField != "" {
+	} else if r.reasoningField != "" && (r.reasoning.Len() > 0 || len(r.calls) > 0) {
 		r.echo.Set(r.reasoningField, jsonutil.Must(r.reasoning.String()))
 	}
 }

@@ -3,16 +3,22 @@ package openai
 import (
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 )
 
-// endpoint is a base URL with no route on it.
-type endpoint struct{ url url.URL }
+// endpoint is a base URL with no route on it, and the key that goes with it.
+type endpoint struct {
+	url url.URL
+	key string
+}
 
-func parseEndpoint(base string) (endpoint, error) {
-	base = strings.TrimSpace(base)
+// parseEndpoint never quotes the URL in an error, because it may hold a key.
+func parseEndpoint(base, key string) (endpoint, error) {
+	base = strings.Trim(base, " \t\r\n\"'<>")
 	if base == "" {
 		return endpoint{}, errors.New("the model has no base URL")
 	}
@@ -23,36 +29,62 @@ func parseEndpoint(base string) (endpoint, error) {
 	parsed, err := url.Parse(base)
 	switch {
 	case err != nil:
-		return endpoint{}, fmt.Errorf("the base URL is not a URL: %w", errors.Unwrap(err))
-	case parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "":
+		return endpoint{}, errors.New("the base URL is not a URL; it should look like https://host/v1")
+	case parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "":
 		return endpoint{}, errors.New("the base URL must start with http:// or https:// and a host")
 	case parsed.User != nil:
 		return endpoint{}, errors.New("the base URL holds a user name or password; give it as the key or a header instead")
 	}
-	if _, notIP := netip.ParseAddr(parsed.Hostname()); schemeless && (notIP == nil || parsed.Hostname() == "localhost") {
+	parsed.Host, parsed.Fragment = strings.ToLower(parsed.Host), ""
+	if schemeless && isLocal(parsed.Hostname()) {
 		parsed.Scheme = "http"
 	}
-	path := strings.TrimRight(parsed.Path, "/")
+	e := endpoint{url: *parsed, key: strings.TrimPrefix(strings.TrimSpace(key), "Bearer ")}
+	e.url.Path, e.url.RawPath = e.basePath(parsed.Path), e.basePath(parsed.EscapedPath())
+	return e, nil
+}
+
+func isLocal(host string) bool {
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified()
+	}
+	return host == "localhost" || strings.HasSuffix(host, ".local")
+}
+
+// basePath takes a route off a path, and completes the bare hosts that are known to need more.
+func (e endpoint) basePath(path string) string {
+	path = strings.TrimRight(path, "/")
+	if e.isAzure() && path == "/models" { // the base of Azure's inference API
+		return path
+	}
 	for _, route := range []string{"/chat/completions", "/responses", "/models", "/embeddings"} {
 		if before, found := strings.CutSuffix(path, route); found {
-			path = before
+			path = strings.TrimRight(before, "/")
 			break
 		}
 	}
-	parsed.Path, parsed.RawPath, parsed.Fragment = path, "", ""
-	return endpoint{*parsed}, nil
+	switch {
+	case path == "" && (e.isOpenAI() || e.isAnthropic() || e.isMistral()):
+		return "/v1"
+	case path == "" && e.isAzure():
+		return "/openai/v1"
+	}
+	return path
 }
 
 func (e endpoint) address(route string) string {
-	e.url.Path += route
+	e.url.Path, e.url.RawPath = e.url.Path+route, e.url.RawPath+route
 	return e.url.String()
 }
 
-// public is the address without the query values that might be keys.
+// public is the address without the key, and without query values that might be keys.
 func (e endpoint) public(route string) string {
 	version := e.url.Query().Get("api-version")
 	if e.url.RawQuery = ""; version != "" {
 		e.url.RawQuery = "api-version=" + url.QueryEscape(version)
+	}
+	if mayBeSecret(e.key) {
+		e.url.Path = strings.ReplaceAll(e.url.Path, e.key, "KEY")
 	}
 	return e.address(route)
 }
@@ -67,25 +99,47 @@ func (e endpoint) secrets() []string {
 	return values
 }
 
-func (e endpoint) isAzure() bool {
-	return strings.HasSuffix(e.url.Hostname(), ".azure.com") || strings.Contains(e.url.Path, "/openai/deployments/")
+func (e endpoint) isOpenAI() bool    { return e.url.Hostname() == "api.openai.com" }
+func (e endpoint) isAnthropic() bool { return e.url.Hostname() == "api.anthropic.com" }
+func (e endpoint) isMistral() bool   { return e.url.Hostname() == "api.mistral.ai" }
+
+// azureDomains leaves out the rest of azure.com, where people run servers of their own.
+var azureDomains = []string{
+	".openai.azure.com", ".openai.azure.us", ".openai.azure.cn",
+	".cognitiveservices.azure.com", ".services.ai.azure.com", ".api.cognitive.microsoft.com",
 }
 
-func (e endpoint) isOpenAI() bool { return e.url.Hostname() == "api.openai.com" }
+func (e endpoint) isAzure() bool {
+	return strings.Contains(e.url.Path, "/openai/deployments/") ||
+		slices.ContainsFunc(azureDomains, func(domain string) bool { return strings.HasSuffix(e.url.Hostname(), domain) })
+}
 
 // headers are the fewest that the endpoint needs: in a browser, any other can
 // fail the preflight.
-func (e endpoint) headers(key string) map[string]string {
+func (e endpoint) headers() map[string]string {
 	headers := map[string]string{}
-	switch key = strings.TrimSpace(key); {
-	case key == "":
+	switch {
+	case e.key == "":
 	case e.isAzure():
-		headers["api-key"] = key
+		headers["api-key"] = e.key
 	default:
-		headers["authorization"] = "Bearer " + key
+		headers["authorization"] = "Bearer " + e.key
 	}
-	if e.url.Hostname() == "api.anthropic.com" {
+	if e.isAnthropic() {
 		headers["anthropic-dangerous-direct-browser-access"] = "true"
 	}
 	return headers
+}
+
+// callID returns an id that the endpoint takes, for one that another may have made.
+func (e endpoint) callID(id string) string {
+	notAlphanumeric := func(r rune) bool { return (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') }
+	refused := e.isMistral() && (len(id) != 9 || strings.ContainsFunc(id, notAlphanumeric)) ||
+		(e.isOpenAI() || e.isAzure()) && len(id) > 40
+	if id == "" || !refused {
+		return id
+	}
+	hash := fnv.New64a()
+	hash.Write([]byte(id))
+	return fmt.Sprintf("%09x", hash.Sum64()%(1<<36))
 }

@@ -3,7 +3,6 @@ package openai
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -13,7 +12,8 @@ import (
 // Error is a request that the endpoint refused, or that failed on the way.
 type Error struct {
 	Message string
-	// Status is the HTTP status, if that is what said no.
+	// Status is the HTTP status of a refusal, or of a body that is no reply at
+	// all. It is 0 for a reply that began and then failed.
 	Status int
 	// Unreachable says that no response came at all.
 	Unreachable bool
@@ -27,15 +27,21 @@ var statusHints = map[int]string{
 	401: " (the key is missing or was refused)",
 	403: " (the key may not do this)",
 	404: " (check the base URL and the model's name)",
+	405: " (check the base URL)",
 	429: " (rate limit or quota)",
 }
 
 func statusError(status int, header map[string]string, body string) *Error {
+	message := fmt.Sprintf("the endpoint answered %d%s", status, statusHints[status])
+	// Some frame a refusal as an event, because a stream was asked for.
+	_, event, _ := strings.Cut(body, "data:")
+	if data, _, _ := strings.Cut(event, "\n"); !isJSON(body) && isJSON(data) {
+		body = data
+	}
 	explanation := excerpt(body)
 	if isJSON(body) {
 		explanation = explain(gjson.Parse(body))
 	}
-	message := fmt.Sprintf("the endpoint answered %d%s", status, statusHints[status])
 	if explanation != "" {
 		message += ": " + explanation
 	}
@@ -43,22 +49,38 @@ func statusError(status int, header map[string]string, body string) *Error {
 }
 
 // reportedError is an error that came with a successful status.
-func reportedError(problem gjson.Result) *Error {
+func reportedError(problem gjson.Result) error {
 	return &Error{Message: "the endpoint reported an error: " + explain(problem)}
+}
+
+// errorIn returns the error that an object reports, if it does.
+func errorIn(holder gjson.Result) error {
+	if problem := holder.Get("error"); !isBlank(problem) {
+		return reportedError(holder)
+	}
+	return nil
+}
+
+// parseLoosely takes what is not JSON as a string.
+func parseLoosely(text string) gjson.Result {
+	if isJSON(text) {
+		return gjson.Parse(text)
+	}
+	return gjson.Result{Type: gjson.String, Str: text}
 }
 
 // explain finds the sentence in an error body, wherever this endpoint puts it.
 func explain(problem gjson.Result) string {
 	if problem.Type == gjson.String {
-		return fmt.Sprintf("%.2000s", problem.Str)
+		return shorten(problem.Str, 2000)
 	}
-	for _, path := range []string{"0", "error", "message", "detail", "msg"} {
+	for _, path := range []string{"0", "error.message", "message", "error", "errors", "detail", "msg", "base_resp.status_msg"} {
 		inner := problem.Get(path)
-		if inner.Type != gjson.String && inner.Type != gjson.JSON {
+		if isBlank(inner) || inner.Type != gjson.String && inner.Type != gjson.JSON {
 			continue
 		}
 		// A validation error names its field apart, and OpenRouter the provider's own words.
-		if more := cmp.Or(problem.Get("loc").Raw, problem.Get("metadata.raw").Str); more != "" {
+		if more := cmp.Or(problem.Get("loc").Raw, problem.Get("metadata.raw").Str, problem.Get("error.metadata.raw").Str); more != "" {
 			return explain(inner) + " " + excerpt(more)
 		}
 		return explain(inner)
@@ -66,23 +88,11 @@ func explain(problem gjson.Result) string {
 	return excerpt(problem.Raw)
 }
 
-func excerpt(text string) string {
-	short := fmt.Sprintf("%.300s", strings.TrimSpace(text))
-	if len(short) < len(strings.TrimSpace(text)) {
-		// Cutting inside a word could leave half a secret, which redaction would miss.
-		short = short[:strings.LastIndexAny(short, " \n\"'<>=")+1] + "…"
-	}
-	return strings.Join(strings.Fields(short), " ")
-}
+func excerpt(text string) string { return strings.Join(strings.Fields(shorten(text, 300)), " ") }
 
-func retryAfter(header map[string]string) *time.Duration {
-	for name, unit := range map[string]time.Duration{"retry-after-ms": time.Millisecond, "retry-after": time.Second} {
-		if count, err := strconv.ParseFloat(header[name], 64); err == nil && count >= 0 && (unit == time.Millisecond || header["retry-after-ms"] == "") {
-			return new(time.Duration(min(count, 1e9) * float64(unit)))
-		}
+func shorten(text string, limit int) string {
+	if text = strings.TrimSpace(text); len(text) > limit {
+		text = withoutLastWord(text[:limit]) + "…"
 	}
-	if date, err := time.Parse(time.RFC1123, header["retry-after"]); err == nil {
-		return new(max(0, time.Until(date)))
-	}
-	return nil
+	return strings.ToValidUTF8(text, "\uFFFD")
 }

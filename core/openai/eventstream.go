@@ -6,90 +6,146 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// eventStream parses server-sent events whose data is JSON. How the bytes are
-// split between calls of feed makes no difference.
+const maxEventBytes = 8 << 20
+
+// eventStream parses server-sent events whose data is JSON, and gives them to a
+// reader. How the bytes are split between calls of feed makes no difference.
 type eventStream struct {
-	handle func(gjson.Result) error
-	// done is set by the [DONE] marker.
-	done bool
+	reader reader
+	reply  *assembly
+	// events counts those that held JSON.
+	events int
 
 	line    strings.Builder // the start of a line that the last piece left open
 	afterCR bool
 	name    string
 	data    strings.Builder // data lines that are not yet whole JSON
+	stray   strings.Builder // lines that belong to no field
 }
 
-var errEventTooLarge = Error{Message: "one event of the stream is larger than the limit of 8 MB"}
-
 func (s *eventStream) feed(piece string) error {
-	hasCR := strings.Contains(piece, "\r")
-	for piece != "" && !s.done {
-		if s.afterCR {
-			s.afterCR, piece = false, strings.TrimPrefix(piece, "\n")
-			continue
+	if s.line.Len() > 0 {
+		// The open line is completed first, so that the rest is read where it lies.
+		end := min(lineLength(piece)+1, len(piece))
+		s.line.WriteString(piece[:end])
+		if end == 0 || !isLineBreak(piece[end-1]) {
+			return s.checkSize(s.line.Len())
 		}
-		end := strings.IndexByte(piece, '\n')
-		if hasCR {
-			end = strings.IndexAny(piece, "\r\n")
-		}
-		length := end
-		if end < 0 {
-			length = len(piece)
-		}
-		if s.line.Len()+s.data.Len()+length > maxEventBytes {
-			return new(errEventTooLarge)
-		}
-		if end < 0 {
-			s.line.WriteString(piece)
-			return nil
-		}
-		line := piece[:end]
-		if s.line.Len() > 0 {
-			s.line.WriteString(line)
-			line = s.line.String()
-			s.line.Reset()
-		}
-		s.afterCR, piece = piece[end] == '\r', piece[end+1:]
-		if err := s.readLine(line); err != nil {
+		line := s.line.String()
+		s.line.Reset()
+		if err := s.readLines(line); err != nil {
 			return err
 		}
+		piece = piece[end:]
+	}
+	return s.readLines(piece)
+}
+
+// readLines takes input that begins at the start of a line.
+func (s *eventStream) readLines(input string) error {
+	for input != "" && !s.reply.ended {
+		if s.afterCR {
+			s.afterCR, input = false, strings.TrimPrefix(input, "\n")
+			continue
+		}
+		rest, taken := s.tryShortcut(input)
+		if !taken {
+			end := lineLength(input)
+			if err := s.checkSize(end); err != nil {
+				return err
+			}
+			if end == len(input) {
+				s.line.WriteString(input)
+				return nil
+			}
+			if err := s.readLine(input[:end]); err != nil {
+				return err
+			}
+			rest = input[end:]
+		}
+		s.afterCR, input = rest[0] == '\r', rest[1:]
 	}
 	return nil
+}
+
+func isLineBreak(c byte) bool { return c == '\n' || c == '\r' }
+
+func lineLength(input string) int {
+	for i := range len(input) {
+		if isLineBreak(input[i]) {
+			return i
+		}
+	}
+	return len(input)
+}
+
+func (s *eventStream) checkSize(lineBytes int) error {
+	if s.data.Len()+s.stray.Len()+lineBytes > maxEventBytes {
+		return &Error{Message: "one event of the stream is larger than the limit of 8 MB"}
+	}
+	return nil
+}
+
+// tryShortcut reads a data line at the start of input, and returns what follows from its line break on.
+func (s *eventStream) tryShortcut(input string) (rest string, ok bool) {
+	if input[0] != 'd' || s.data.Len()+s.stray.Len() > 0 || s.name == "error" || len(input) > maxEventBytes {
+		return "", false
+	}
+	if input, ok = strings.CutPrefix(input, "data:"); !ok {
+		return "", false
+	}
+	return s.reply.shortcut.take(strings.TrimPrefix(input, " "))
 }
 
 // end reads a last event that lacks its blank line. One that is cut short is
 // dropped, and the missing finish reason then tells of the cut.
 func (s *eventStream) end() error {
-	if err := s.readLine(s.line.String()); err != nil || !isJSON(s.data.String()) {
-		return err
+	if s.reply.ended {
+		return nil
 	}
-	return s.readLine("")
+	if s.line.Len() > 0 {
+		if err := s.readLine(s.line.String()); err != nil {
+			return err
+		}
+	}
+	if s.name != "error" && !isJSON(s.data.String()) {
+		s.data.Reset()
+	}
+	return s.endEvent()
 }
 
 func (s *eventStream) readLine(line string) error {
+	if line == "" {
+		return s.endEvent()
+	}
 	field, value, _ := strings.Cut(line, ":")
-	switch value = strings.TrimSpace(value); {
-	case line == "":
-		data := s.data.String()
-		s.data.Reset()
-		defer func() { s.name = "" }()
-		switch {
-		case data == "", s.name == "ping":
-		case isJSON(data):
-			return s.dispatch(data)
-		case s.name == "error":
-			return reportedError(gjson.Result{Type: gjson.String, Str: strings.TrimSpace(data)})
-		default:
-			return &Error{Message: "the stream holds an event that is not JSON: " + excerpt(data)}
-		}
-	case field == "event":
+	switch value = strings.TrimSpace(value); strings.TrimSpace(field) {
+	case "", "id", "retry":
+	case "event":
 		s.name = value
-	case field == "error": // llama.cpp's spelling
-		return reportedError(gjson.Parse(value))
-	case field != "data", value == "":
+	case "data":
+		// A proxy may have wrapped lines that were events already.
+		return s.readData(strings.TrimSpace(strings.TrimPrefix(value, "data:")))
+	case "error": // llama.cpp's spelling
+		return reportedError(parseLoosely(value))
+	default:
+		// A server that fails in mid-stream may write its error with no framing.
+		if line = strings.TrimSpace(line); s.stray.Len() == 0 && (line == "[DONE]" || isJSONObject(line)) {
+			return s.readData(line)
+		}
+		s.stray.WriteString(line + "\n")
+	}
+	return nil
+}
+
+func (s *eventStream) readData(value string) error {
+	switch {
+	case value == "":
 	case value == "[DONE]":
-		s.done = true
-	case s.data.Len() == 0 && isJSON(value):
+		err := s.endEvent()
+		s.reply.ended = true
+		return err
+	case s.data.Len() == 0 && value[0] == '{' && isJSON(value):
 		// Not waiting for the blank line suits the servers that leave it out.
 		return s.dispatch(value)
 	default:
@@ -98,9 +154,48 @@ func (s *eventStream) readLine(line string) error {
 	return nil
 }
 
-func (s *eventStream) dispatch(data string) error {
-	if s.name == "error" {
-		return reportedError(gjson.Parse(data))
+func (s *eventStream) endEvent() (err error) {
+	if s.data.Len()+s.stray.Len() > 0 {
+		err = s.readGathered(strings.TrimSpace(s.data.String()), s.stray.String())
+		s.data.Reset()
+		s.stray.Reset()
 	}
-	return s.handle(gjson.Parse(data))
+	s.name = ""
+	return err
+}
+
+func (s *eventStream) readGathered(data, stray string) error {
+	switch {
+	case data == "" && isJSON(stray):
+		return s.dispatch(stray)
+	case data == "":
+		return nil
+	case isJSON(data):
+		return s.dispatch(data)
+	case s.name == "error":
+		return reportedError(parseLoosely(data))
+	case s.name == "ping", !strings.ContainsAny(data, `{}"`) && !strings.Contains(strings.ToLower(data), "error"):
+		return nil // a word that keeps the connection alive
+	}
+	// To skip it could lose part of the arguments and leave the rest valid.
+	return &Error{Message: "the stream holds an event that is not JSON: " + excerpt(data)}
+}
+
+// dispatch takes valid JSON: an event or, as Gemini sends errors, a list of them.
+func (s *eventStream) dispatch(data string) error {
+	s.events++
+	parsed := gjson.Parse(strings.ToValidUTF8(data, "\uFFFD"))
+	if s.name == "error" {
+		return reportedError(parsed)
+	}
+	for _, event := range parsed.Array() {
+		s.reply.shortcut.reset()
+		if err := s.reader.read(event); err != nil {
+			return err
+		}
+	}
+	if parsed.IsObject() {
+		s.reply.shortcut.learn(parsed)
+	}
+	return nil
 }

@@ -3,9 +3,13 @@ package openai
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"loupe/core/chat"
 	"loupe/core/internal/jsonutil"
@@ -46,7 +50,7 @@ func (p *retryPolicy) after(failure *Error, responseBody string, requestBody []b
 		wait = *failure.retryAfter
 	}
 	if wait > longestWait {
-		failure.Message += fmt.Sprintf(" It asks for a wait of %v.", wait.Round(time.Second))
+		failure.Message += fmt.Sprintf(" (it asks for a wait of %v)", wait.Round(time.Second))
 		return chat.Notice{}, false
 	}
 	p.retries++
@@ -54,28 +58,70 @@ func (p *retryPolicy) after(failure *Error, responseBody string, requestBody []b
 	return chat.Notice{Message: message, Wait: wait}, true
 }
 
+func retryAfter(header map[string]string) *time.Duration {
+	for _, form := range []struct {
+		name string
+		unit time.Duration
+	}{{"retry-after-ms", time.Millisecond}, {"retry-after", time.Second}} {
+		if count, err := strconv.ParseFloat(strings.TrimSpace(header[form.name]), 64); err == nil && count >= 0 {
+			return new(time.Duration(min(count, 1e9) * float64(form.unit)))
+		}
+	}
+	for _, layout := range []string{time.RFC1123, time.RFC850, time.ANSIC} {
+		if date, err := time.Parse(layout, header["retry-after"]); err == nil {
+			return new(max(0, time.Until(date)))
+		}
+	}
+	return nil
+}
+
 // amend looks for a field that the refusal names and the request can change.
 // It goes by field names, since the wording around them differs everywhere.
 func (p *retryPolicy) amend(refusal string, sent jsonutil.Object) (chat.Notice, bool) {
-	remove := json.RawMessage("null")
-	names := func(field string) bool { return p.changed[field] == nil && strings.Contains(refusal, field) }
+	words := strings.FieldsFunc(refusal, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	names := func(word string) bool { return slices.Contains(words, word) }
+	has := func(field string) bool { return p.changed[field] == nil && sent.Get(field) != nil }
+	// A refusal that quotes the limit is about its size, not its name.
+	misnamed := func(limit string) bool {
+		return has(limit) && names("max_completion_tokens") && !names(string(sent.Get(limit)))
+	}
 	var retry chat.Notice
 	switch {
-	case names("stream_options") && sent.Get("stream_options") != nil:
-		retry.Message = "The endpoint refused stream_options, so the request goes again without it."
-		retry.Changed = map[string]json.RawMessage{"stream_options": remove}
-	case names("reasoning_effort") && sent.Get("tools") != nil && sent.Get("messages") != nil && sent.Get("reasoning_effort") == nil:
+	case has("stream_options") && (names("stream_options") || names("include_usage")):
+		retry = without("stream_options")
+	case has("include") && names("include"):
+		retry = without("include")
+	case has("messages") && has("tools") && names("reasoning_effort") && sent.Get("reasoning_effort") == nil:
 		retry.Message = `On Chat Completions this model takes tools only with reasoning_effort "none", so the request goes again with that.`
 		retry.Changed = map[string]json.RawMessage{"reasoning_effort": json.RawMessage(`"none"`)}
-	case names("max_completion_tokens") && sent.Get("max_tokens") != nil:
-		retry.Message = "The endpoint refused max_tokens, so the request goes again with max_completion_tokens."
-		retry.Changed = map[string]json.RawMessage{"max_tokens": remove, "max_completion_tokens": sent.Get("max_tokens")}
-	case names("max_completion_tokens") && sent.Get("max_completion_tokens") != nil && !strings.Contains(refusal, string(sent.Get("max_completion_tokens"))):
-		retry.Message = "The endpoint refused max_completion_tokens, so the request goes again with max_tokens."
-		retry.Changed = map[string]json.RawMessage{"max_completion_tokens": remove, "max_tokens": sent.Get("max_completion_tokens")}
+	case misnamed("max_tokens"):
+		retry = renamed(sent, "max_tokens", "max_completion_tokens")
+	case misnamed("max_completion_tokens"):
+		retry = renamed(sent, "max_completion_tokens", "max_tokens")
 	default:
 		return retry, false
 	}
 	p.changed = merged(p.changed, retry.Changed)
 	return retry, true
+}
+
+func without(field string) chat.Notice {
+	return chat.Notice{
+		Message: fmt.Sprintf("The endpoint refused %s, so the request goes again without it.", field),
+		Changed: map[string]json.RawMessage{field: json.RawMessage("null")},
+	}
+}
+
+func renamed(sent jsonutil.Object, from, to string) chat.Notice {
+	return chat.Notice{
+		Message: fmt.Sprintf("The endpoint refused %s, so the request goes again with %s.", from, to),
+		Changed: map[string]json.RawMessage{from: json.RawMessage("null"), to: sent.Get(from)},
+	}
+}
+
+func merged(base, over map[string]json.RawMessage) map[string]json.RawMessage {
+	all := map[string]json.RawMessage{}
+	maps.Copy(all, base)
+	maps.Copy(all, over)
+	return all
 }
