@@ -6,14 +6,41 @@ import { cacheDir, gzipped, root } from "./output";
 const MEMORY_SECTION = 5;
 const PAGE_BYTES = 65536;
 
+// Without inlining the engine is about a twelfth smaller. The packages that handle every token keep it.
+const HOT_PACKAGES = [
+  "runtime",
+  "internal/...",
+  "strings",
+  "encoding/json",
+  "github.com/tidwall/...",
+  "loupe/core/openai",
+];
+const SMALL = ["-gcflags=all=-l", ...HOT_PACKAGES.map((pattern) => `-gcflags=${pattern}=`)];
+
 /** Builds a program of wasm/ and returns it gzipped. */
-export function buildGo(name: string, maxMemoryBytes?: number): Uint8Array {
+export function buildGo(
+  name: string,
+  { small, maxMemoryBytes }: { small?: boolean; maxMemoryBytes?: number },
+): Uint8Array {
   const output = join(cacheDir, `${name}.wasm`);
-  execFileSync("go", ["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, `./wasm/${name}`], {
-    cwd: root,
-    env: { ...process.env, GOOS: "js", GOARCH: "wasm" },
-    stdio: "inherit",
-  });
+  execFileSync(
+    "go",
+    [
+      "build",
+      "-trimpath",
+      "-buildvcs=false",
+      "-ldflags=-s -w",
+      ...(small ? SMALL : []),
+      "-o",
+      output,
+      `./wasm/${name}`,
+    ],
+    {
+      cwd: root,
+      env: { ...process.env, GOOS: "js", GOARCH: "wasm" },
+      stdio: "inherit",
+    },
+  );
   const program = readFileSync(output);
   return gzipped(name, maxMemoryBytes ? withMemoryLimit(program, maxMemoryBytes) : program);
 }
@@ -37,7 +64,11 @@ function withMemoryLimit(module: Buffer, bytes: number): Buffer {
     if (id === MEMORY_SECTION) {
       at += 2; // one memory, with no maximum
       const section = [1, 1, ...leb128(readNumber()), ...leb128(bytes / PAGE_BYTES)];
-      return Buffer.concat([module.subarray(0, start), Buffer.from([id, section.length, ...section]), module.subarray(end)]);
+      return Buffer.concat([
+        module.subarray(0, start),
+        Buffer.from([id, section.length, ...section]),
+        module.subarray(end),
+      ]);
     }
     at = end;
   }

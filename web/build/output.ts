@@ -1,15 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { type BuildOptions, buildSync } from "esbuild";
 
 export const web = fileURLToPath(new URL("..", import.meta.url));
 export const root = join(web, "..");
-export const dist = resolve(root, process.env.LOUPE_DIST ?? "dist");
-export const cacheDir = join(root, ".cache", basename(dist));
+export const dist = join(root, "dist");
+export const cacheDir = join(root, ".cache", "build");
 mkdirSync(cacheDir, { recursive: true });
 
 const goRoot = execFileSync("go", ["env", "GOROOT"], { cwd: root, encoding: "utf8" }).trim();

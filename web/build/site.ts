@@ -11,24 +11,30 @@ rmSync(dist, { recursive: true, force: true });
 cpSync(join(web, "public"), dist, { recursive: true });
 
 const assets: typeof ASSETS = {
-  engine: addAsset("engine.wasm.gzbin", buildGo("engine")),
+  engine: addAsset("engine.wasm.gzbin", buildGo("engine", { small: true })),
   engineWorker: addAsset("engine.js", bundle("src/engine/worker.ts", { format: "iife" })),
+  markdown: addAsset("markdown.wasm.gzbin", buildGo("markdown", { small: true })),
+  markdownWorker: addAsset("markdown.js", bundle("src/engine/markdown-worker.ts", { format: "iife" })),
   sandbox: addAsset("sandbox.html", readFileSync(join(web, "src/sandbox/frame.html"))),
   runners: {
     go: {
       label: "Go runner",
       script: addAsset("go-runner.js", bundle("src/sandbox/go-runner.ts")),
-      files: { wasm: addAsset("go-runner.wasm.gzbin", buildGo("gorunner", RUNNER_MEMORY_BYTES)) },
+      files: { wasm: addAsset("go-runner.wasm.gzbin", buildGo("gorunner", { maxMemoryBytes: RUNNER_MEMORY_BYTES })) },
     },
   },
 };
 const define = { ASSETS: JSON.stringify(assets) };
 
 writeFileSync(join(dist, "loupe.js"), bundle("src/api/loupe.ts", { define }));
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.api.json", "--outDir", join(dist, "types")], {
-  cwd: web,
-  stdio: "inherit",
-});
+execFileSync(
+  process.execPath,
+  ["node_modules/typescript/bin/tsc", "-p", "tsconfig.api.json", "--outDir", join(dist, "types")],
+  {
+    cwd: web,
+    stdio: "inherit",
+  },
+);
 writeFileSync(join(dist, "loupe.d.ts"), 'export * from "./types/types.js";\n');
 
 // The page imports loupe.js as any other page would. The query keeps a cached older copy from being mixed in.

@@ -8,6 +8,8 @@ interface Asset {
 declare const ASSETS: {
   engine: Asset;
   engineWorker: Asset;
+  markdown: Asset;
+  markdownWorker: Asset;
   sandbox: Asset;
   runners: Record<string, { label: string; script: Asset; files: Record<string, Asset> }>;
 };

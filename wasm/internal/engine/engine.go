@@ -10,7 +10,6 @@ import (
 
 	"loupe/core/chat"
 	"loupe/core/knowledge"
-	"loupe/wasm/internal/markdown"
 	"loupe/wasm/internal/rpc"
 	"loupe/wasm/internal/runner"
 )
@@ -31,7 +30,6 @@ type request struct {
 	Name      string          `json:"name"`
 	// Arguments are text, so that large integers survive JavaScript.
 	Arguments string `json:"arguments"`
-	Text      string `json:"text"`
 }
 
 // options are those of loupe.js that are data.
@@ -84,8 +82,6 @@ func (e *Engine) dispatch(ctx context.Context, method string, params []byte, emi
 		return rebuildRequest(r)
 	case "models":
 		return listModels(ctx, r)
-	case "markdown":
-		return markdown.Render(r.Text), nil
 	}
 	return nil, fmt.Errorf("there is no method %q", method)
 }

@@ -26,7 +26,9 @@ export class Assets {
     report(0);
     for (const asset of missing) this.#downloads.set(asset.path, this.#download(asset, report));
     try {
-      return await Promise.all(assets.map(async ({ path }) => (await this.#downloads.get(path))?.arrayBuffer() ?? new ArrayBuffer(0)));
+      return await Promise.all(
+        assets.map(async ({ path }) => (await this.#downloads.get(path))?.arrayBuffer() ?? new ArrayBuffer(0)),
+      );
     } finally {
       report(total);
     }
@@ -47,7 +49,9 @@ export class Assets {
       return blob;
     } catch (error) {
       this.#downloads.delete(asset.path); // so that the next use tries again
-      throw new Error(`${asset.path} could not be downloaded (${messageOf(error)}); check the connection and try again`);
+      throw new Error(
+        `${asset.path} could not be downloaded (${messageOf(error)}); check the connection and try again`,
+      );
     }
   }
 }

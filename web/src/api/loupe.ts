@@ -3,12 +3,14 @@ import { clearCache } from "../engine/cache";
 import { messageOf } from "../engine/messages";
 import { Assets } from "./assets";
 import { Connection, type EngineRequest } from "./connection";
+import { MarkdownRenderer } from "./markdown";
 import { servicesFor } from "./services";
 import { streamRun } from "./stream";
 import type { CallResult, Description, Diagnostic, Loupe, Options, RunEvent, StartOptions } from "./types";
 
 export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
   const assets = new Assets(import.meta.url, onProgress);
+  const markdown = new MarkdownRenderer(assets);
   let connection = new Connection(assets);
 
   async function ask<Result>(
@@ -48,9 +50,12 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
     },
     request: (events, options) => ask("request", { events: withoutEvidence(events) }, options),
     models: (project, options) => ask("models", { project }, options),
-    markdown: (text) => ask("markdown", { text }),
+    markdown: (text) => markdown.render(text),
     clearCache,
-    close: () => connection.close("the engine was closed"),
+    close() {
+      connection.close("the engine was closed");
+      markdown.close("the engine was closed");
+    },
   };
 }
 

@@ -25,7 +25,10 @@ export class Sandboxes {
       throw new Error(`${ASSETS.sandbox.path} could not be loaded; check the connection and try again`);
     }
     const files = Object.fromEntries(Object.keys(runner.files).map((name, i) => [name, contents[i]]));
-    frame.contentWindow?.postMessage({ script: new TextDecoder().decode(script), files }, location.origin, [port, ...contents]);
+    frame.contentWindow?.postMessage({ script: new TextDecoder().decode(script), files }, location.origin, [
+      port,
+      ...contents,
+    ]);
   }
 
   stop(id: number): void {

@@ -27,7 +27,9 @@ export async function* streamRun(
   const fail = (error: unknown) => {
     const header = { run_id: runID ?? `run_${Math.random().toString(36).slice(2)}`, time: Date.now() };
     receive([
-      aborter.signal.aborted ? { type: "RunCancelled", ...header } : { type: "RunError", ...header, message: messageOf(error) },
+      aborter.signal.aborted
+        ? { type: "RunCancelled", ...header }
+        : { type: "RunError", ...header, message: messageOf(error) },
     ]);
   };
   if (signal?.aborted) abort();

@@ -1,1 +1,2 @@
-import { start } from "loupe"; void start();
+import { start } from "loupe";
+void start();

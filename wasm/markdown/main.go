@@ -1,0 +1,18 @@
+//go:build js
+
+// Command markdown renders answers. It is a program of its own so that the first
+// schema does not wait for it, and so that no answer can hold up the engine.
+package main
+
+import (
+	"syscall/js"
+
+	"loupe/wasm/internal/bridge"
+	"loupe/wasm/internal/markdown"
+)
+
+func main() {
+	bridge.Serve(map[string]func([]js.Value) any{
+		"render": func(args []js.Value) any { return markdown.Render(args[0].String()) },
+	})
+}

@@ -1,0 +1,21 @@
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  testDir: "tests",
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 30_000 },
+  reporter: "list",
+  use: {
+    viewport: { width: 1440, height: 900 },
+    launchOptions: {
+      executablePath: process.env.CHROME,
+      args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
+    },
+  },
+  projects: [
+    { name: "browser", testMatch: "*.test.ts" },
+    { name: "live", testMatch: "live.ts", timeout: 600_000, expect: { timeout: 300_000 } },
+    { name: "bench", testMatch: "bench.ts", timeout: 600_000 },
+  ],
+});
