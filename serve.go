@@ -1,6 +1,9 @@
 // Serve serves the built site in dist/.
 //
-//	go run serve.go [-addr 127.0.0.1:8080]
+//	go run serve.go [-addr 127.0.0.1:8080] [-relay [-relay-allow host[:port]]...]
+//
+// With -relay it also forwards the page's requests to servers that refuse
+// browsers; see [relay].
 package main
 
 import (
@@ -17,16 +20,26 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"loupe/web/relay"
 )
 
 type options struct {
-	dir  string
-	addr string
+	dir   string
+	addr  string
+	relay bool
+	// relayAllow names the hosts that the relay may reach although they are not public.
+	relayAllow []string
 }
 
 func main() {
 	opts := options{dir: "dist"}
 	flag.StringVar(&opts.addr, "addr", "127.0.0.1:8080", "the `address` to listen on; port 0 picks a free one")
+	flag.BoolVar(&opts.relay, "relay", false, "forward the page's requests to servers that refuse browsers")
+	flag.Func("relay-allow", "a loopback or private `host[:port]` that the relay may reach; may be repeated", func(host string) error {
+		opts.relayAllow = append(opts.relayAllow, host)
+		return nil
+	})
 	flag.Parse()
 	if flag.NArg() > 0 {
 		flag.Usage()
@@ -36,6 +49,9 @@ func main() {
 	listener, handler, err := listen(opts)
 	if err == nil {
 		fmt.Println("Loupe is at", siteURL(listener.Addr().(*net.TCPAddr)))
+		if opts.relay {
+			fmt.Println("The relay is on. It reaches", strings.Join(append([]string{"public addresses"}, opts.relayAllow...), ", "))
+		}
 		err = (&http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}).Serve(listener)
 	}
 	fmt.Fprintln(os.Stderr, "serve:", err)
@@ -47,13 +63,33 @@ func listen(opts options) (net.Listener, http.Handler, error) {
 	if _, err := os.Stat(filepath.Join(opts.dir, "index.html")); err != nil {
 		return nil, nil, fmt.Errorf("there is no built site in %s/; run ./build.sh in the repository's root first", opts.dir)
 	}
-	listener, err := net.Listen("tcp", opts.addr)
+	addr, err := net.ResolveTCPAddr("tcp", opts.addr)
+	if err != nil {
+		return nil, nil, fmt.Errorf("-addr must be a host and port, such as 127.0.0.1:8080: %w", err)
+	}
+	handler, err := opts.handler(addr)
+	if err != nil {
+		return nil, nil, err
+	}
+	listener, err := net.ListenTCP("tcp", addr)
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return nil, nil, fmt.Errorf("%s is already in use; choose another port with -addr, or any free one with -addr 127.0.0.1:0", opts.addr)
 	} else if err != nil {
 		return nil, nil, err
 	}
-	return listener, site(opts.dir), nil
+	return listener, handler, nil
+}
+
+func (opts options) handler(addr *net.TCPAddr) (http.Handler, error) {
+	switch {
+	case opts.relay && !addr.IP.IsLoopback():
+		return nil, fmt.Errorf("-relay needs a loopback address such as 127.0.0.1:8080; on %s, others could use it", opts.addr)
+	case opts.relay:
+		return relay.New(site(opts.dir), opts.relayAllow)
+	case len(opts.relayAllow) > 0:
+		return nil, errors.New("-relay-allow needs -relay")
+	}
+	return site(opts.dir), nil
 }
 
 func siteURL(addr *net.TCPAddr) string {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -87,11 +89,40 @@ func TestListenSaysWhatIsWrong(t *testing.T) {
 		t.Errorf("the URL is %s for %s", url, first.Addr())
 	}
 	for want, opts := range map[string]options{
-		"already in use": {dir: dir, addr: first.Addr().String()},
-		"./build.sh":     {dir: t.TempDir(), addr: "127.0.0.1:0"},
+		"already in use":   {dir: dir, addr: first.Addr().String()},
+		"needs a loopback": {dir: dir, addr: ":0", relay: true},
+		"needs -relay":     {dir: dir, addr: "127.0.0.1:0", relayAllow: []string{"localhost"}},
+		"cannot allow":     {dir: dir, addr: "127.0.0.1:0", relay: true, relayAllow: []string{"*"}},
+		"host and port":    {dir: dir, addr: "8080"},
+		"./build.sh":       {dir: t.TempDir(), addr: "127.0.0.1:0"},
 	} {
 		if _, _, err := listen(opts); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
+
+func TestTheRelayIsOptIn(t *testing.T) {
+	target := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "relayed") }))
+	defer target.Close()
+	dir := builtSite(t)
+	for want, opts := range map[string]options{
+		"only serves files": {dir: dir},
+		"-relay-allow":      {dir: dir, relay: true},
+		"relayed":           {dir: dir, relay: true, relayAllow: []string{target.Listener.Addr().String()}},
+	} {
+		handler, err := opts.handler(&net.TCPAddr{IP: net.IPv6loopback})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var found struct{ Token string }
+		if err := json.Unmarshal(get(handler, "http://localhost/relay.json", nil).Body.Bytes(), &found); (err == nil) != opts.relay {
+			t.Errorf("%+v: relay.json gave %v", opts, err)
+		}
+		request, answer := httptest.NewRequest(http.MethodPost, "http://localhost/relay", nil), httptest.NewRecorder()
+		request.Header = http.Header{"Origin": {"http://localhost"}, "X-Relay-Token": {found.Token}, "X-Relay-Url": {target.URL}}
+		if handler.ServeHTTP(answer, request); !strings.Contains(answer.Body.String(), want) {
+			t.Errorf("%+v: got %s, want %s", opts, answer.Body, want)
 		}
 	}
 }

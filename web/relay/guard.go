@@ -1,0 +1,111 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// network is the relay's only way out.
+type network struct {
+	resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	dial    func(ctx context.Context, network, address string) (net.Conn, error)
+}
+
+// guard keeps the relay from this machine and its local network. It works where
+// connections are made, so redirects pass through it too.
+type guard struct {
+	network
+	allowed []hostPort
+}
+
+// hostPort with no port stands for every port.
+type hostPort struct{ host, port string }
+
+func newGuard(allowed []string, outside network) (*guard, error) {
+	g := &guard{network: outside}
+	for _, entry := range allowed {
+		if ip, err := netip.ParseAddr(entry); err == nil {
+			g.allowed = append(g.allowed, hostPort{host: ip.String()})
+			continue
+		}
+		parsed, err := url.Parse("//" + entry)
+		if err != nil || parsed.Host != entry || parsed.Hostname() == "" || strings.Contains(entry, "*") {
+			return nil, fmt.Errorf("the relay cannot allow %q: give a host with an optional port, such as localhost:11434", entry)
+		}
+		g.allowed = append(g.allowed, hostPort{strings.ToLower(parsed.Hostname()), parsed.Port()})
+	}
+	return g, nil
+}
+
+// allows goes by the name in the URL, not by its addresses: anyone can point a
+// name of theirs at an allowed address.
+func (g *guard) allows(host, port string) bool {
+	host = strings.ToLower(host)
+	return slices.Contains(g.allowed, hostPort{host, port}) || slices.Contains(g.allowed, hostPort{host: host})
+}
+
+// dialChecked dials the very addresses that it has checked, so a name cannot
+// answer one way for the check and another for the connection.
+func (g *guard) dialChecked(ctx context.Context, protocol, address string) (net.Conn, error) {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return nil, err
+	}
+	ips, err := g.addressesOf(ctx, host)
+	if err != nil {
+		return nil, err
+	}
+	if !g.allows(host, port) && slices.ContainsFunc(ips, func(ip netip.Addr) bool { return !isPublic(ip) }) {
+		return nil, &refusal{http.StatusForbidden, "blocked", fmt.Sprintf(
+			"The relay does not reach %s, which is on this machine or a private network. To allow it, start the server with -relay-allow %[1]s.", address)}
+	}
+	var first error
+	for _, ip := range ips {
+		connection, err := g.dial(ctx, protocol, net.JoinHostPort(ip.Unmap().String(), port))
+		if err == nil {
+			return connection, nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return nil, cmp.Or(first, errors.New("the name has no address"))
+}
+
+func (g *guard) addressesOf(ctx context.Context, host string) ([]netip.Addr, error) {
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return []netip.Addr{ip}, nil
+	}
+	return g.resolve(ctx, "ip", host)
+}
+
+var (
+	globalIPv6 = netip.MustParsePrefix("2000::/3")
+	// nat64 addresses end in the IPv4 address that they lead to.
+	nat64 = netip.MustParsePrefix("64:ff9b::/96")
+	// notPublic are the ranges that netip takes for ordinary ones.
+	notPublic = []netip.Prefix{
+		netip.MustParsePrefix("0.0.0.0/8"),        // this network
+		netip.MustParsePrefix("100.64.0.0/10"),    // carriers' NAT, and many VPNs
+		netip.MustParsePrefix("168.63.129.16/32"), // Azure's host agent
+		netip.MustParsePrefix("192.0.0.0/24"),     // protocol assignments
+		netip.MustParsePrefix("198.18.0.0/15"),    // benchmarking
+		netip.MustParsePrefix("240.0.0.0/4"),      // reserved
+		netip.MustParsePrefix("2001::/32"),        // Teredo, a tunnel to any IPv4 address
+		netip.MustParsePrefix("2002::/16"),        // 6to4, another
+	}
+)
+
+func isPublic(ip netip.Addr) bool {
+	if ip = ip.Unmap(); nat64.Contains(ip) {
+		ip = netip.AddrFrom4([4]byte(ip.AsSlice()[12:]))
+	}
+	return ip.IsGlobalUnicast() && !ip.IsPrivate() && (ip.Is4() || globalIPv6.Contains(ip)) &&
+		!slices.ContainsFunc(notPublic, func(prefix netip.Prefix) bool { return prefix.Contains(ip) })
+}
