@@ -136,8 +136,8 @@ func TestLeavingTheStreamCancelsTheRun(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		a, model := scripted(tool.List{sleep}, turn{`sleep {"seconds":9}`})
 		start := time.Now()
-		for event := range a.Stream(t.Context(), agent.Input{}) {
-			if _, ok := event.(*agent.ToolCallStarted); ok {
+		for event, err := range a.Stream(t.Context(), agent.Input{}) {
+			if _, ok := event.(*agent.ToolCallStarted); ok || err != nil {
 				break
 			}
 		}

@@ -101,7 +101,8 @@ func TestCuttingTheLogAnywhereChangesNothing(t *testing.T) {
 		whole, begins := unbroken.start()
 		log := whole
 		for range 3 { // a resumed run may be cut again
-			cut := log[:begins+1+rapid.IntRange(0, 999).Draw(t, "cut")*7%(len(log)-begins-1)]
+			const spread = 7 // rapid favours small numbers
+			cut := log[:begins+1+spread*rapid.IntRange(0, 999).Draw(t, "cut")%(len(log)-begins-1)]
 			answered := len(eventsOf[*agent.ModelRequestCompleted](cut[begins:]))
 			resumed := &world{plan: unbroken.plan, requests: slices.Clone(unbroken.requests[:answered])}
 			log = resumed.resume(t, cut, nil)

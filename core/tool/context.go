@@ -37,13 +37,17 @@ type Team struct {
 	Members []string `json:"members"`
 }
 
-// The attachments of the prompt, by kind.
-type (
-	Images []chat.Media
-	Videos []chat.Media
-	Audios []chat.Media
-	Files  []chat.Media
-)
+// Images are the prompt's attachments of kind [chat.Image].
+type Images []chat.Media
+
+// Videos are the prompt's attachments of kind [chat.Video].
+type Videos []chat.Media
+
+// Audios are the prompt's attachments of kind [chat.Audio].
+type Audios []chat.Media
+
+// Files are the prompt's attachments of kind [chat.File].
+type Files []chat.Media
 
 func (r *RunContext) mediaOf(kind chat.MediaKind) []chat.Media {
 	var found []chat.Media

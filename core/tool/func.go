@@ -126,7 +126,7 @@ func (f boundFunc) call(ctx context.Context, call *Call) (any, error) {
 	var err error
 	for i, out := range invoke(in) {
 		if signature.Out(i) == errorType {
-			err, _ = out.Interface().(error)
+			err, _ = reflect.TypeAssert[error](out)
 		} else {
 			result = out.Interface()
 		}

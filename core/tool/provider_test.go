@@ -62,7 +62,7 @@ func TestResolverSteps(t *testing.T) {
 	if listings != 1 {
 		t.Errorf("the external tools were listed %d times", listings)
 	}
-	if tools, warnings := provide(t, tool.Name("thrid"), tool.Scope{Resolver: resolver}); tools != nil || !strings.Contains(warnings, "Nearest: third") {
+	if tools, warnings := provide(t, tool.Name("third2"), tool.Scope{Resolver: resolver}); tools != nil || !strings.Contains(warnings, "Nearest: third") {
 		t.Errorf("got %v and warned %q", tools, warnings)
 	}
 	resolver.External = func(context.Context) (tool.Catalog, error) { return nil, errors.New("offline") }

@@ -103,7 +103,7 @@ func lenientPattern(pattern string) (jsonschema.Regexp, error) {
 	if compiled, err := regexp.Compile(pattern); err == nil {
 		return compiled, nil
 	}
-	return regexp.Compile("")
+	return regexp.MustCompile(""), nil
 }
 
 // Check returns the arguments as the tool should get them, and a phrase for
