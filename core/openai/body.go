@@ -37,7 +37,7 @@ func (t *transfer) readReply(to reader, reply *assembly) error {
 	if err != nil {
 		return err
 	}
-	if stream.events == 0 && !strings.Contains(string(t.evidence.head), "data:") {
+	if !stream.begun {
 		return t.notAReply()
 	}
 	to.finish()

@@ -87,7 +87,7 @@ var streamCases = []replyCase{
 	{"error with no framing", hi + "[{\n  \"error\": {\n    \"message\": \"Gone.\"\n  }\n}\n]", "error: Gone."},
 	{"error in a whole body", `{"error":{"message":"Gone."}}`, "error: Gone."},
 	{"some other JSON", `{"code":1002,"msg":"Gone."}`, "error: Gone."},
-	{"a web page", "<!doctype html>\n<title>Home</title>", "error: check the base URL"},
+	{"a web page", "<!doctype html>\n<link rel=icon href=data:,>", "error: check the base URL"},
 	{"plain text", "Ollama is running", "error: Ollama is running"},
 	{"nothing", "", "error: empty"},
 	{"only the marker", events("[DONE]"), "error: no reply"},

@@ -13,8 +13,8 @@ const maxEventBytes = 8 << 20
 type eventStream struct {
 	reader reader
 	reply  *assembly
-	// events counts those that held JSON.
-	events int
+	// begun says that there has been data, so the body is not a web page or the like.
+	begun bool
 
 	line    strings.Builder // the start of a line that the last piece left open
 	afterCR bool
@@ -139,6 +139,7 @@ func (s *eventStream) readLine(line string) error {
 }
 
 func (s *eventStream) readData(value string) error {
+	s.begun = true
 	switch {
 	case value == "":
 	case value == "[DONE]":
@@ -183,7 +184,7 @@ func (s *eventStream) readGathered(data, stray string) error {
 
 // dispatch takes valid JSON: an event or, as Gemini sends errors, a list of them.
 func (s *eventStream) dispatch(data string) error {
-	s.events++
+	s.begun = true
 	parsed := gjson.Parse(strings.ToValidUTF8(data, "\uFFFD"))
 	if s.name == "error" {
 		return reportedError(parsed)

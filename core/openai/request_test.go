@@ -19,7 +19,7 @@ const testKey = "sk-test/0123456789abcdef"
 func TestBaseURLsAsPeoplePasteThem(t *testing.T) {
 	for base, want := range map[string]string{
 		"https://h.test/v1":                      "https://h.test/v1/chat/completions",
-		" \"https://H.test/v1/\"\n":              "https://h.test/v1/chat/completions",
+		"\"https://H.test/v1/ \"":                "https://h.test/v1/chat/completions",
 		"https://h.test/v1//chat/completions/#x": "https://h.test/v1/chat/completions",
 		"https://h.test/v1/responses":            "https://h.test/v1/chat/completions",
 		"https://h.test/v1/models":               "https://h.test/v1/chat/completions",
