@@ -27,10 +27,9 @@ export function exchange(method: string, url: string, headers: string, body: Uin
     /** The next piece of the body, or undefined at its end. */
     read: async () => (await reader?.read())?.value,
     close(cancelled: boolean): void {
-      if (cancelled || !reader) return aborter.abort();
-      const timer = setTimeout(() => aborter.abort(), LINGER_MS);
+      const timer = setTimeout(() => aborter.abort(), cancelled ? 0 : LINGER_MS);
       reader
-        .read()
+        ?.read()
         .then(({ done }) => done && clearTimeout(timer))
         .catch(() => {});
     },

@@ -6,7 +6,7 @@ export type FromMarkdownWorker = { html: string } | { died: string };
 
 const post = (message: FromMarkdownWorker) => postMessage(message);
 
-onmessage = ({ data: wasm }: MessageEvent<ArrayBuffer>) => {
+self.onmessage = ({ data: wasm }: MessageEvent<ArrayBuffer>) => {
   const started = startGo<{ render(text: string): string }>(wasm, { print() {}, died: (died) => post({ died }) });
-  onmessage = async ({ data: text }: MessageEvent<string>) => post({ html: (await started).render(text) });
+  self.onmessage = async ({ data: text }: MessageEvent<string>) => post({ html: (await started).render(text) });
 };

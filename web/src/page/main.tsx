@@ -1,2 +1,3 @@
 import { start } from "loupe";
+
 void start();

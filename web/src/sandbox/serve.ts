@@ -14,9 +14,9 @@ export interface EngineLink {
 export function serveRunner(
   boot: (files: Record<string, ArrayBuffer>, engine: EngineLink) => Promise<(message: string) => void>,
 ): void {
-  onmessage = async ({ data: files, ports: [port] }: MessageEvent<Record<string, ArrayBuffer>>) => {
+  self.onmessage = async ({ data: files, ports: [port] }: MessageEvent<Record<string, ArrayBuffer>>) => {
     if (!port) return;
-    onmessage = null;
+    self.onmessage = null;
     let ready = false;
     const send = (message: string) => port.postMessage(message);
     // The first message is "ready", or else the reason why not.
