@@ -36,6 +36,8 @@ type Client struct {
 	Fetch fetch.Func
 	// StallTimeout is how long the endpoint may send nothing: two minutes if 0.
 	StallTimeout time.Duration
+	// NoRetries reports a failure at once, instead of waiting to try the same request again.
+	NoRetries bool
 
 	encodings encodings
 }
@@ -122,7 +124,7 @@ func (c *Client) Complete(ctx context.Context, request chat.Request, progress fu
 			return reply, err
 		}
 		retry, ok := policy.after(failure, reply.Raw, body)
-		if !ok {
+		if !ok || c.NoRetries && retry.Changed == nil {
 			return reply, failure
 		}
 		progress(retry)

@@ -23,8 +23,16 @@ func (b browser) await(ctx context.Context, method string, args ...any) (js.Valu
 }
 
 func (b browser) Fetch(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
+	return b.exchange(ctx, "fetch", request)
+}
+
+func (b browser) FetchForTool(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
+	return b.exchange(ctx, "fetchForTool", request)
+}
+
+func (b browser) exchange(ctx context.Context, method string, request fetch.Request) (*fetch.Response, error) {
 	headers, _ := json.Marshal(request.Header) // strings always encode
-	exchange := b.Call("fetch", request.Method, request.URL, string(headers), bridge.ToJS(request.Body))
+	exchange := b.Call(method, request.Method, request.URL, string(headers), bridge.ToJS(request.Body))
 	body := &responseBody{ctx: ctx, exchange: exchange}
 	head, err := bridge.Await(ctx, exchange.Get("head"))
 	response := &fetch.Response{Body: body}

@@ -82,6 +82,8 @@ func (e *Engine) dispatch(ctx context.Context, method string, params []byte, emi
 		return rebuildRequest(r)
 	case "models":
 		return listModels(ctx, r)
+	case "probe":
+		return probe(ctx, r)
 	}
 	return nil, fmt.Errorf("there is no method %q", method)
 }

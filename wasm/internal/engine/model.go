@@ -38,7 +38,7 @@ func seconds(count float64) time.Duration {
 	return time.Duration(min(count, longest) * float64(time.Second))
 }
 
-func listModels(ctx context.Context, r request) ([]string, error) {
+func endpointOf(r request) (*project.Model, error) {
 	p, diagnostics := project.Parse(r.Project)
 	if err := diagnostics.Err(); err != nil {
 		return nil, err
@@ -46,7 +46,15 @@ func listModels(ctx context.Context, r request) ([]string, error) {
 	if p.Model == nil {
 		return nil, errors.New("the project has no endpoint")
 	}
-	return clientOf(p.Model, p.Model.ID, r.Options).Models(ctx)
+	return p.Model, nil
+}
+
+func listModels(ctx context.Context, r request) ([]string, error) {
+	model, err := endpointOf(r)
+	if err != nil {
+		return nil, err
+	}
+	return clientOf(model, model.ID, r.Options).Models(ctx)
 }
 
 // SentRequest is a request as it went over the wire, without its headers.

@@ -4,7 +4,6 @@ package host
 
 import (
 	"context"
-	"fmt"
 
 	"loupe/core/agent"
 	"loupe/core/fetch"
@@ -12,9 +11,11 @@ import (
 
 // Host serves one request to the engine, with that request's options.
 type Host interface {
-	// Fetch sends a request with no cookies. If it was redirected, the response's
-	// pseudo-header ":url" says where to.
+	// Fetch sends a request to the model's endpoint, with no cookies.
 	Fetch(ctx context.Context, request fetch.Request) (*fetch.Response, error)
+	// FetchForTool is Fetch, but follows no redirect to an origin that has not
+	// been permitted. Where it can, it returns such a redirect as the response.
+	FetchForTool(ctx context.Context, request fetch.Request) (*fetch.Response, error)
 	// Permit returns nil if tools may reach the URL's origin. It may ask the user.
 	Permit(ctx context.Context, url string) error
 
@@ -55,29 +56,4 @@ func With(ctx context.Context, h Host) context.Context { return context.WithValu
 func From(ctx context.Context) Host {
 	h, _ := ctx.Value(key{}).(Host)
 	return h
-}
-
-// Broker is the [fetch.Func] of tools. It reaches only the origins that the
-// user allows, and knows nothing of the model's key.
-func Broker(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
-	h := From(ctx)
-	permit := func(url string) error {
-		defer agent.Untimed(ctx)()
-		return h.Permit(ctx, url)
-	}
-	if err := permit(request.URL); err != nil {
-		return nil, err
-	}
-	response, err := h.Fetch(ctx, request)
-	if err != nil {
-		return nil, fmt.Errorf("the browser could not fetch it; the server may be down or may refuse pages (CORS): %w", err)
-	}
-	if final := response.Header[":url"]; final != "" {
-		if err := permit(final); err != nil {
-			_ = response.Body.Close()
-			return nil, fmt.Errorf("the request was redirected: %w", err)
-		}
-		delete(response.Header, ":url")
-	}
-	return response, nil
 }

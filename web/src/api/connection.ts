@@ -7,6 +7,8 @@ export interface EngineRequest {
   method: string;
   params: object;
   services: RequestServices;
+  /** The site through whose relay to fetch, if any. */
+  relaySite?: string;
   signal?: AbortSignal;
   onEvents?(events: RunEvent[]): void;
 }
@@ -47,7 +49,13 @@ export class Connection {
     };
     return new Promise((resolve, reject) => {
       request.signal?.throwIfAborted();
-      this.#post({ kind: "begin", request: id, method: request.method, params: JSON.stringify(request.params) });
+      this.#post({
+        kind: "begin",
+        request: id,
+        method: request.method,
+        params: JSON.stringify(request.params),
+        relaySite: request.relaySite,
+      });
       this.#requests.set(id, { ...request, resolve, reject });
       request.signal?.addEventListener("abort", cancel);
     }).finally(() => {

@@ -1,12 +1,24 @@
 // dist/loupe.js. Its declarations are types.ts.
 import { clearCache } from "../engine/cache";
 import { messageOf } from "../engine/messages";
+import { relayToken } from "../engine/relay";
 import { Assets } from "./assets";
 import { Connection, type EngineRequest } from "./connection";
+import { diagnose } from "./diagnose";
 import { MarkdownRenderer } from "./markdown";
 import { servicesFor } from "./services";
 import { streamRun } from "./stream";
-import type { CallResult, Description, Diagnostic, Loupe, Options, RunEvent, StartOptions } from "./types";
+import type {
+  CallResult,
+  Description,
+  Diagnostic,
+  Loupe,
+  Model,
+  Options,
+  Probe,
+  RunEvent,
+  StartOptions,
+} from "./types";
 
 export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
   const assets = new Assets(import.meta.url, onProgress);
@@ -22,8 +34,16 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
     if (connection.failure) connection = new Connection(assets);
     const { apiKey, headers, history, media, sessionState, memories, restart, signal } = given ?? {};
     const options = { apiKey, headers, history: withoutEvidence(history), media, sessionState, memories, restart };
+    const relaySite = given?.relay ? import.meta.url : undefined;
     const services = servicesFor(given ?? {});
-    return (await connection.send({ method, params: { ...params, options }, services, signal, ...extra })) as Result;
+    return (await connection.send({
+      method,
+      params: { ...params, options },
+      services,
+      signal,
+      relaySite,
+      ...extra,
+    })) as Result;
   }
 
   const stream = (method: string, params: object, options?: Options, resumed?: string) =>
@@ -50,6 +70,15 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
     },
     request: (events, options) => ask("request", { events: withoutEvidence(events) }, options),
     models: (project, options) => ask("models", { project }, options),
+    async diagnose(project, options) {
+      try {
+        const probe = await ask<Probe>("probe", { project }, options);
+        return await diagnose(probe, project.model as Model, Object.keys(options?.headers ?? {}).length > 0);
+      } catch (error) {
+        return { cause: "other", summary: "The endpoint could not be tested.", evidence: messageOf(error) };
+      }
+    },
+    hasRelay: async () => (await relayToken(import.meta.url)) !== undefined,
     markdown: (text) => markdown.render(text),
     clearCache,
     close() {

@@ -23,6 +23,10 @@ export interface Options {
   allowOrigins?: string[];
   /** Asked, at most once a call, about any other origin. Without it they are refused. */
   askOrigin?(origin: string): boolean | Promise<boolean>;
+  /** Sends requests through the site's relay, if it has one, except to hosts that the relay refuses. */
+  relay?: boolean;
+  /** Told of each request that went through the relay. */
+  onRelay?(origin: string): void;
 
   /** The workspace. To change a file, give a new array rather than writing into the old one. */
   files?: Record<string, Uint8Array>;

@@ -1,4 +1,5 @@
 import type { RequestServices } from "../engine/messages";
+import { confinedFetch } from "./confined-fetch";
 import type { Options } from "./options";
 
 // The engine indexes a file once for each version of it, and a version is an array.
@@ -18,16 +19,19 @@ function originOf(address: string): string | undefined {
 /** Answers the engine's questions from one call's options. */
 export function servicesFor(options: Options): RequestServices {
   const files = new Map(Object.entries(options.files ?? {}).map(([path, data]) => [path.replace(/^\.?\//, ""), data]));
-  const verdicts = new Map<string | undefined, boolean | Promise<boolean>>(
-    options.allowOrigins?.map((origin) => [originOf(origin), true]),
-  );
+  const verdicts = new Map<string, boolean | Promise<boolean>>();
+  const permitted = new Set(options.allowOrigins?.flatMap((origin) => originOf(origin) ?? []));
   return {
     async permit(url) {
       const origin = originOf(url);
       if (!origin) throw new Error("tools can fetch only http and https URLs");
+      if (permitted.has(origin)) return;
       if (!verdicts.has(origin)) verdicts.set(origin, options.askOrigin?.(origin) ?? false);
       if (!(await verdicts.get(origin))) throw new Error(`the user has not allowed tools to reach ${origin}`);
+      permitted.add(origin);
     },
+    fetchForTool: (request) => confinedFetch(request, [...permitted], options.signal),
+    relayed: (origin) => options.onRelay?.(origin),
     listFiles: () =>
       JSON.stringify([...files].map(([path, data]) => ({ path, size: data.length, version: versionOf(data) }))),
     readFile: (path) => files.get(path),

@@ -387,6 +387,14 @@ export interface SentRequest {
   body: string;
 }
 
+export interface Probe {
+  cause: "ok" | "no_call" | "unreachable" | "bad_key" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other";
+  url?: string;
+  evidence?: string;
+  models?: string[];
+  base_url?: string;
+}
+
 export type RunEvent =
   | RunStarted
   | RunContinued

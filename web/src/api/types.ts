@@ -1,6 +1,8 @@
+import type { Diagnosis } from "./diagnose";
 import type { Options, StartOptions } from "./options";
 import type { CallResult, Decision, Description, Diagnostic, Project, RunEvent, SentRequest } from "./types.gen";
 
+export type { Diagnosis } from "./diagnose";
 export type * from "./options";
 export type * from "./types.gen";
 
@@ -25,6 +27,10 @@ export interface Loupe {
   request(events: RunEvent[], options?: Options): Promise<SentRequest>;
   /** The ids of the models at the project's endpoint. */
   models(project: Project, options?: Options): Promise<string[]>;
+  /** Tests the project's endpoint with one small request, and says what stands in the way. It never throws. */
+  diagnose(project: Project, options?: Options): Promise<Diagnosis>;
+  /** Whether the site is served with a relay. */
+  hasRelay(): Promise<boolean>;
   /** Renders Markdown as HTML that is safe to insert into a page. */
   markdown(text: string): Promise<string>;
   /** Forgets every cached tool result, and returns how many there were. */

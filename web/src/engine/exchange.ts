@@ -1,24 +1,46 @@
+import type { ToolRequest } from "./messages";
+
 /** How long a finished reply's connection gets to close by itself, so that it can be used again. */
 const LINGER_MS = 2000;
 
-/** One HTTP request, in a form that the engine can drive. It carries no cookies and no referrer. */
-export function exchange(method: string, url: string, headers: string, body: Uint8Array<ArrayBuffer>) {
+export type Outgoing = ToolRequest & { signal: AbortSignal };
+
+export interface Incoming {
+  status: number;
+  header: Record<string, string>;
+  body: ReadableStream<Uint8Array> | null;
+}
+
+export type Transport = (request: Outgoing) => Promise<Incoming>;
+
+/** Fetches from this worker, with no cookies and no referrer. */
+export const directly: Transport = async ({ url, ...request }) => {
+  const response = await fetch(url, { ...request, credentials: "omit", referrerPolicy: "no-referrer" });
+  return { status: response.status, header: Object.fromEntries(response.headers), body: response.body };
+};
+
+/** One HTTP request, in a form that the engine can drive. */
+export function exchange(
+  transport: Transport,
+  method: string,
+  url: string,
+  headers: string,
+  body: Uint8Array<ArrayBuffer>,
+) {
   const aborter = new AbortController();
   let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
 
   async function send(): Promise<string> {
-    const response = await fetch(url, {
+    const request = {
       method,
+      url,
       headers: JSON.parse(headers) ?? {},
       body: body.length > 0 ? body : undefined,
-      credentials: "omit",
-      referrerPolicy: "no-referrer",
       signal: aborter.signal,
-    });
-    reader = response.body?.getReader();
-    const header: Record<string, string> = Object.fromEntries(response.headers);
-    if (response.redirected) header[":url"] = response.url;
-    return JSON.stringify({ status: response.status, header });
+    };
+    const { status, header, body: stream } = await transport(request);
+    reader = stream?.getReader();
+    return JSON.stringify({ status, header });
   }
 
   return {

@@ -1,20 +1,36 @@
 // What passes between loupe.js and the engine's worker.
 
+export interface ToolRequest {
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  body: Uint8Array<ArrayBuffer> | undefined;
+}
+
+export interface ToolResponse {
+  status: number;
+  header: Record<string, string>;
+  body: Blob;
+}
+
 /** What the engine asks of the page on behalf of one request. */
 export interface RequestServices {
   /** Rejects, with the reason, unless tools may fetch from the URL's origin. */
   permit(url: string): Promise<void>;
+  /** Fetches from the origins that have been permitted. */
+  fetchForTool(request: ToolRequest): Promise<ToolResponse>;
   /** The workspace, as JSON for a list of host.FileInfo. */
   listFiles(): string;
   readFile(path: string): Uint8Array | undefined;
   writeFile(path: string, data: Uint8Array): void;
   /** Returns whether the file was there. */
   removeFile(path: string): boolean;
+  relayed(origin: string): void;
 }
 
 export type ToWorker =
   | { kind: "load"; wasm: ArrayBuffer }
-  | { kind: "begin"; request: number; method: string; params: string }
+  | { kind: "begin"; request: number; method: string; params: string; relaySite?: string }
   | { kind: "cancel"; request: number }
   | { kind: "answer"; question: number; value?: unknown; error?: string }
   | { kind: "runnerFailed"; runner: number; reason: string };
@@ -29,5 +45,6 @@ export type FromWorker =
   | { kind: "killRunner"; runner: number };
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  // An error from another frame is no instance of this one's Error.
+  return String((error as Partial<Error> | undefined)?.message ?? error);
 }

@@ -2,8 +2,9 @@
 // a request lasts, and the connections to the runners.
 import { startGo } from "../go";
 import { cacheGet, cachePut } from "./cache";
-import { exchange } from "./exchange";
-import { type FromWorker, messageOf, type RequestServices, type ToWorker } from "./messages";
+import { directly, exchange, type Transport } from "./exchange";
+import { type FromWorker, messageOf, type RequestServices, type ToolResponse, type ToWorker } from "./messages";
+import { throughRelay } from "./relay";
 
 /** What wasm/engine/main.go serves. */
 interface Engine {
@@ -31,7 +32,7 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
       }
       break;
     case "begin":
-      engine?.begin(data.request, data.method, data.params, hostFor(data.request));
+      engine?.begin(data.request, data.method, data.params, hostFor(data.request, data.relaySite));
       break;
     case "cancel":
       engine?.cancel(data.request);
@@ -47,7 +48,7 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
 };
 
 /** The object behind the Go type browser in wasm/engine/browser.go. */
-function hostFor(request: number) {
+function hostFor(request: number, relaySite: string | undefined) {
   let events: string[] = [];
   const flush = (answer?: string) => {
     if (events.length > 0 || answer) post({ kind: "progress", request, events: `[${events.join(",")}]`, answer });
@@ -60,13 +61,25 @@ function hostFor(request: number) {
         questions.set(++lastID, { resolve, reject });
         post({ kind: "ask", request, question: lastID, service, args });
       });
+  const confined: Transport = async ({ signal: _, ...outgoing }) => {
+    const { body, ...head } = (await ask("fetchForTool")(outgoing)) as ToolResponse;
+    return { ...head, body: body.stream() };
+  };
+  const relayOr =
+    (otherwise: Transport, redirect: "follow" | "manual"): Transport =>
+    async (outgoing) => {
+      const relayed = relaySite ? await throughRelay(relaySite, outgoing, redirect) : undefined;
+      if (relayed) await ask("relayed")(new URL(outgoing.url).origin);
+      return relayed ?? otherwise(outgoing);
+    };
   return {
     // Events cross to the page together, whenever the engine next waits.
     emit(event: string) {
       if (events.push(event) === 1) queueMicrotask(flush);
     },
     finish: flush,
-    fetch: exchange,
+    fetch: exchange.bind(undefined, relayOr(directly, "follow")),
+    fetchForTool: exchange.bind(undefined, relayOr(confined, "manual")),
     permit: ask("permit"),
     listFiles: ask("listFiles"),
     readFile: ask("readFile"),

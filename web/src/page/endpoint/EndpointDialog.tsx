@@ -1,0 +1,172 @@
+import { signal } from "@preact/signals";
+import type { Model } from "loupe";
+import { useState } from "preact/hooks";
+import { PRESETS, presetOf } from "../../api/presets";
+import { messageOf } from "../../engine/messages";
+import { accessOptions, relayAvailable, relayWanted } from "../state/access";
+import { loupe } from "../state/engine";
+import { changeProject, patched, project } from "../state/project";
+import { changeSecrets, endpointOrigin, parseHeaders, secrets } from "../state/secrets";
+import { Dialog } from "../ui/Dialog";
+import { Disclosure } from "../ui/Disclosure";
+import { CheckField, Field, NumberField, SelectField, TextField } from "../ui/fields";
+import { ConnectionTest } from "./ConnectionTest";
+
+export const endpointDialogOpen = signal(false);
+
+const DEMO = "Demo model (simulated)";
+const OTHER = "Another endpoint";
+
+export function EndpointDialog() {
+  const { model } = project.value;
+  const presets: Record<string, Model | undefined> = {
+    [DEMO]: undefined,
+    ...Object.fromEntries(PRESETS.map(({ name, baseURL, api }) => [name, { base_url: baseURL, id: "", api }])),
+    [OTHER]: { base_url: "", id: "" },
+  };
+  const preset = model && presetOf(model.base_url);
+  return (
+    <Dialog title="Model" onClose={() => (endpointDialogOpen.value = false)}>
+      <SelectField
+        label="Endpoint"
+        hint={
+          model
+            ? preset?.hint
+            : "A few rules pick a tool by the prompt's words and report its result. It says nothing about real models."
+        }
+        options={Object.keys(presets).map((name) => [name, name])}
+        value={model ? (preset?.name ?? OTHER) : DEMO}
+        onChange={(name) => changeProject({ model: presets[name] })}
+      />
+      {model && <EndpointForm model={model} />}
+      {relayAvailable.value && (
+        <CheckField
+          label="Send requests through this server's relay, for hosts that refuse browsers"
+          checked={relayWanted.value}
+          onChange={(wanted) => (relayWanted.value = wanted)}
+        />
+      )}
+      {model && (
+        <div class="row">
+          <ConnectionTest label="Test connection" />
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+function EndpointForm({ model }: { model: Model }) {
+  const change = (changes: Partial<Model>) => changeProject({ model: patched(model, changes) });
+  const { apiKey, headers, remember } = secrets.value;
+  const { badLine } = parseHeaders(headers);
+  return (
+    <>
+      <TextField
+        label="Base URL"
+        placeholder="https://example.com/v1"
+        value={model.base_url || undefined}
+        onChange={(base_url = "") => change({ base_url })}
+      />
+      <Field
+        label="API key"
+        hint={`It goes only to ${endpointOrigin.value || "the base URL"}. Local servers mostly need none.`}
+      >
+        {(attributes) => (
+          <input
+            {...attributes}
+            type="password"
+            autocomplete="off"
+            disabled={!endpointOrigin.value}
+            value={apiKey}
+            onInput={(event) => changeSecrets({ apiKey: event.currentTarget.value })}
+          />
+        )}
+      </Field>
+      <CheckField
+        label="Remember the key and headers in this browser"
+        checked={remember}
+        onChange={(remember) => changeSecrets({ remember })}
+      />
+      <ModelField key={model.base_url} id={model.id} onChange={(id) => change({ id })} />
+      <SelectField
+        label="API"
+        options={[
+          ["chat", "Chat Completions"],
+          ["responses", "Responses"],
+        ]}
+        value={model.api ?? "chat"}
+        onChange={(api) => change({ api })}
+      />
+      <Disclosure summary="Headers, embeddings and timeout" startsOpen={headers !== ""}>
+        <div class="stack">
+          <Field
+            label="Headers"
+            hint="One “Name: value” a line. They are kept as secret as the key."
+            fault={badLine ? `Line ${badLine} is not “Name: value”, and is not sent.` : undefined}
+          >
+            {(attributes) => (
+              <textarea
+                {...attributes}
+                class="mono"
+                rows={2}
+                spellcheck={false}
+                value={headers}
+                onInput={(event) => changeSecrets({ headers: event.currentTarget.value })}
+              />
+            )}
+          </Field>
+          <div class="columns">
+            <TextField
+              label="Embedding model"
+              hint="Without one, knowledge is searched by its words."
+              value={model.embedding_model}
+              onChange={(embedding_model) => change({ embedding_model })}
+            />
+            <NumberField
+              label="Give up on silence (seconds)"
+              placeholder="120"
+              value={model.stall_timeout_seconds}
+              onChange={(stall_timeout_seconds) => change({ stall_timeout_seconds })}
+            />
+          </div>
+        </div>
+      </Disclosure>
+    </>
+  );
+}
+
+function ModelField({ id, onChange }: { id: string; onChange(id: string): void }) {
+  const [listing, setListing] = useState<{ models?: string[]; note?: string }>({});
+
+  async function list(): Promise<void> {
+    setListing({ note: "Asking…" });
+    try {
+      const models = await loupe.models(project.value, await accessOptions());
+      setListing(models.length > 0 ? { models } : { note: "The endpoint lists no models." });
+      if (!id && models.length === 1 && models[0]) onChange(models[0]);
+    } catch (error) {
+      setListing({ note: `No list: ${messageOf(error)}. Test connection can say why.` });
+    }
+  }
+
+  return (
+    <div class="columns">
+      <TextField label="Model id" value={id || undefined} onChange={(next = "") => onChange(next)} />
+      {listing.models ? (
+        <SelectField
+          label="Models at this endpoint"
+          options={[["", "Choose…"], ...listing.models.map((model): [string, string] => [model, model])]}
+          value={listing.models.includes(id) ? id : ""}
+          onChange={onChange}
+        />
+      ) : (
+        <div class="field beside">
+          <button type="button" onClick={list}>
+            List models
+          </button>
+          <small role="status">{listing.note}</small>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { go } from "@codemirror/lang-go";
+import { python } from "@codemirror/lang-python";
+import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { EditorState } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { signal } from "@preact/signals";
+import type { Diagnostic } from "loupe";
+
+/** Set to move the cursor to a line. */
+export const revealedLine = signal<{ line: number } | undefined>(undefined);
+
+const colours = HighlightStyle.define([
+  { tag: [tags.keyword, tags.modifier], color: "var(--syntax-keyword)" },
+  { tag: [tags.string, tags.character], color: "var(--syntax-string)" },
+  { tag: [tags.number, tags.bool, tags.null, tags.typeName, tags.meta], color: "var(--syntax-literal)" },
+  { tag: tags.comment, color: "var(--quiet)" },
+  { tag: tags.function(tags.definition(tags.variableName)), fontWeight: "600" },
+]);
+
+export function editorState(doc: string, language: string, onChange: (code: string) => void): EditorState {
+  return EditorState.create({
+    doc,
+    extensions: [
+      language === "python" ? [python(), indentUnit.of("    ")] : [go(), indentUnit.of("\t")],
+      lineNumbers(),
+      lintGutter(),
+      history(),
+      highlightSpecialChars({ addSpecialChars: /\u00a0/ }),
+      indentOnInput(),
+      bracketMatching(),
+      closeBrackets(),
+      syntaxHighlighting(colours),
+      // Mod-Enter is the page's, to run. Escape and then Tab leaves the editor.
+      keymap.of([
+        { key: "Mod-Enter", run: () => true },
+        ...closeBracketsKeymap,
+        ...defaultKeymap,
+        ...historyKeymap,
+        indentWithTab,
+      ]),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": "Source code", tabindex: "0" }),
+      EditorView.updateListener.of((update) => update.docChanged && onChange(update.state.doc.toString())),
+    ],
+  });
+}
+
+export function showDiagnostics(view: EditorView, diagnostics: Diagnostic[]): void {
+  const { doc } = view.state;
+  const marks = diagnostics.flatMap(({ line, column, severity, message }) => {
+    if (!line) return [];
+    const { from, to, text } = doc.line(Math.min(line, doc.lines));
+    const start = column ? Math.min(from + column - 1, to) : from + Math.max(0, text.search(/\S/));
+    return [{ from: start, to: column ? (view.state.wordAt(start)?.to ?? to) : to, severity, message }];
+  });
+  view.dispatch(setDiagnostics(view.state, marks));
+}
+
+export function moveTo(view: EditorView, line: number): void {
+  const { doc } = view.state;
+  view.dispatch({ selection: { anchor: doc.line(Math.min(line, doc.lines)).from }, scrollIntoView: true });
+  view.focus();
+}

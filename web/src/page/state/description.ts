@@ -1,0 +1,56 @@
+import { computed, effect, signal } from "@preact/signals";
+import type { Description, Diagnostic, Project } from "loupe";
+import { oneAtATime } from "../storage/database";
+import { loupe } from "./engine";
+import { code, language, project, projectID } from "./project";
+import { files } from "./workspace";
+
+/** Typing must rest this long before the compiler is asked. */
+const CHECK_DELAY_MS = 400;
+
+const latest = signal<Description | undefined>(undefined);
+const compiled = signal<{ code: string; diagnostics: Diagnostic[] } | undefined>(undefined);
+
+const hasErrors = (found: Diagnostic[]) => found.some(({ severity }) => severity === "error");
+
+/** The tools to show. While the source is broken, those from before it broke. */
+export const description = signal<Description | undefined>(undefined);
+export const isStale = computed(() => description.value !== latest.value);
+
+export const diagnostics = computed<Diagnostic[]>(() => {
+  const described = latest.value?.diagnostics ?? [];
+  const current = !hasErrors(described) && compiled.value?.code === code.value;
+  return current ? [...(compiled.value?.diagnostics ?? []), ...described] : described;
+});
+
+let checkTimer: ReturnType<typeof setTimeout> | undefined;
+let shownFor = "";
+
+export const describeAgain = oneAtATime(async () => {
+  const subject = `${projectID.value} ${language.value}`;
+  const found = await loupe.describe(project.value, { files: files.value });
+  const broken = hasErrors(found.diagnostics);
+  latest.value = found;
+  if (!broken || subject !== shownFor || found.details.length >= (description.value?.details.length ?? 0)) {
+    description.value = found;
+    shownFor = subject;
+  }
+  clearTimeout(checkTimer);
+  if (!broken && language.value === "go") checkTimer = setTimeout(check, CHECK_DELAY_MS);
+});
+
+const check = oneAtATime(async () => {
+  const checked = code.value;
+  if (compiled.value?.code === checked && compiled.value.diagnostics.every(({ line }) => line)) return;
+  compiled.value = { code: checked, diagnostics: await loupe.check(project.value) };
+});
+
+/** Describes the project whenever anything but its prompt changes. */
+export function followProject(): void {
+  const described = computed(() => JSON.stringify({ ...project.value, prompt: undefined } satisfies Project));
+  effect(() => {
+    void described.value;
+    void files.value;
+    void describeAgain();
+  });
+}

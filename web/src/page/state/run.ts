@@ -1,0 +1,100 @@
+import { computed, signal } from "@preact/signals";
+import type { CallResult, Decision, Media, Options, Project, RunEvent } from "loupe";
+import { accessOptions } from "./access";
+import { tell } from "./alerts";
+import { loupe } from "./engine";
+import { changeMemories, memories } from "./memories";
+import { language, project } from "./project";
+import { openSession, type Session, session } from "./session";
+
+/** How long text that is still streaming may go unsaved. Every other event is saved at once. */
+const SAVE_STREAM_MS = 1000;
+const STREAMED = ["RunContent", "ReasoningContent", "ToolCallArguments", "Output"];
+
+const aborter = signal<AbortController | undefined>(undefined);
+
+export const isRunning = computed(() => aborter.value !== undefined);
+export const attachments = signal<Media[]>([]);
+
+export function stop(): void {
+  aborter.value?.abort();
+}
+
+/** Tools see the page's session id unless the project, or a script, gives its own. */
+function projectFor({ record }: Session): Project {
+  return language.value === "go" ? { session_id: record.id, ...project.value } : project.value;
+}
+
+/** Sends the prompt as the next of the session. */
+export function run(): Promise<void> {
+  return exclusively(async (access) => {
+    if (await session.value.isBehind()) await openSession(session.value.record.id);
+    const current = session.value;
+    const media = attachments.value;
+    const events = loupe.run(projectFor(current), {
+      ...access,
+      history: current.events.slice(),
+      restart: current.events.length === 0,
+      sessionState: current.editedState.value,
+      memories: memories.value,
+      media,
+    });
+    await record(current, events, () => {
+      current.editedState.value = undefined;
+      attachments.value = attachments.value.filter((attachment) => !media.includes(attachment));
+    });
+  });
+}
+
+/** Continues the session's last run, which is paused or was cut short. */
+export function resume(decisions: Record<string, Decision> = {}): Promise<void> {
+  return exclusively(async (access) => {
+    const current = session.value;
+    if (await current.isBehind()) {
+      tell("Another tab has continued this run. This is where it stands now.");
+      return openSession(current.record.id);
+    }
+    await current.save(); // from here on, other tabs see that they are behind
+    await record(current, loupe.resume(projectFor(current), current.events.slice(), decisions, access));
+  });
+}
+
+/** Calls a tool with the session's state and memories, and keeps no change to them. */
+export async function callByHand(name: string, args: string, signal: AbortSignal): Promise<CallResult> {
+  const current = session.value;
+  return loupe.call(projectFor(current), name, args, {
+    ...(await accessOptions(signal)),
+    history: current.events.slice(),
+    sessionState: current.editedState.value,
+    memories: memories.value,
+    media: attachments.value,
+  });
+}
+
+async function exclusively(work: (access: Options) => Promise<void>): Promise<void> {
+  if (aborter.value) return;
+  const own = new AbortController();
+  aborter.value = own;
+  try {
+    await work(await accessOptions(own.signal));
+  } finally {
+    own.abort(); // closes any question that the run left open
+    aborter.value = undefined;
+  }
+}
+
+async function record(current: Session, events: AsyncIterable<RunEvent>, onStarted?: () => void): Promise<void> {
+  let savedAt = 0;
+  for await (const event of events) {
+    const notes = current.trace.runOf(event.run_id)?.memories ?? [];
+    current.append(event);
+    if (event.type === "RunStarted" && !event.parent_run_id) onStarted?.();
+    if (event.type === "ToolCallCompleted" && event.changes?.memories)
+      void changeMemories(notes, event.changes.memories);
+    if (!STREAMED.includes(event.type) || event.time - savedAt > SAVE_STREAM_MS) {
+      savedAt = event.time;
+      void current.save();
+    }
+  }
+  await current.save();
+}

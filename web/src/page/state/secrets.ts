@@ -1,0 +1,47 @@
+import { computed, signal } from "@preact/signals";
+import { readSetting, writeSetting } from "../storage/settings";
+import { tell } from "./alerts";
+import { project } from "./project";
+
+/** A key and headers belong to the origin that they were entered for, and are never in the project. */
+export interface Secrets {
+  apiKey: string;
+  /** One "Name: value" a line. */
+  headers: string;
+  remember: boolean;
+}
+
+const stored = () => readSetting<Record<string, Secrets>>("localStorage", "secrets") ?? {};
+const byOrigin = signal(stored());
+
+export const endpointOrigin = computed(() => {
+  const base = project.value.model?.base_url?.trim() ?? "";
+  const address = base.includes("://") ? base : `https://${base}`;
+  return URL.canParse(address) ? new URL(address).origin : "";
+});
+
+export const secrets = computed<Secrets>(
+  () => byOrigin.value[endpointOrigin.value] ?? { apiKey: "", headers: "", remember: false },
+);
+
+export function changeSecrets(changes: Partial<Secrets>): void {
+  const origin = endpointOrigin.value;
+  const next = { ...secrets.value, ...changes };
+  byOrigin.value = { ...byOrigin.value, [origin]: next };
+  const { [origin]: _, ...others } = stored();
+  const saved = writeSetting("localStorage", "secrets", next.remember ? { ...others, [origin]: next } : others);
+  if (!saved && next.remember)
+    tell("The browser's storage is unavailable, so the key lasts only until this tab closes.");
+}
+
+/** The headers, and the first line that is not one. */
+export function parseHeaders(text: string): { headers: Record<string, string>; badLine?: number } {
+  const headers: Record<string, string> = {};
+  let badLine: number | undefined;
+  for (const [i, line] of text.split("\n").entries()) {
+    const [, name, value] = /^\s*([\w-]+)\s*:\s*(.*?)\s*$/.exec(line) ?? [];
+    if (name && value) headers[name] = value;
+    else if (line.trim()) badLine ??= i + 1;
+  }
+  return { headers, badLine };
+}

@@ -1,0 +1,76 @@
+import type { Changes } from "loupe";
+import { Code } from "../ui/Code";
+import { duration } from "../ui/format";
+import { isJSON } from "../ui/json-text";
+import type { Call } from "./model";
+import { Items } from "./RunView";
+
+const WIDTH = 60;
+
+/** Whether two JSON objects say the same, in any order and spacing. */
+function sameArguments(a: string, b: string): boolean {
+  const sorted = (_key: string, value: unknown) =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([x], [y]) => (x < y ? -1 : 1)))
+      : value;
+  return a === b || (isJSON(a) && JSON.stringify(JSON.parse(a), sorted) === JSON.stringify(JSON.parse(b), sorted));
+}
+
+export function CallView({ call }: { call: Call }) {
+  const { started, outcome, written } = call;
+  return (
+    <div class="call">
+      <header>
+        <h4>{call.name}</h4>
+        {outcome?.cached && <span class="badge">from the cache</span>}
+        {started && outcome && <span class="quiet figures">{duration(outcome.time - started.time)}</span>}
+      </header>
+      <Code text={written} width={WIDTH} />
+      {started && !sameArguments(written, started.arguments_json) && (
+        <div class="labelled" data-label="ran with">
+          <Code text={started.arguments_json} width={WIDTH} />
+        </div>
+      )}
+      <Items items={call.items} />
+      {outcome && <Outcome {...outcome} />}
+      {outcome?.changes && call.before && <ChangeList changes={outcome.changes} {...call.before} />}
+    </div>
+  );
+}
+
+/** What the model is told of a call. */
+export function Outcome({ result, error }: { result?: string; error?: string }) {
+  return error ? (
+    <div class="labelled failed" data-label="error">
+      <Code text={error} plain />
+    </div>
+  ) : (
+    <div class="labelled" data-label="result">
+      {result ? <Code text={result} width={WIDTH} /> : <span class="quiet">empty</span>}
+    </div>
+  );
+}
+
+function ChangeList({
+  changes,
+  state,
+  memories,
+}: {
+  changes: Changes;
+  state: Record<string, unknown>;
+  memories: string[];
+}) {
+  const was = (key: string) => (Object.hasOwn(state, key) ? JSON.stringify(state[key]) : "(unset)");
+  const notes = changes.memories ?? memories;
+  const lines = [
+    ...Object.entries(changes.set ?? {}).map(([key, value]) => `${key}: ${was(key)} → ${JSON.stringify(value)}`),
+    ...(changes.removed ?? []).map((key) => `${key}: ${was(key)} → (unset)`),
+    ...notes.filter((note) => !memories.includes(note)).map((note) => `remembered: ${note}`),
+    ...memories.filter((note) => !notes.includes(note)).map((note) => `forgot: ${note}`),
+  ];
+  return (
+    <div class="labelled" data-label="session">
+      <Code text={lines.join("\n")} plain />
+    </div>
+  );
+}

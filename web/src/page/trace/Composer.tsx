@@ -1,0 +1,72 @@
+import type { Media } from "loupe";
+import { useRef } from "preact/hooks";
+import { changeProject, project } from "../state/project";
+import { attachments, isRunning, run, stop } from "../state/run";
+import { session } from "../state/session";
+import { readUpload } from "../state/workspace";
+import { FileButton } from "../ui/FileButton";
+
+const KINDS = ["image", "audio", "video"] as const;
+
+function base64Of(data: Uint8Array): string {
+  let binary = "";
+  for (let at = 0; at < data.length; at += 8192) binary += String.fromCharCode(...data.subarray(at, at + 8192));
+  return btoa(binary);
+}
+
+async function attach(files: File[]): Promise<void> {
+  for (const file of files) {
+    const data = await readUpload(file);
+    if (!data) continue;
+    const kind = KINDS.find((prefix) => file.type.startsWith(`${prefix}/`)) ?? "file";
+    const media: Media = { kind, name: file.name, mime_type: file.type, data: base64Of(data) };
+    attachments.value = [...attachments.value, media];
+  }
+}
+
+export function Composer() {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const { trace } = session.value;
+  trace.watch();
+
+  function submit(event: Event): void {
+    event.preventDefault();
+    // The prompt stays, to be run again; selected, so that typing replaces it.
+    if (document.activeElement === box.current) box.current?.select();
+    void run();
+  }
+
+  return (
+    <form class="composer" onSubmit={submit}>
+      <div class="badges">
+        {attachments.value.map((media, i) => (
+          <button
+            key={i}
+            type="button"
+            class="badge"
+            aria-label={`Remove ${media.name}`}
+            onClick={() => (attachments.value = attachments.value.toSpliced(i, 1))}
+          >
+            {media.name} ×
+          </button>
+        ))}
+      </div>
+      <textarea
+        ref={box}
+        aria-label="Prompt"
+        rows={2}
+        placeholder={trace.latest ? "Follow up" : "Ask for something that a tool can do"}
+        value={project.value.prompt ?? ""}
+        onInput={(event) => changeProject({ prompt: event.currentTarget.value || undefined })}
+        onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event)}
+      />
+      <div class="row">
+        <FileButton label="Attach" onFiles={attach} />
+        <small>{trace.latest && "Run continues this session."}</small>
+        <button type="button" class="primary" onClick={isRunning.value ? stop : submit}>
+          {isRunning.value ? "Stop" : "Run"}
+        </button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,113 @@
+import type { RunCompleted } from "loupe";
+import { useState } from "preact/hooks";
+import { ConnectionTest } from "../endpoint/ConnectionTest";
+import { isRunning, resume } from "../state/run";
+import { Code } from "../ui/Code";
+import { counted, duration } from "../ui/format";
+import { Markdown } from "./Markdown";
+import { type Remark, Run, Turn } from "./model";
+import { PauseCard } from "./PauseCard";
+import { TurnView } from "./TurnView";
+
+/** Of a longer run, only the end is drawn until the reader asks for the rest. */
+const MOST_ITEMS = 40;
+
+/** Only the latest outermost run can be continued. */
+export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolean }) {
+  run.watch();
+  const [whole, setWhole] = useState(false);
+  const { start, items, ending } = run;
+  const skipped = whole ? 0 : Math.max(0, items.length - MOST_ITEMS);
+  const canContinue = isLatest && !isRunning.value;
+  return (
+    <article class="run">
+      {start && (
+        <header class="prompt">
+          {start.parent_run_id && <span class="badge">{start.agent || "nested run"}</span>}
+          <p>{start.prompt}</p>
+          {start.media?.map(({ kind, name }, i) => (
+            <span key={i} class="badge">
+              {kind}: {name}
+            </span>
+          ))}
+        </header>
+      )}
+      {skipped > 0 && (
+        <button type="button" class="link" onClick={() => setWhole(true)}>
+          Show {counted(skipped, "earlier step")}
+        </button>
+      )}
+      <Items items={items} from={skipped} />
+      {ending?.type === "RunCompleted" && <Completion run={run} ending={ending} />}
+      {(ending?.type === "RunError" || ending?.type === "RunCancelled") && <RemarkView remark={ending} />}
+      {ending?.type === "RunPaused" && !isLatest && !start?.parent_run_id && <p class="quiet">Left paused.</p>}
+      {ending?.type === "RunPaused" &&
+        isLatest &&
+        ending.pending.map((pending) => <PauseCard key={pending.call_id} pending={pending} disabled={!canContinue} />)}
+      {canContinue && ending?.type !== "RunCompleted" && ending?.type !== "RunPaused" && (
+        <div class="row">
+          {!ending && <span class="quiet">This run was interrupted.</span>}
+          <button type="button" onClick={() => resume()}>
+            {ending?.type === "RunError" ? "Try again" : "Continue"}
+          </button>
+          {ending?.type === "RunError" && ending.model_failed && !run.model?.simulated && (
+            <ConnectionTest label="Find the cause" />
+          )}
+        </div>
+      )}
+    </article>
+  );
+}
+
+export function Items({ items, from = 0 }: { items: (Turn | Run | Remark)[]; from?: number }) {
+  return (
+    <>
+      {items.slice(from).map((item, i) => {
+        if (item instanceof Turn) return <TurnView key={from + i} turn={item} />;
+        if (item instanceof Run) return <RunView key={from + i} run={item} />;
+        return <RemarkView key={from + i} remark={item} />;
+      })}
+    </>
+  );
+}
+
+function RemarkView({ remark }: { remark: Remark }) {
+  switch (remark.type) {
+    case "Notice":
+      return <p class="notice">{remark.message}</p>;
+    case "RunError":
+      return (
+        <p class="failure">
+          <b>The run failed:</b> {remark.message}
+        </p>
+      );
+    case "RunCancelled":
+      return <p class="quiet">Stopped.</p>;
+    default:
+      return (
+        <div class={remark.type === "Debug" ? "printed debug" : "printed"}>
+          <Code text={remark.text} plain />
+        </div>
+      );
+  }
+}
+
+function Completion({ run, ending: { content, usage, time } }: { run: Run; ending: RunCompleted }) {
+  const tokens = usage.input + usage.output > 0 ? ` · ${usage.input} → ${usage.output} tokens` : "";
+  return (
+    <>
+      {/* A tool's result may be the answer, or part of it. */}
+      {content !== run.turn?.text && (
+        <div class="answer">
+          <span class="badge">answer</span>
+          <Markdown text={content} complete />
+        </div>
+      )}
+      <p class="quiet">
+        Completed in {duration(time - (run.start?.time ?? time))}
+        {tokens}
+        {run.model?.simulated && " (simulated)"}
+      </p>
+    </>
+  );
+}

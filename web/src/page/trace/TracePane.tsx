@@ -1,0 +1,93 @@
+import { useEffect, useRef } from "preact/hooks";
+import { originQuestions } from "../state/access";
+import { project } from "../state/project";
+import { isRunning } from "../state/run";
+import { newSession, session } from "../state/session";
+import { RunView } from "./RunView";
+
+/** Within this distance of the end, the trace follows what arrives. */
+const FOLLOW_PIXELS = 60;
+
+export function TracePane() {
+  const { trace, record } = session.value;
+  trace.watch();
+  const scroller = useFollowing(trace.runs.length);
+  return (
+    <section class="pane trace" aria-labelledby="trace-title">
+      <header>
+        <h2 id="trace-title">Trace</h2>
+        {trace.runs.length > 0 && (
+          <button type="button" disabled={isRunning.value} onClick={newSession}>
+            New session
+          </button>
+        )}
+      </header>
+      <div class="scroll" ref={scroller}>
+        <div class="runs" key={record.id}>
+          {trace.runs.length === 0 && !isRunning.value && <Introduction />}
+          {trace.runs.map((run, i) => (
+            <RunView key={i} run={run} isLatest={run === trace.latest} />
+          ))}
+          {originQuestions.value.map(({ origin, answer }) => (
+            <div key={origin} class="card question stack" role="alert">
+              <p>
+                A tool wants to reach <b>{origin}</b>. It could send anything that it has seen there, though never your
+                key.
+              </p>
+              <div class="row">
+                <button type="button" class="primary" onClick={() => answer(true)}>
+                  Allow
+                </button>
+                <button type="button" onClick={() => answer(false)}>
+                  Refuse
+                </button>
+              </div>
+            </div>
+          ))}
+          <p class="quiet working" role="status">
+            {isRunning.value && originQuestions.value.length === 0 && "Running…"}
+          </p>
+        </div>
+      </div>
+    </section>
+  );
+}
+
+function Introduction() {
+  return (
+    <div class="empty">
+      <p>Press Run to send the prompt with the schema. Each request, call and result then appears here.</p>
+      {!project.value.model && (
+        <p>The demo model is simulated by a few rules and needs no key. For a real one, choose Model above.</p>
+      )}
+    </div>
+  );
+}
+
+/** Keeps the end in view as content grows, unless the reader has scrolled up. A new run brings them back. */
+function useFollowing(runCount: number) {
+  const scroller = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const element = scroller.current;
+    if (!element?.firstElementChild) return;
+    let following = true;
+    const toEnd = () => element.scrollTo({ top: element.scrollHeight });
+    const onScroll = () => {
+      following = element.scrollHeight - element.scrollTop - element.clientHeight < FOLLOW_PIXELS;
+    };
+    // Opening a request to read it is not news.
+    const onClick = ({ target }: Event) => {
+      if (target instanceof Element && target.closest("summary")) following = false;
+    };
+    const observer = new ResizeObserver(() => following && toEnd());
+    observer.observe(element.firstElementChild);
+    element.addEventListener("scroll", onScroll);
+    element.addEventListener("click", onClick);
+    return () => {
+      observer.disconnect();
+      element.removeEventListener("scroll", onScroll);
+      element.removeEventListener("click", onClick);
+    };
+  }, [runCount, session.value]);
+  return scroller;
+}

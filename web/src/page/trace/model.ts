@@ -1,0 +1,212 @@
+// The trace is the log, folded into runs, turns and calls one event at a time.
+import { signal } from "@preact/signals";
+import type {
+  Changes,
+  Debug,
+  ModelInfo,
+  ModelRequestCompleted,
+  Notice,
+  Output,
+  RunCancelled,
+  RunCompleted,
+  RunError,
+  RunEvent,
+  RunPaused,
+  RunStarted,
+  ToolCallCompleted,
+  ToolCallStarted,
+} from "loupe";
+
+const touched = new Set<Part>();
+
+/** A part of the trace. A component that calls watch is redrawn, at most once a frame, when the part changes. */
+class Part {
+  readonly #revision = signal(0);
+
+  watch(): void {
+    void this.#revision.value;
+  }
+
+  touch(): void {
+    if (touched.size === 0) requestAnimationFrame(Part.#redraw);
+    touched.add(this);
+  }
+
+  static #redraw(): void {
+    for (const part of touched) part.#revision.value++;
+    touched.clear();
+  }
+}
+
+export type Ending = RunCompleted | RunPaused | RunError | RunCancelled;
+
+/** What happened between the steps. A run's earlier failures and stops stay as remarks once it continues. */
+export type Remark = Notice | Output | Debug | RunError | RunCancelled;
+
+export class Call {
+  id = "";
+  /** The arguments as the model wrote them, so far. */
+  written = "";
+  started?: ToolCallStarted;
+  outcome?: ToolCallCompleted;
+  /** The session just before the outcome changed it. */
+  before?: { state: Record<string, unknown>; memories: string[] };
+  readonly items: (Remark | Run)[] = [];
+
+  constructor(public name: string) {}
+}
+
+export class Turn extends Part {
+  text = "";
+  reasoning = "";
+  calls: Call[] = [];
+  readonly remarks: Remark[] = [];
+  reply?: ModelRequestCompleted;
+  failure?: RunError;
+
+  constructor(
+    readonly number: number,
+    readonly startedAt: number,
+    readonly model: ModelInfo | undefined,
+    /** How many events of the log it takes to rebuild the request as it was finally sent. */
+    public requestEnd: number,
+  ) {
+    super();
+  }
+}
+
+export class Run extends Part {
+  start?: RunStarted;
+  readonly items: (Turn | Remark | Run)[] = [];
+  ending?: Ending;
+  turn?: Turn;
+  model?: ModelInfo;
+  state: Record<string, unknown> = {};
+  memories: string[] = [];
+
+  add(event: RunEvent, logLength: number): void {
+    const { turn } = this;
+    const call = "call_id" in event ? turn?.calls.find(({ id }) => id === event.call_id) : undefined;
+    switch (event.type) {
+      case "RunStarted":
+        this.start = event;
+        this.state = event.session_state ?? {};
+        this.memories = event.memories ?? [];
+        break;
+      case "RunContinued":
+        this.#end(undefined);
+        this.#apply(event.changes);
+        break;
+      case "ModelRequestStarted":
+        this.model = event.model ?? this.model;
+        this.turn = new Turn(event.turn, event.time, this.model, logLength);
+        this.items.push(this.turn);
+        break;
+      case "ToolCallStarted":
+        if (call) call.started = event;
+        break;
+      case "ToolCallCompleted":
+        if (call) Object.assign(call, { outcome: event, before: { state: this.state, memories: this.memories } });
+        this.#apply(event.changes);
+        break;
+      case "Notice":
+      case "Output":
+      case "Debug":
+        if (turn && event.type === "Notice" && event.changed) turn.requestEnd = logLength;
+        addRemark(call?.items ?? (turn && !turn.reply && !this.ending ? turn.remarks : this.items), event);
+        break;
+      case "RunError":
+      case "RunCancelled":
+      case "RunPaused":
+      case "RunCompleted":
+        if (turn && event.type === "RunError" && event.model_failed) turn.failure = event;
+        this.#end(event);
+        break;
+      default:
+        if (turn) addToReply(turn, event);
+        turn?.touch();
+        return;
+    }
+    turn?.touch();
+    this.touch();
+  }
+
+  #end(ending: Ending | undefined): void {
+    if (this.ending?.type === "RunError" || this.ending?.type === "RunCancelled") this.items.push(this.ending);
+    // A resume that could not begin leaves the pause standing.
+    if (this.ending?.type === "RunPaused" && (ending?.type === "RunError" || ending?.type === "RunCancelled")) {
+      this.items.push(ending);
+    } else {
+      this.ending = ending;
+    }
+  }
+
+  #apply(changes: Changes | undefined): void {
+    const entries = Object.entries({ ...this.state, ...changes?.set });
+    this.state = Object.fromEntries(entries.filter(([key]) => !changes?.removed?.includes(key)));
+    this.memories = changes?.memories ?? this.memories;
+  }
+}
+
+function addToReply(turn: Turn, event: RunEvent): void {
+  switch (event.type) {
+    case "RunContent":
+      if (!event.call_id) turn.text += event.text;
+      break;
+    case "ReasoningContent":
+      turn.reasoning += event.text;
+      break;
+    case "ToolCallArguments": {
+      const call = turn.calls[event.index] ?? new Call(event.name);
+      turn.calls[event.index] = Object.assign(call, { name: event.name, written: call.written + event.text });
+      break;
+    }
+    case "ModelRequestCompleted":
+      turn.reply = event;
+      turn.text = event.message.text;
+      turn.calls = (event.message.calls ?? []).map(({ id, name, arguments: written }) =>
+        Object.assign(new Call(name), { id, written }),
+      );
+  }
+}
+
+/** Printed text joins the printed text before it. */
+function addRemark(items: (Turn | Remark | Run)[], remark: Remark): void {
+  const last = items.at(-1);
+  if (remark.type === "Output" && last && "type" in last && last.type === "Output") {
+    items[items.length - 1] = { ...last, text: last.text + remark.text };
+  } else {
+    items.push(remark);
+  }
+}
+
+export class Trace extends Part {
+  /** The outermost runs. */
+  readonly runs: Run[] = [];
+  readonly #byID = new Map<string, Run>();
+
+  runOf(id: string): Run | undefined {
+    return this.#byID.get(id);
+  }
+
+  /** The last run that really began, whose session the next one takes up. */
+  get latest(): Run | undefined {
+    return this.runs.findLast((run) => run.start);
+  }
+
+  add(event: RunEvent, logLength: number): void {
+    (this.#byID.get(event.run_id) ?? this.#open(event)).add(event, logLength);
+    if (event.type !== "RunContent" && event.type !== "ReasoningContent") this.touch();
+  }
+
+  #open({ run_id, parent_run_id, parent_call_id }: RunEvent): Run {
+    const run = new Run();
+    this.#byID.set(run_id, run);
+    const parent = this.#byID.get(parent_run_id ?? "");
+    const call = parent?.turn?.calls.find(({ id }) => id === parent_call_id);
+    (call?.items ?? parent?.items ?? this.runs).push(run);
+    parent?.touch();
+    parent?.turn?.touch();
+    return run;
+  }
+}
