@@ -164,6 +164,9 @@ func (f *filler) mentioned(node gjson.Result) string {
 }
 
 func (f *filler) array(name string, node gjson.Result, depth int) string {
+	if depth > 1 && node.Get("items").Get(`\$ref`).Exists() {
+		return "[]" // a type that contains itself has to end somewhere
+	}
 	var items []string
 	for _, position := range node.Get("prefixItems").Array() {
 		items = append(items, f.value(name, position, depth+1))

@@ -8,7 +8,7 @@ import (
 
 var (
 	wordPattern     = regexp.MustCompile(`[\pL\pN]+`)
-	operatorPattern = regexp.MustCompile(`\d\s*([+*×÷/^]|\s-)\s*\d`)
+	operatorPattern = regexp.MustCompile(`\d\s*([+*×÷/^]|\s-)\s*-?\d`)
 )
 
 var stopWords = setOf(`a an the is are was be to of in on at for from with by and or it its this that these i me my you your we our

@@ -4,10 +4,7 @@
 package gosource
 
 import (
-	"errors"
 	"go/ast"
-	"go/parser"
-	"go/scanner"
 	"go/token"
 	"path"
 	"reflect"
@@ -20,35 +17,6 @@ import (
 	"loupe/wasm/internal/project"
 	"loupe/wasm/internal/protocol"
 )
-
-// FileName is what the source is called in positions.
-const FileName = "tools.go"
-
-// Parse parses a source whose package clause may be left out. Positions are
-// those of the text as given. The file is nil if there are diagnostics.
-func Parse(files *token.FileSet, code string) (*ast.File, protocol.Diagnostics) {
-	code = strings.TrimPrefix(code, "\uFEFF")
-	if firstToken(code) != token.PACKAGE {
-		code = "package tools\n\n//line " + FileName + ":1:1\n" + code
-	}
-	file, err := parser.ParseFile(files, FileName, code, parser.ParseComments|parser.SkipObjectResolution)
-	if faults, ok := errors.AsType[scanner.ErrorList](err); ok {
-		// Later errors mostly follow from the first.
-		at, message := faults[0].Pos, faults[0].Msg
-		if strings.Contains(message, "U+00A0") {
-			message += ": a no-break space, as web pages use; replace it with an ordinary one"
-		}
-		return nil, protocol.Diagnostics{{Severity: protocol.Error, Message: message, Line: at.Line, Column: at.Column}}
-	}
-	return file, nil
-}
-
-func firstToken(code string) token.Token {
-	var s scanner.Scanner
-	s.Init(token.NewFileSet().AddFile("", -1, len(code)), []byte(code), nil, 0)
-	_, first, _ := s.Scan()
-	return first
-}
 
 // Read returns the tools of a source: its exported functions, and the exported
 // methods of each variable marked //loupe:toolkit.
@@ -87,6 +55,7 @@ type reader struct {
 	constants *constants
 	resolved  map[string]*schema.GoType
 	depth     int
+	tooDeep   bool
 	// claimed holds the directives that have been read.
 	claimed []*ast.Comment
 }
@@ -148,7 +117,7 @@ func (r *reader) readTool(decl *ast.FuncDecl, function, toolkit string) {
 	}
 	var err error
 	declared.Signature, err = goFunc.Signature()
-	if r.Diagnostics.AddProblems(err); r.Diagnostics[faults:].Err() == nil {
+	if r.Diagnostics.AddProblems(err); r.Diagnostics[faults:].Err() == nil && !r.tooDeep {
 		r.Tools = append(r.Tools, declared)
 	}
 }

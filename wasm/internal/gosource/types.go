@@ -30,10 +30,14 @@ var predeclared = map[string]reflect.Kind{
 type typeArgs map[string]*schema.GoType
 
 func (r *reader) typeOf(expr ast.Expr, args typeArgs) *schema.GoType {
-	if r.depth++; r.depth > maxResolveDepth {
+	if r.depth > maxResolveDepth && !r.tooDeep {
 		r.fail(expr, "types are nested deeper than the limit of 32")
-		expr = &ast.InterfaceType{Methods: &ast.FieldList{}}
+		r.tooDeep = true
 	}
+	if r.tooDeep { // for good, since a type that expands on two sides would take for ever
+		return &schema.GoType{Kind: reflect.Interface}
+	}
+	r.depth++
 	defer func() { r.depth-- }()
 	switch expr := expr.(type) {
 	case *ast.Ident:

@@ -75,6 +75,7 @@ async function exclusively(work: (access: Options) => Promise<void>): Promise<vo
   if (aborter.value) return;
   const own = new AbortController();
   aborter.value = own;
+  loupe.markdown("").catch(() => {}); // so that the renderer has loaded when the answer comes
   try {
     await work(await accessOptions(own.signal));
   } finally {

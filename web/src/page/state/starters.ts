@@ -12,8 +12,7 @@ type Order struct {
 	Arrives string \`json:"arrives"\`
 }
 
-// LookupOrder finds where an order is and when
-// it will arrive.
+// LookupOrder finds when an order will arrive.
 func LookupOrder(
 	orderID string, // Such as ORD-123.
 ) Order {
@@ -25,7 +24,7 @@ func LookupOrder(
 
 
 def lookup_order(order_id: str) -> dict:
-    """Find where an order is and when it will arrive.
+    """Find when an order will arrive.
 
     Args:
         order_id: Such as ORD-123.

@@ -19,6 +19,15 @@ function coloured(json: string): ComponentChildren[] {
   return [...parts, json.slice(from)];
 }
 
+/** Each line is a block of its own, so that a long one wraps below its own start. */
+function colouredLines(json: string): ComponentChildren[] {
+  return json.split("\n").map((line, i) => (
+    <span key={i} class="json-line" style={{ "--hang": `${line.search(/\S/) + 2}ch` }}>
+      {coloured(line)}
+    </span>
+  ));
+}
+
 /** Shows text as it is. An object or list in JSON is indented and coloured. */
 export function Code({ text, width, plain }: { text: string; width?: number; plain?: boolean }) {
   const [whole, setWhole] = useState(false);
@@ -27,7 +36,7 @@ export function Code({ text, width, plain }: { text: string; width?: number; pla
   const shown = whole ? laidOut : laidOut.slice(0, SHORT);
   return (
     <pre class="code">
-      {json && shown.length <= SHORT ? coloured(shown) : shown}
+      {json && shown.length <= SHORT ? colouredLines(shown) : shown}
       {shown.length < laidOut.length && (
         <button type="button" class="link" onClick={() => setWhole(true)}>
           … show all {byteSize(text.length)}

@@ -1,0 +1,70 @@
+package gosource
+
+import (
+	"cmp"
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"strings"
+
+	"loupe/wasm/internal/protocol"
+)
+
+// FileName is what the source is called in positions.
+const FileName = "tools.go"
+
+// Parse parses a source whose package clause may be left out. Positions are
+// those of the text as given. The file is nil if there are diagnostics.
+func Parse(files *token.FileSet, code string) (*ast.File, protocol.Diagnostics) {
+	code = strings.TrimPrefix(code, "\uFEFF")
+	first, tooDeepAt := survey(code)
+	if tooDeepAt > 0 {
+		return nil, protocol.Diagnostics{{Severity: protocol.Error, Message: "the source is nested deeper than can be read", Line: tooDeepAt}}
+	}
+	if first != token.PACKAGE {
+		code = "package tools\n\n//line " + FileName + ":1:1\n" + code
+	}
+	file, err := parser.ParseFile(files, FileName, code, parser.ParseComments|parser.SkipObjectResolution)
+	if faults, ok := errors.AsType[scanner.ErrorList](err); ok {
+		// Later errors mostly follow from the first.
+		at, message := faults[0].Pos, faults[0].Msg
+		if strings.Contains(message, "U+00A0") {
+			message += ": a no-break space, as web pages use; replace it with an ordinary one"
+		}
+		return nil, protocol.Diagnostics{{Severity: protocol.Error, Message: message, Line: at.Line, Column: at.Column}}
+	}
+	return file, nil
+}
+
+// maxNesting keeps the parser, which recurses, inside the small stack that a
+// browser gives WebAssembly.
+const maxNesting = 250
+
+// survey returns the first token, and the line, if any, where brackets or a run
+// of prefixes such as *** and [][][] nest too deep.
+func survey(code string) (first token.Token, tooDeepAt int) {
+	var s scanner.Scanner
+	file := token.NewFileSet().AddFile("", -1, len(code))
+	s.Init(file, []byte(code), nil, 0)
+	depth, operators := 0, 0
+	for {
+		at, next, _ := s.Scan()
+		first = cmp.Or(first, next)
+		switch next {
+		case token.EOF:
+			return first, 0
+		case token.LPAREN, token.LBRACE, token.LBRACK:
+			depth++
+		case token.RPAREN, token.RBRACE, token.RBRACK:
+			depth--
+		}
+		if operators++; next.IsLiteral() || next == token.COMMA || next == token.SEMICOLON {
+			operators = 0
+		}
+		if depth > maxNesting || operators > 2*maxNesting {
+			return first, file.Line(at)
+		}
+	}
+}
