@@ -1,8 +1,10 @@
 package knowledge
 
 import (
+	"context"
 	"io/fs"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -14,6 +16,9 @@ import (
 type Cache struct {
 	mu    sync.Mutex
 	files map[string]cachedFile
+	// passages are those that a base last gave directly, and index is theirs.
+	passages []Passage
+	index    *document
 }
 
 type cachedFile struct {
@@ -36,6 +41,18 @@ func (c *Cache) put(path string, info fs.FileInfo, d *document) {
 		c.files = map[string]cachedFile{}
 	}
 	c.files[path] = cachedFile{info.Size(), info.ModTime(), d}
+}
+
+// given returns the index of passages that come from no file.
+func (c *Cache) given(ctx context.Context, passages []Passage, progress func(string, int, int)) (*document, error) {
+	if !slices.Equal(passages, c.passages) {
+		index, err := newDocument(ctx, passages, progress)
+		if err != nil {
+			return nil, err
+		}
+		c.passages, c.index = slices.Clone(passages), index
+	}
+	return c.index, nil
 }
 
 // forgetMissing drops the files at or under root that a search did not meet.

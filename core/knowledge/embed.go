@@ -10,29 +10,30 @@ import (
 // batchSize is within what endpoints accept in one request.
 const batchSize = 32
 
-// scoreByMeaning returns every passage, scored by its similarity to the query.
-func scoreByMeaning(ctx context.Context, embedder Embedder, documents []*document, query string) ([]Passage, error) {
+// rankByMeaning scores every passage by its similarity to the query.
+func rankByMeaning(ctx context.Context, best *ranking, embedder Embedder, documents []*document, query string) error {
 	if err := embedMissing(ctx, embedder, documents); err != nil {
-		return nil, err
+		return err
 	}
 	vectors, err := embed(ctx, embedder, []string{query})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	model, wanted := embedder.Info(), vectors[0]
-	var scored []Passage
 	for _, d := range documents {
 		for i, passage := range d.passages {
 			vector := d.vectors[model][i]
 			if len(vector) != len(wanted) {
 				delete(d.vectors, model) // another model may have taken the name, so start afresh next time
-				return nil, fmt.Errorf("the embedding model %s gave %d dimensions for the query and %d for %s", model.ID, len(wanted), len(vector), passage.Source)
+				return fmt.Errorf("the embedding model %s gave %d dimensions for the query and %d for %s", model.ID, len(wanted), len(vector), passage.Source)
 			}
 			passage.Score = cosine(wanted, vector)
-			scored = append(scored, passage)
+			if best.admits(passage.Score) {
+				best.add(passage)
+			}
 		}
 	}
-	return scored, nil
+	return nil
 }
 
 // embedMissing keeps each batch as it arrives, so that a search which fails or

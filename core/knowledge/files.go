@@ -1,7 +1,6 @@
 package knowledge
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +22,10 @@ const (
 // read returns the base's files, each once, and says why it skipped any.
 func (b Base) read(ctx context.Context, cache *Cache) (documents []*document, skipped []string, err error) {
 	if b.Files == nil {
-		return nil, nil, errors.New("the knowledge base has no files")
+		if b.Passages == nil {
+			err = errors.New("the knowledge base has no files")
+		}
+		return nil, nil, err
 	}
 	roots := b.Paths
 	if len(roots) == 0 {
@@ -39,7 +41,7 @@ func (b Base) read(ctx context.Context, cache *Cache) (documents []*document, sk
 			var d *document
 			if err == nil {
 				met[name] = true
-				d, err = b.document(name, cache)
+				d, err = b.document(ctx, name, cache)
 			}
 			switch {
 			case err == nil:
@@ -61,13 +63,13 @@ func (b Base) read(ctx context.Context, cache *Cache) (documents []*document, sk
 	if more := len(skipped) - maxSkippedNamed; more > 0 {
 		skipped = append(skipped[:maxSkippedNamed], fmt.Sprintf("and %d more", more))
 	}
-	if documents == nil && skipped != nil {
+	if documents == nil && b.Passages == nil && skipped != nil {
 		return nil, nil, fmt.Errorf("no file can be searched: %s", strings.Join(skipped, "; "))
 	}
 	return documents, skipped, nil
 }
 
-func (b Base) document(name string, cache *Cache) (*document, error) {
+func (b Base) document(ctx context.Context, name string, cache *Cache) (*document, error) {
 	info, err := fs.Stat(b.Files, name)
 	if err != nil {
 		return nil, err
@@ -85,25 +87,41 @@ func (b Base) document(name string, cache *Cache) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := decode(data)
+	read := b.Read
+	if read == nil {
+		read = readText
+	}
+	passages, err := read(ctx, name, data)
 	if err != nil {
 		return nil, err
 	}
-	d := newDocument(name, text)
+	for i := range passages {
+		passages[i].Source = name
+	}
+	d, err := newDocument(ctx, passages, b.Progress)
+	if err != nil {
+		return nil, err
+	}
 	cache.put(name, info, d)
 	return d, nil
 }
 
-// decode reads UTF-8, or the UTF-16 that a byte order mark announces.
-func decode(data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+func readText(_ context.Context, _ string, data []byte) ([]Passage, error) {
+	text, err := Decode(data)
+	return []Passage{{Line: 1, Text: text}}, err
+}
+
+// Decode reads UTF-8, or the UTF-16 that a byte order mark announces. Every line
+// end becomes "\n". The error speaks of the file as "it".
+func Decode(data []byte) (string, error) {
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	switch {
-	case bytes.IndexByte(data, 0) >= 0:
-		return "", errors.New("it is binary, not text")
-	case err != nil || !utf8.Valid(data):
-		return "", errors.New("it is not UTF-8 text")
+	case strings.Contains(text, "\x00"):
+		return "", errors.New("it is binary, not text, or is UTF-16 with no byte order mark")
+	case err != nil || !utf8.ValidString(text):
+		return "", errors.New("it is not UTF-8 text; save it as UTF-8")
 	}
-	return string(data), nil
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
 }
 
 // withoutPath is the cause alone, for a message that names the file already.

@@ -23,13 +23,23 @@ type Base struct {
 	// means all. A file named here must be readable text; in a folder, one that
 	// is not is skipped, and the tool's result names it.
 	Paths []string
+	// Read, unless nil, reads the files in place of [Decode], so they need not be text.
+	Read Reader
+	// Passages are searched too, and with them Files may be nil. Long ones are cut up.
+	Passages []Passage
 	// Embedder, unless nil, ranks by meaning. Otherwise BM25 ranks by words.
 	Embedder Embedder
 	// Limit is the most passages that a search returns, 5 if unset.
 	Limit int
 	// Cache, unless nil, saves each search from reading and embedding again.
 	Cache *Cache
+	// Progress, unless nil, is told now and then how many bytes of a source's
+	// text have been indexed, and last of all that done is total.
+	Progress func(source string, done, total int)
 }
+
+// Reader turns a file into passages. It need not name their source or keep them short.
+type Reader func(ctx context.Context, name string, data []byte) ([]Passage, error)
 
 // Embedder turns texts into vectors, one for each and in the same order.
 type Embedder interface {
@@ -40,8 +50,10 @@ type Embedder interface {
 // Passage is a piece of a file.
 type Passage struct {
 	// Source is the file's path, and Line is where the passage starts, from 1.
+	// Where lines mean nothing it is 0, and Place may say "page 3" or the like.
 	Source string `json:"source"`
-	Line   int    `json:"line"`
+	Line   int    `json:"line,omitempty"`
+	Place  string `json:"place,omitempty"`
 	Text   string `json:"text"`
 	// Score is the BM25 score or, with an Embedder, the cosine similarity.
 	Score float64 `json:"score"`
@@ -49,7 +61,7 @@ type Passage struct {
 
 // Search returns the passages that match the query, best first.
 func (b Base) Search(ctx context.Context, query string) ([]Passage, error) {
-	found, err := b.search(ctx, query)
+	found, err := b.Find(ctx, query)
 	return found.Passages, err
 }
 
@@ -58,7 +70,7 @@ func (b Base) Provide(context.Context, tool.Scope) ([]tool.Tool, error) {
 	search, err := tool.New("search_knowledge_base", `Find the passages of the knowledge base that best match a query.
 
 		Args:
-			query: What to look for, in words that the documents are likely to use.`, b.search, "query")
+			query: What to look for, in words that the documents are likely to use.`, b.Find, "query")
 	if err != nil {
 		return nil, err
 	}
@@ -66,28 +78,37 @@ func (b Base) Provide(context.Context, tool.Scope) ([]tool.Tool, error) {
 	return []tool.Tool{search}, nil
 }
 
-// findings is the tool's result.
-type findings struct {
+// Findings is the tool's result.
+type Findings struct {
 	Passages []Passage `json:"passages"`
-	Skipped  []string  `json:"skipped,omitempty"`
+	// Skipped names the files that could not be read, each with the cause.
+	Skipped []string `json:"skipped,omitempty"`
 }
 
-func (b Base) search(ctx context.Context, query string) (findings, error) {
+// Find is [Base.Search] that also reports the files it skipped.
+func (b Base) Find(ctx context.Context, query string) (Findings, error) {
 	if strings.TrimSpace(query) == "" {
-		return findings{}, errors.New("the query is empty")
+		return Findings{}, errors.New("the query is empty")
 	}
 	cache := cmp.Or(b.Cache, &Cache{})
 	cache.mu.Lock()
 	defer cache.mu.Unlock()
 	documents, skipped, err := b.read(ctx, cache)
 	if err != nil {
-		return findings{}, err
+		return Findings{}, err
 	}
-	var scored []Passage
+	if len(b.Passages) > 0 {
+		given, err := cache.given(ctx, b.Passages, b.Progress)
+		if err != nil {
+			return Findings{}, err
+		}
+		documents = append(documents, given)
+	}
+	best := ranking{limit: cmp.Or(max(b.Limit, 0), defaultLimit), passages: []Passage{}}
 	if b.Embedder == nil {
-		scored = scoreByWords(documents, query)
-	} else if scored, err = scoreByMeaning(ctx, b.Embedder, documents, query); err != nil {
-		return findings{}, err
+		rankByWords(&best, documents, query)
+	} else if err := rankByMeaning(ctx, &best, b.Embedder, documents, query); err != nil {
+		return Findings{}, err
 	}
-	return findings{best(scored, cmp.Or(max(b.Limit, 0), defaultLimit)), skipped}, nil
+	return Findings{best.passages, skipped}, nil
 }

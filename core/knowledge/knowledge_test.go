@@ -75,7 +75,7 @@ func TestPassagesHoldTheTextAndKnowTheirLines(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 60).Draw(t, "pieces"), "")
 		rest := text
-		for _, passage := range split("f", text) {
+		for _, passage := range split(Passage{Line: 1, Text: text}) {
 			rest = strings.TrimLeft(rest, " \r\n")
 			line := 1 + strings.Count(text[:len(text)-len(rest)], "\n")
 			var found bool
@@ -180,5 +180,32 @@ func TestRankingByMeaning(t *testing.T) {
 	}
 	if !slices.Equal(first.batches, []int{batchSize, 8, 8, 1, 1}) || !slices.Equal(second.batches, []int{batchSize, 8, 1}) {
 		t.Errorf("the batches were %v and %v", first.batches, second.batches)
+	}
+}
+
+func TestTermsWithOneHashAreToldApart(t *testing.T) {
+	if hash("costarring") != hash("liquid") {
+		t.Fatal("the two words no longer collide")
+	}
+	if got := sources(t, Base{Files: newFiles(map[string]string{"film": "costarring", "water": "liquid"})}, "liquid"); got != "water" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestGivenPassagesAreIndexedOnceWithProgress(t *testing.T) {
+	var reports []int
+	base := Base{
+		Passages: []Passage{{Source: "web", Place: "page 2", Text: strings.Repeat("flour ", progressBytes/4) + "heron"}},
+		Cache:    &Cache{},
+		Progress: func(_ string, done, total int) { reports = append(reports, done*10/total) },
+	}
+	for range 2 {
+		found, err := base.Search(t.Context(), "heron")
+		if err != nil || len(found) != 1 || found[0].Place != "page 2" || found[0].Line != 0 || len(found[0].Text) > maxPassageBytes {
+			t.Fatalf("got %+v, %v", found, err)
+		}
+	}
+	if !slices.Equal(reports, []int{6, 10}) {
+		t.Errorf("the reports were at %v tenths", reports)
 	}
 }

@@ -1,42 +1,9 @@
 package knowledge
 
 import (
-	"cmp"
 	"math"
 	"slices"
-	"strings"
-
-	"loupe/core/chat"
 )
-
-// document is one text, ready to be ranked together with any others.
-type document struct {
-	passages []Passage
-	// lengths counts the terms of each passage, and postings says where each term occurs.
-	lengths  []int
-	postings map[string][]posting
-	// vectors holds, by model, those of as many passages as have been embedded.
-	vectors map[chat.ModelInfo][][]float32
-}
-
-type posting struct{ passage, count int32 }
-
-func newDocument(source, text string) *document {
-	d := &document{passages: split(source, text), postings: map[string][]posting{}, vectors: map[chat.ModelInfo][][]float32{}}
-	d.lengths = make([]int, len(d.passages))
-	for i, passage := range d.passages {
-		for term := range terms(passage.Text) {
-			d.lengths[i]++
-			if list := d.postings[term]; list != nil && list[len(list)-1].passage == int32(i) {
-				list[len(list)-1].count++
-			} else {
-				// A copy, or the key would keep the passage's folded text alive.
-				d.postings[strings.Clone(term)] = append(list, posting{int32(i), 1})
-			}
-		}
-	}
-	return d
-}
 
 // BM25's usual constants: how soon repeating a term stops helping, and how much
 // a long passage is marked down.
@@ -45,45 +12,66 @@ const (
 	lengthPenalty = 0.75
 )
 
-// scoreByWords returns the passages that share a term with the query, scored by BM25.
-func scoreByWords(documents []*document, query string) []Passage {
-	var passages, length float64
-	for _, d := range documents {
-		passages += float64(len(d.passages))
-		for _, count := range d.lengths {
-			length += float64(count)
-		}
-	}
+// rankByWords scores the passages that share a term with the query by BM25.
+func rankByWords(best *ranking, documents []*document, query string) {
 	wanted := slices.Compact(slices.Sorted(terms(query)))
-	rarity := make([]float64, len(wanted))
+	wantedHashes := make([]uint32, len(wanted))
 	for i, term := range wanted {
-		holders := 0.0
-		for _, d := range documents {
-			holders += float64(len(d.postings[term]))
+		wantedHashes[i] = hash(term)
+	}
+	var passages, length float64
+	holders := make([]float64, len(wanted))
+	for _, d := range documents {
+		for _, hashes := range d.hashes {
+			passages, length = passages+1, length+float64(len(hashes))
+			for i, term := range wantedHashes {
+				holders[i] += float64(min(occurrences(hashes, term), 1))
+			}
 		}
-		rarity[i] = math.Log(1 + (passages-holders+0.5)/(holders+0.5))
 	}
 
-	var scored []Passage
 	for _, d := range documents {
-		scores := make([]float64, len(d.passages))
-		for i, term := range wanted {
-			for _, at := range d.postings[term] {
-				count, relativeLength := float64(at.count), float64(d.lengths[at.passage])*passages/length
-				scores[at.passage] += rarity[i] * count * (saturation + 1) / (count + saturation*(1-lengthPenalty+lengthPenalty*relativeLength))
+		for at, passage := range d.passages {
+			passage.Score = 0
+			relativeLength := float64(len(d.hashes[at])) * passages / length
+			for i, term := range wantedHashes {
+				if count := float64(occurrences(d.hashes[at], term)); count > 0 {
+					rarity := math.Log(1 + (passages-holders[i]+0.5)/(holders[i]+0.5))
+					passage.Score += rarity * count * (saturation + 1) / (count + saturation*(1-lengthPenalty+lengthPenalty*relativeLength))
+				}
 			}
-		}
-		for i, passage := range d.passages {
-			if passage.Score = scores[i]; passage.Score > 0 {
-				scored = append(scored, passage)
+			if passage.Score > 0 && best.admits(passage.Score) && holdsAny(passage.Text, wanted) {
+				best.add(passage)
 			}
 		}
 	}
-	return scored
 }
 
-// best returns the highest scoring passages, never nil. Equals keep their order.
-func best(scored []Passage, limit int) []Passage {
-	slices.SortStableFunc(scored, func(a, b Passage) int { return cmp.Compare(b.Score, a.Score) })
-	return append([]Passage{}, scored[:min(limit, len(scored))]...)
+// holdsAny keeps out a passage that only shares a hash with the query.
+func holdsAny(text string, wanted []string) bool {
+	for term := range terms(text) {
+		if slices.Contains(wanted, term) {
+			return true
+		}
+	}
+	return false
+}
+
+// ranking keeps the highest scoring passages, best first. Equals keep their order.
+type ranking struct {
+	limit    int
+	passages []Passage
+}
+
+func (r *ranking) admits(score float64) bool {
+	return len(r.passages) < r.limit || score > r.passages[r.limit-1].Score
+}
+
+func (r *ranking) add(passage Passage) {
+	at := len(r.passages)
+	for at > 0 && r.passages[at-1].Score < passage.Score {
+		at--
+	}
+	r.passages = slices.Insert(r.passages, at, passage)
+	r.passages = r.passages[:min(len(r.passages), r.limit)]
 }

@@ -12,19 +12,28 @@ const (
 	maxPassageBytes = 1200
 )
 
-// split cuts text into passages that together hold all of it but white space.
-func split(source, text string) []Passage {
+// split cuts a passage into ones that together hold all of it but white space.
+// One with a place, such as a row of a table, stays whole if it fits.
+func split(whole Passage) []Passage {
 	var passages []Passage
-	for line := 1; ; {
+	for text, line := whole.Text, whole.Line; ; {
 		rest := strings.TrimLeftFunc(text, unicode.IsSpace)
 		if rest == "" {
 			return passages
 		}
 		line += strings.Count(text[:len(text)-len(rest)], "\n")
-		piece := strings.TrimRightFunc(rest[:passageEnd(rest)], unicode.IsSpace)
-		passages = append(passages, Passage{Source: source, Line: line, Text: piece})
-		line += strings.Count(piece, "\n")
-		text = rest[len(piece):]
+		end := len(rest)
+		if whole.Place == "" || len(whole.Text) > maxPassageBytes {
+			end = passageEnd(rest)
+		}
+		piece := whole
+		piece.Text = strings.TrimRightFunc(rest[:end], unicode.IsSpace)
+		if whole.Line > 0 {
+			piece.Line = line
+		}
+		passages = append(passages, piece)
+		line += strings.Count(piece.Text, "\n")
+		text = rest[len(piece.Text):]
 	}
 }
 

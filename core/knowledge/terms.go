@@ -15,8 +15,9 @@ func terms(text string) iter.Seq[string] {
 		text := strings.Map(fold, text) + " "
 		word, previous := -1, -1 // where the open word and the last unspaced character start
 		for i, r := range text {
-			inWord := unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r)
-			paired := inWord && isUnspaced(r)
+			han := isCommonHan(r)
+			inWord := han || unicode.IsLetter(r) || unicode.IsNumber(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
+			paired := han || inWord && isUnspaced(r)
 			if word >= 0 && (paired || !inWord) {
 				if !yield(singular(text[word:i])) {
 					return
@@ -30,13 +31,16 @@ func terms(text string) iter.Seq[string] {
 				continue
 			}
 			end := i + utf8.RuneLen(r)
-			if previous >= 0 && !yield(text[previous:end]) || unicode.In(r, unicode.Han, unicode.Hangul) && !yield(text[i:end]) {
+			if previous >= 0 && !yield(text[previous:end]) || (han || unicode.In(r, unicode.Han, unicode.Hangul)) && !yield(text[i:end]) {
 				return
 			}
 			previous = i
 		}
 	}
 }
+
+// isCommonHan spares most of a Chinese text the search of Unicode's tables.
+func isCommonHan(r rune) bool { return r >= 0x4E00 && r <= 0x9FFF }
 
 // isUnspaced includes Korean, which joins particles to its words.
 func isUnspaced(r rune) bool {
@@ -46,7 +50,10 @@ func isUnspaced(r rune) bool {
 
 // fold lowers the case, and narrows the full-width letters and digits of East Asian text.
 func fold(r rune) rune {
-	if r >= '！' && r <= '～' {
+	switch {
+	case isCommonHan(r):
+		return r
+	case r >= '！' && r <= '～':
 		r -= '！' - '!'
 	}
 	return unicode.ToLower(r)
