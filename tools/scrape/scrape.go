@@ -1,0 +1,86 @@
+// Package scrape has tools that return the text of a web page, or of parts of it.
+package scrape
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+
+	"loupe/core/fetch"
+	"loupe/core/tool"
+	"loupe/tools/internal/web"
+)
+
+// Options configure [NewWebsite].
+type Options struct {
+	WebsiteURL string            `json:"website_url" jsonschema_description:"Always read this page; the model is then not asked for one."`
+	Cookies    map[string]string `json:"cookies" jsonschema_description:"Cookies for website_url, by name. A browser cannot send them."`
+
+	// Fetch is fetch.Default if nil.
+	Fetch fetch.Func `json:"-"`
+}
+
+// ElementOptions configure [NewElement].
+type ElementOptions struct {
+	WebsiteURL string            `json:"website_url" jsonschema_description:"Always read this page; the model is then not asked for one."`
+	CSSElement string            `json:"css_element" jsonschema_description:"Always use this CSS selector; the model is then not asked for one."`
+	Cookies    map[string]string `json:"cookies" jsonschema_description:"Cookies for website_url, by name. A browser cannot send them."`
+
+	// Fetch is fetch.Default if nil.
+	Fetch fetch.Func `json:"-"`
+}
+
+// NewWebsite returns ScrapeWebsiteTool, as a toolkit of one tool.
+func NewWebsite(options Options) (tool.Toolkit, error) {
+	return options.toolkit("ScrapeWebsiteTool", "Read all the text of a web page.", wholePage)
+}
+
+// NewElement returns ScrapeElementFromWebsiteTool, as a toolkit of one tool.
+func NewElement(options ElementOptions) (tool.Toolkit, error) {
+	return Options{options.WebsiteURL, options.Cookies, options.Fetch}.toolkit("ScrapeElementFromWebsiteTool",
+		"Read the text of the elements of a web page that match a CSS selector.", options.CSSElement)
+}
+
+const wholePage = ":root"
+
+func (o Options) toolkit(name, description, selector string) (tool.Toolkit, error) {
+	if len(o.Cookies) > 0 && web.InBrowser {
+		return tool.Toolkit{}, errors.New("the option cookies cannot work in a browser: neither a page nor the relay sends cookies")
+	}
+	return newToolkit(name, description, target{o.WebsiteURL, selector}, o.read)
+}
+
+func (o Options) read(ctx context.Context, t target) (string, error) {
+	selector, err := cascadia.Compile(t.selector)
+	if err != nil {
+		return "", fmt.Errorf("css_element %q is not a CSS selector: %w", t.selector, err)
+	}
+	cookies, err := cookiesFor(o.WebsiteURL, o.Cookies)
+	if err != nil {
+		return "", err
+	}
+	header := web.PlainHeader()
+	if len(cookies) > 0 {
+		header["cookie"] = cookieHeader(cookies)
+	}
+	page, err := web.Client{Fetch: o.Fetch}.Page(ctx, fetch.Request{URL: t.address, Header: header})
+	if err != nil {
+		return "", err
+	}
+	var texts []string
+	for _, element := range selector.MatchAll(page) {
+		texts = append(texts, web.Text(element))
+	}
+	return t.join(texts)
+}
+
+func cookieHeader(cookies []cookie) string {
+	var pairs []string
+	for _, c := range cookies {
+		pairs = append(pairs, c.Name+"="+c.Value)
+	}
+	return strings.Join(pairs, "; ")
+}
