@@ -130,7 +130,7 @@ func (f finnhub) get(ctx context.Context, path string, query url.Values) (gjson.
 	if problem := reply.Get("error"); problem.Exists() {
 		err = fmt.Errorf("Finnhub reported an error: %s", problem)
 	}
-	if hasStatus(err, 403) {
+	if web.HasStatus(err, 403) {
 		err = fmt.Errorf("%w (price history and markets outside the US need a paid plan)", err)
 	}
 	return reply, err

@@ -104,7 +104,7 @@ func (y *yahoo) summary(ctx context.Context, symbol, modules string) (gjson.Resu
 		return reply.Get("quoteSummary.result.0"), err
 	}
 	if pass := y.pass.Load(); pass != nil {
-		if summary, err := ask(pass); !hasStatus(err, 401) {
+		if summary, err := ask(pass); !web.HasStatus(err, 401) {
 			return summary, err
 		}
 	}
@@ -152,7 +152,7 @@ func (y *yahoo) get(ctx context.Context, path string, query url.Values, cookie s
 	if problem := reply.Get("*.error.description"); problem.Exists() {
 		err = fmt.Errorf("Yahoo Finance reported an error: %s", problem)
 	}
-	if hasStatus(err, 404) {
+	if web.HasStatus(err, 404) {
 		err = errNoData
 	}
 	return reply, err
@@ -164,11 +164,6 @@ func yahooHeader(cookie string) map[string]string {
 		header["cookie"] = cookie
 	}
 	return header
-}
-
-func hasStatus(err error, status int) bool {
-	refusal, ok := errors.AsType[*web.StatusError](err)
-	return ok && refusal.Status == status
 }
 
 func unixText(t time.Time) string { return strconv.FormatInt(t.Unix(), 10) }

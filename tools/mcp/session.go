@@ -26,7 +26,7 @@ func (c *Client) call(ctx context.Context, method string, params object) (gjson.
 			return gjson.Result{}, err
 		}
 		result, err := c.request(ctx, s, method, params)
-		if s.id == "" || !hasStatus(err, 404) || retried {
+		if s.id == "" || !web.HasStatus(err, 404) || retried {
 			return result, err
 		}
 		c.mu.Lock()
@@ -50,7 +50,7 @@ func (c *Client) connect(ctx context.Context) (*session, error) {
 	result, err := c.request(ctx, s, "initialize", object{
 		"protocolVersion": versions[0], "capabilities": object{}, "clientInfo": object{"name": "loupe", "version": "1"},
 	})
-	if hasStatus(err, 404, 405) {
+	if web.HasStatus(err, 404, 405) {
 		err = fmt.Errorf("%w (the url must be a Streamable HTTP endpoint; the older HTTP+SSE transport is not supported)", err)
 	}
 	if err != nil {
@@ -76,13 +76,8 @@ func (c *Client) Close(ctx context.Context) error {
 		return nil
 	}
 	_, err := c.web.Do(ctx, c.httpRequest(s, "DELETE"))
-	if hasStatus(err, 404, 405) { // it has ended already, or the server ends sessions itself
+	if web.HasStatus(err, 404, 405) { // it has ended already, or the server ends sessions itself
 		return nil
 	}
 	return err
-}
-
-func hasStatus(err error, statuses ...int) bool {
-	refusal, ok := errors.AsType[*web.StatusError](err)
-	return ok && slices.Contains(statuses, refusal.Status)
 }

@@ -35,22 +35,22 @@ type ElementOptions struct {
 
 // NewWebsite returns ScrapeWebsiteTool, as a toolkit of one tool.
 func NewWebsite(options Options) (tool.Toolkit, error) {
-	return options.toolkit("ScrapeWebsiteTool", "Read all the text of a web page.", wholePage)
+	return options.toolkit(label{"ScrapeWebsiteTool", "scrape_website", "Read all the text of a web page."}, wholePage)
 }
 
 // NewElement returns ScrapeElementFromWebsiteTool, as a toolkit of one tool.
 func NewElement(options ElementOptions) (tool.Toolkit, error) {
-	return Options{options.WebsiteURL, options.Cookies, options.Fetch}.toolkit("ScrapeElementFromWebsiteTool",
-		"Read the text of the elements of a web page that match a CSS selector.", options.CSSElement)
+	l := label{"ScrapeElementFromWebsiteTool", "scrape_element", "Read the text of the elements of a web page that match a CSS selector."}
+	return Options{options.WebsiteURL, options.Cookies, options.Fetch}.toolkit(l, options.CSSElement)
 }
 
 const wholePage = ":root"
 
-func (o Options) toolkit(name, description, selector string) (tool.Toolkit, error) {
+func (o Options) toolkit(l label, selector string) (tool.Toolkit, error) {
 	if len(o.Cookies) > 0 && web.InBrowser {
 		return tool.Toolkit{}, errors.New("the option cookies cannot work in a browser: neither a page nor the relay sends cookies")
 	}
-	return newToolkit(name, description, target{o.WebsiteURL, selector}, o.read)
+	return newToolkit(l, target{o.WebsiteURL, selector}, o.read)
 }
 
 func (o Options) read(ctx context.Context, t target) (string, error) {

@@ -33,8 +33,8 @@ func DefaultSeleniumOptions() SeleniumOptions { return SeleniumOptions{WaitTime:
 // NewSelenium returns SeleniumScrapingTool, as a toolkit of one tool. Each call
 // opens a headless browser of its own, and closes it.
 func NewSelenium(options SeleniumOptions) (tool.Toolkit, error) {
-	return newToolkit("SeleniumScrapingTool", "Open a web page in a browser, let its scripts run, and read the elements that match a CSS selector.",
-		target{options.WebsiteURL, options.CSSElement}, options.read)
+	l := label{"SeleniumScrapingTool", "scrape_in_browser", "Open a web page in a browser, let its scripts run, and read the elements that match a CSS selector."}
+	return newToolkit(l, target{options.WebsiteURL, options.CSSElement}, options.read)
 }
 
 const readElements = `const [selector, asHTML] = arguments;

@@ -19,8 +19,11 @@ import (
 // target is what to scrape.
 type target struct{ address, selector string }
 
+// label has the name that users know a tool by, and the name and description that a model sees.
+type label struct{ toolkit, name, description string }
+
 // newToolkit makes a tool that asks the model for whatever fixed leaves empty.
-func newToolkit(name, description string, fixed target, read func(context.Context, target) (string, error)) (tool.Toolkit, error) {
+func newToolkit(l label, fixed target, read func(context.Context, target) (string, error)) (tool.Toolkit, error) {
 	parameters := jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties()}
 	ask := func(name, description string) {
 		parameters.Properties.Set(name, &jsonschema.Schema{Type: "string", Description: description})
@@ -29,7 +32,7 @@ func newToolkit(name, description string, fixed target, read func(context.Contex
 	if fixed.address == "" {
 		ask("website_url", "The whole URL of the page.")
 	} else {
-		description += " The page is " + fixed.address
+		l.description += " The page is " + fixed.address
 	}
 	if fixed.selector == "" {
 		ask("css_element", "A CSS selector, such as h1, .price or body.")
@@ -49,7 +52,7 @@ func newToolkit(name, description string, fixed target, read func(context.Contex
 	}
 	// The fixed parts are not among the arguments, so the cache must learn of them another way.
 	revision := fixed.address + " " + fixed.selector
-	return tool.Toolkit{Name: name, Tools: []tool.Tool{{Name: name, Description: description, Parameters: encoded, Revision: revision, Run: run}}}, nil
+	return tool.Toolkit{Name: l.toolkit, Tools: []tool.Tool{{Name: l.name, Description: l.description, Parameters: encoded, Revision: revision, Run: run}}}, nil
 }
 
 // join makes one result of the matching elements' texts.

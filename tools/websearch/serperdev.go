@@ -43,7 +43,7 @@ func NewSerper(options SerperOptions) (tool.Toolkit, error) {
 		return tool.Toolkit{}, fmt.Errorf("n_results is %d, and must be from 1 to %d", options.NResults, maxResults)
 	}
 	const doc = "Search Google through Serper. Each result has a title, a URL and a snippet.\n\nArgs:\n  search_query: What to search for."
-	return tool.Toolkit{Name: "SerperDevTool", Tools: []tool.Tool{tool.Must(tool.New("SerperDevTool", doc, options.search, "search_query"))}}, nil
+	return tool.Toolkit{Name: "SerperDevTool", Tools: []tool.Tool{tool.Must(tool.New("search_google", doc, options.search, "search_query"))}}, nil
 }
 
 type savedAnswer struct {

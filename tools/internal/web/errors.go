@@ -1,7 +1,9 @@
 package web
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -59,4 +61,10 @@ func Shorten(text string, limit int) string {
 		}
 	}
 	return text
+}
+
+// HasStatus reports whether err is a *[StatusError] with one of the statuses.
+func HasStatus(err error, statuses ...int) bool {
+	refusal, ok := errors.AsType[*StatusError](err)
+	return ok && slices.Contains(statuses, refusal.Status)
 }

@@ -3,6 +3,7 @@ package webtest
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -69,5 +70,30 @@ func Equal(t *testing.T, got, want string) {
 	t.Helper()
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+// Must returns the toolkit, or panics if it could not be built.
+func Must(kit tool.Toolkit, err error) tool.Toolkit {
+	if err != nil {
+		panic(err)
+	}
+	return kit
+}
+
+// Names lists the names of tools, with spaces between them.
+func Names(tools []tool.Tool) string {
+	var names []string
+	for _, t := range tools {
+		names = append(names, t.Name)
+	}
+	return strings.Join(names, " ")
+}
+
+// Offline returns a transport that fails the test if it is used.
+func Offline(t *testing.T) fetch.Func {
+	return func(_ context.Context, request fetch.Request) (*fetch.Response, error) {
+		t.Errorf("a request went to %s", request.URL)
+		return nil, errors.ErrUnsupported
 	}
 }
