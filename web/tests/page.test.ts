@@ -1,7 +1,5 @@
-import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
-import { expect, playgroundOf, test } from "./support/playground";
+import { expect, firstDownloadBytes, test } from "./support/playground";
 import { CORS, calls, chunk, hangsAfter, raw, says } from "./support/servers";
 
 test("a first visit runs the loop with no key and no other host", async ({ app, site }) => {
@@ -31,13 +29,7 @@ test("a first visit runs the loop with no key and no other host", async ({ app, 
 });
 
 test("the first schema takes at most 2.8 MB gzip", async ({ page, site }) => {
-  await page.route(/runner|sandbox|markdown/, (route) => route.abort());
-  site.served.length = 0;
-  await expect((await playgroundOf(page, site.url).open()).schema).toContainText("order_id");
-  const sizes = site.served.map(
-    (path) => gzipSync(readFileSync(new URL(`../../dist/${path}`, import.meta.url)), { level: 9 }).length,
-  );
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(2.8e6);
+  expect(await firstDownloadBytes(page, site)).toBeLessThan(2.8e6);
 });
 
 test("the schema follows the source, outlasts an error, and is saved", async ({ app }) => {

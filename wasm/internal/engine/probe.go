@@ -113,10 +113,14 @@ func (found *Probe) explain(ctx context.Context, failure *openai.Error, model pr
 		other.API = "chat"
 	}
 	found.Models = models
+	// Servers list a model as "models/name" or "name:latest", and take the bare name.
+	known := slices.ContainsFunc(models, func(id string) bool {
+		return id == model.ID || id == "models/"+model.ID || id == model.ID+":latest"
+	})
 	switch {
 	case notFound && works(clientOf(&other, model.ID, o)):
 		return WrongAPI
-	case failure.Status < 500 && listed && !slices.Contains(models, model.ID):
+	case failure.Status < 500 && listed && !known:
 		return UnknownModel
 	case failure.Status < 500 && !listed && model.ID != "" && strings.Contains(failure.Message, model.ID):
 		return UnknownModel

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { test as base } from "./fixtures";
 
 export { expect } from "@playwright/test";
@@ -54,6 +56,16 @@ export function playgroundOf(page, url) {
       }),
   };
   return playground;
+}
+
+/** The gzipped size of what the first schema needs. What the page fetches ahead for later is withheld. */
+export async function firstDownloadBytes(page, site) {
+  await page.route(/runner|sandbox|markdown/, (route) => route.abort());
+  site.served.length = 0;
+  await base.expect((await playgroundOf(page, site.url).open()).schema).toContainText("order_id");
+  const sizeOf = (path) =>
+    gzipSync(readFileSync(new URL(`../../../dist/${path}`, import.meta.url)), { level: 9 }).length;
+  return site.served.reduce((sum, path) => sum + sizeOf(path), 0);
 }
 
 export const test = base.extend({

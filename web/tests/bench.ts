@@ -1,0 +1,83 @@
+// ./build.sh bench: Loupe beside a bare fetch loop, in one page and against one local endpoint.
+import { expect, firstDownloadBytes, test } from "./support/playground";
+import { calls, says } from "./support/servers";
+
+const ROUNDS = 5;
+const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+
+/** Runs in the page, and returns the answer and the milliseconds that it took. */
+async function contend([name, project]) {
+  const from = performance.now();
+  if (name === "loupe") {
+    let last = {};
+    for await (const event of (await window.loupe).run(project)) last = event;
+    return [last.content, performance.now() - from];
+  }
+  for (const messages = [{ role: "user", content: project.prompt }]; ; ) {
+    const request = {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ messages }),
+    };
+    const lines = (await (await fetch(`${project.model.base_url}/chat/completions`, request)).text()).split("\n");
+    const deltas = lines
+      .filter((line) => line.startsWith("data: {"))
+      .map((line) => JSON.parse(line.slice(6)).choices[0]?.delta);
+    const call = deltas[0].tool_calls?.[0];
+    if (!call) return [deltas.map((delta) => delta?.content ?? "").join(""), performance.now() - from];
+    const { a, b } = JSON.parse(call.function.arguments);
+    messages.push(
+      { role: "assistant", tool_calls: [call] },
+      { role: "tool", tool_call_id: call.id, content: `${a + b}` },
+    );
+  }
+}
+
+const turns = (count) => Array.from({ length: count }, (_, a) => calls(["add", { a, b: 1 }]));
+const words = Array.from({ length: 20_000 }, (_, i) => `w${i} `);
+
+for (const [work, replies, answer] of [
+  ["50 tool turns", turns(50), "Done."],
+  ["500 tool turns", turns(500), "Done."],
+  ["20,000 streamed chunks", [says(words)], words.join("")],
+]) {
+  test(work, async ({ api, endpoint }) => {
+    const project = api.project("func Add(a, b int) int { return a + b }", { max_turns: 1000 });
+    await api.describe(project);
+    const times = { loupe: [], bare: [] };
+    for (let round = 0; round <= ROUNDS; round++) {
+      for (const name of Object.keys(times)) {
+        endpoint.script(...replies);
+        const [text, ms] = await api.page.evaluate(contend, [name, project]);
+        expect(text).toBe(answer);
+        if (round > 0) times[name].push(ms);
+      }
+    }
+    const [loupe, bare] = [median(times.loupe), median(times.bare)];
+    console.log(`${work}: ${loupe.toFixed(0)} ms, ${(loupe / bare).toFixed(2)}× a bare fetch loop`);
+  });
+}
+
+for (const count of [20, 200]) {
+  test(`describing ${count} Go tools`, async ({ api }) => {
+    const tool = (i) =>
+      `// Find${i} finds things.\nfunc Find${i}(\n\tquery string, // What.\n\tlimit *int,\n\ttags []string,\n) string { return query }\n`;
+    const project = api.project(Array.from({ length: count }, (_, i) => tool(i)).join("\n"));
+    expect((await api.describe(project)).tools).toHaveLength(count);
+    const times = await api.page.evaluate(async (project) => {
+      const times = [];
+      while (times.length < 21) {
+        project.source.code = project.source.code.replace("things", "thingss");
+        const from = performance.now();
+        await (await window.loupe).describe(project);
+        times.push(performance.now() - from);
+      }
+      return times;
+    }, project);
+    console.log(`describing ${count} Go tools after a keystroke: ${median(times).toFixed(1)} ms`);
+  });
+}
+
+test("download to the first schema", async ({ page, site }) => {
+  console.log(`download to the first schema: ${((await firstDownloadBytes(page, site)) / 1e6).toFixed(2)} MB gzip`);
+});
