@@ -1,0 +1,127 @@
+// Package pgscript turns a file into the statements that fill a Postgres database.
+package pgscript
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"loupe/core/knowledge"
+	"loupe/tools/search/internal/format"
+)
+
+// rowsPerInsert bounds the memory that Postgres needs to parse one statement.
+const rowsPerInsert = 500
+
+// Literal quotes text so that it means the same under any server setting.
+func Literal(text string) string { return escaped(strings.ReplaceAll(text, `\`, `\\`)) }
+
+// escaped quotes text whose backslashes are escapes.
+func escaped(text string) string { return "E'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+func identifier(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+// inserter writes rows as INSERT statements.
+type inserter struct {
+	script *strings.Builder
+	// target is a table, with its columns if the rows need them.
+	target string
+	rows   int
+}
+
+func (in *inserter) add(values []string) {
+	if in.rows == 0 {
+		fmt.Fprintf(in.script, "INSERT INTO %s OVERRIDING SYSTEM VALUE VALUES\n", in.target)
+	} else {
+		in.script.WriteString(",\n")
+	}
+	fmt.Fprintf(in.script, "(%s)", strings.Join(values, ", "))
+	if in.rows++; in.rows == rowsPerInsert {
+		in.end()
+	}
+}
+
+func (in *inserter) end() {
+	if in.rows > 0 {
+		in.script.WriteString(";\n")
+	}
+	in.rows = 0
+}
+
+// FromCSV makes one table. Every column is text, so no value changes on the way in.
+func FromCSV(data []byte, tableName string) (string, error) {
+	table, err := format.ReadTable(data)
+	if err != nil {
+		return "", err
+	}
+	var columns []string
+	for _, name := range table.Columns {
+		columns = append(columns, identifier(name)+" text")
+	}
+	var script strings.Builder
+	fmt.Fprintf(&script, "CREATE TABLE %s (%s);\n", identifier(tableName), strings.Join(columns, ", "))
+	rows := inserter{script: &script, target: identifier(tableName)}
+	for cells := range table.Rows {
+		values := slices.Repeat([]string{"NULL"}, len(columns))
+		for i, cell := range cells {
+			if cell != "" {
+				values[i] = Literal(cell)
+			}
+		}
+		rows.add(values)
+	}
+	rows.end()
+	return script.String(), nil
+}
+
+var (
+	copyStatement = regexp.MustCompile(`(?i)^COPY (.+) FROM stdin;\s*$`)
+	// What a dump says of its own server: psql's commands, databases, owners, rights
+	// and a setting that older servers lack.
+	aboutTheServer = regexp.MustCompile(`^(\\(un)?restrict .*|\\c(onnect)? .*|((CREATE|DROP|ALTER) DATABASE|ALTER .* OWNER TO|GRANT|REVOKE|ALTER DEFAULT PRIVILEGES|SET transaction_timeout) .*;)\s*$`)
+)
+
+// FromSQL makes a script, or the plain output of pg_dump, fit to run without psql.
+func FromSQL(data []byte) (string, error) {
+	if strings.HasPrefix(string(data[:min(len(data), 5)]), "PGDMP") {
+		return "", errors.New("it is an archive of pg_dump, not SQL; dump it with --format=plain")
+	}
+	text, err := knowledge.Decode(data)
+	if err != nil {
+		return "", err
+	}
+	var script strings.Builder
+	var copying *inserter
+	for line := range strings.SplitSeq(text, "\n") {
+		switch {
+		case copying != nil && line == `\.`:
+			copying.end()
+			copying = nil
+		case copying != nil:
+			copying.add(copiedValues(line))
+		case copyStatement.MatchString(line):
+			copying = &inserter{script: &script, target: copyStatement.FindStringSubmatch(line)[1]}
+		case !aboutTheServer.MatchString(line):
+			script.WriteString(line + "\n")
+		}
+	}
+	if copying != nil {
+		return "", fmt.Errorf(`it is cut short: the rows of %s do not end with \.`, copying.target)
+	}
+	return script.String(), nil
+}
+
+// copyEscapes leaves only escapes that mean the same in a string as in COPY's rows.
+var copyEscapes = strings.NewReplacer(`\\`, `\\`, `\v`, "\v", `\'`, `'`, `\u`, `u`, `\U`, `U`)
+
+func copiedValues(row string) []string {
+	values := strings.Split(row, "\t")
+	for i, value := range values {
+		if values[i] = "NULL"; value != `\N` {
+			values[i] = escaped(copyEscapes.Replace(value))
+		}
+	}
+	return values
+}

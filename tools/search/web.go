@@ -1,0 +1,218 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"mime"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/net/html"
+
+	"loupe/core/knowledge"
+	"loupe/tools/internal/web"
+	"loupe/tools/search/internal/format"
+)
+
+const (
+	requestTimeout = 20 * time.Second
+	// parallelRequests is within what a browser sends to one host at a time.
+	parallelRequests = 4
+)
+
+func (s *searcher) client(service string) web.Client {
+	return web.Client{Fetch: s.Fetch, Service: service, Timeout: requestTimeout, Secrets: []string{s.GitHubToken, s.YouTubeKey}}
+}
+
+func isURL(source string) bool { return strings.Contains(source, "://") }
+
+func (s *searcher) website(ctx context.Context, r request) (corpus, error) {
+	return s.download(ctx, r.source, format.ByExtension)
+}
+
+func (s *searcher) download(ctx context.Context, address string, f format.Format) (corpus, error) {
+	return s.Cache.corpus([]any{"download", address, f}, freshFor, func() (content, error) {
+		p, err := s.page(ctx, address, f)
+		if err == nil && p.passages == nil {
+			err = errNoText(address)
+		}
+		return content{passages: p.passages}, err
+	})
+}
+
+func errNoText(address string) error {
+	return fmt.Errorf("%s has no text; a page that scripts fill in cannot be read without a browser", address)
+}
+
+// page is what a URL holds. Only HTML has links.
+type page struct {
+	passages []knowledge.Passage
+	links    []*url.URL
+}
+
+func (s *searcher) page(ctx context.Context, address string, f format.Format) (page, error) {
+	location, err := web.ParseURL(address)
+	if err != nil {
+		return page{}, err
+	}
+	reply, err := s.client("").Get(ctx, address)
+	if err != nil {
+		return page{}, err
+	}
+	mediaType, _, _ := mime.ParseMediaType(reply.Header["content-type"])
+	isHTML := strings.Contains(mediaType, "html")
+	if isHTML && f != format.ByExtension {
+		return page{}, fmt.Errorf("%s is a web page, not the file itself", address)
+	}
+	if f = cmp.Or(f, format.OfMediaType(mediaType), format.Of(location.Path)); !isHTML && f != format.Text && f != format.HTML {
+		passages, err := reader(f, s.PDFReader)(ctx, address, reply.Body)
+		if err != nil {
+			return page{}, fmt.Errorf("%s cannot be searched: %w", address, err)
+		}
+		return page{passages: from(address, passages)}, nil
+	}
+	root, err := reply.HTML() // which reads plain text too, in the encoding that the server names
+	if err != nil {
+		return page{}, fmt.Errorf("%s cannot be searched: %w", address, err)
+	}
+	found := page{links: links(root, location)}
+	if text := web.Text(root); strings.TrimSpace(text) != "" {
+		found.passages = []knowledge.Passage{{Source: address, Text: text}}
+	}
+	return found, nil
+}
+
+func from(source string, passages []knowledge.Passage) []knowledge.Passage {
+	for i := range passages {
+		passages[i].Source = source
+	}
+	return passages
+}
+
+// links returns where a page leads, without queries and fragments, which mostly
+// show the same page again.
+func links(root *html.Node, base *url.URL) []*url.URL {
+	var found []*url.URL
+	for node := range root.Descendants() {
+		if node.Type != html.ElementNode || node.Data != "a" && node.Data != "base" {
+			continue
+		}
+		target, err := base.Parse(strings.TrimSpace(web.Attribute(node, "href")))
+		switch {
+		case err != nil:
+		case node.Data == "base":
+			base = target
+		default:
+			target.RawQuery, target.Fragment = "", ""
+			found = append(found, target)
+		}
+	}
+	return found
+}
+
+// codeDocs reads a page and those it leads to at or below its folder, nearest first.
+func (s *searcher) codeDocs(ctx context.Context, r request) (corpus, error) {
+	start, err := web.ParseURL(r.source)
+	if err != nil {
+		return corpus{}, err
+	}
+	return s.Cache.corpus([]any{"docs", r.source, s.MaxPages}, freshFor, func() (content, error) { return s.crawl(ctx, start) })
+}
+
+func (s *searcher) crawl(ctx context.Context, start *url.URL) (content, error) {
+	first, err := s.page(ctx, start.String(), format.ByExtension)
+	if err != nil {
+		return content{}, err
+	}
+	site := newSite(start, first.links)
+	all := content{passages: first.passages}
+	for budget := s.MaxPages - 1; budget > 0 && len(site.unread) > 0; {
+		batch := site.take(min(budget, parallelRequests))
+		budget -= len(batch)
+		pages, errs := inParallel(batch, func(address string) (page, error) { return s.page(ctx, address, format.ByExtension) })
+		if ctx.Err() != nil {
+			return content{}, ctx.Err()
+		}
+		for i, p := range pages {
+			if refusal, ok := errors.AsType[*web.StatusError](errs[i]); ok && refusal.RateLimited() {
+				return content{}, refusal
+			} else if errs[i] != nil {
+				all.note("%s was not read: %v", batch[i], errs[i])
+			}
+			all.passages = append(all.passages, p.passages...)
+			site.follow(p.links)
+		}
+	}
+	if all.passages == nil {
+		return content{}, errNoText(start.String())
+	}
+	if len(site.unread) > 0 {
+		all.note("max_pages is %d, which left at least %d pages unread. Start from a page nearer the subject to reach them.", s.MaxPages, len(site.unread))
+	}
+	return all, nil
+}
+
+// site is the part of a web site that a crawl keeps to.
+type site struct {
+	// prefix ends with a slash.
+	prefix string
+	met    map[string]bool
+	unread []string
+}
+
+// newSite takes "/guide" for a folder if the page links to something below it,
+// and otherwise for a page among its neighbours.
+func newSite(start *url.URL, links []*url.URL) *site {
+	address := start.Scheme + "://" + start.Host + cmp.Or(start.EscapedPath(), "/")
+	s := &site{prefix: strings.TrimSuffix(address, "/") + "/", met: map[string]bool{canonical(address): true}}
+	if !slices.ContainsFunc(links, s.holds) {
+		s.prefix = address[:strings.LastIndex(address, "/")+1]
+	}
+	s.follow(links)
+	return s
+}
+
+func (s *site) holds(link *url.URL) bool { return strings.HasPrefix(link.String(), s.prefix) }
+
+var downloads = []string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".zip", ".gz", ".tgz", ".epub", ".mp4", ".css"}
+
+func (s *site) follow(links []*url.URL) {
+	for _, link := range links {
+		if key := canonical(link.String()); s.holds(link) && !s.met[key] && !slices.Contains(downloads, path.Ext(link.Path)) {
+			s.met[key] = true
+			s.unread = append(s.unread, link.String())
+		}
+	}
+}
+
+func (s *site) take(most int) []string {
+	batch := s.unread[:min(most, len(s.unread))]
+	s.unread = s.unread[len(batch):]
+	return batch
+}
+
+func canonical(address string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(address, "index.html"), "/")
+}
+
+// inParallel loads a few items at a time, and returns the outcomes in their order.
+func inParallel[In, Out any](items []In, load func(In) (Out, error)) ([]Out, []error) {
+	results, errs := make([]Out, len(items)), make([]error, len(items))
+	slots := make(chan struct{}, parallelRequests)
+	var running sync.WaitGroup
+	for i, item := range items {
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			results[i], errs[i] = load(item)
+		})
+	}
+	running.Wait()
+	return results, errs
+}
