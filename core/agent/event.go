@@ -155,6 +155,14 @@ type Debug struct {
 	Text string `json:"text"`
 }
 
+// Recorded holds what a script that drives the run was told at one of its steps,
+// so that it can be replayed. An [Agent] neither writes nor reads it.
+type Recorded struct {
+	Header
+	Step   string `json:"step"`
+	Answer string `json:"answer,omitempty"`
+}
+
 // RunPaused ends a run that waits for decisions.
 type RunPaused struct {
 	Header

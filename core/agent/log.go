@@ -24,7 +24,7 @@ var eventTypes = func() map[string]reflect.Type {
 	for _, event := range []Event{
 		&RunStarted{}, &RunContinued{}, &ModelRequestStarted{}, &RunContent{}, &ReasoningContent{},
 		&ToolCallArguments{}, &ModelRequestCompleted{}, &ToolCallStarted{}, &ToolCallCompleted{},
-		&Output{}, &Notice{}, &Debug{}, &RunPaused{}, &RunCompleted{}, &RunError{}, &RunCancelled{},
+		&Output{}, &Notice{}, &Debug{}, &Recorded{}, &RunPaused{}, &RunCompleted{}, &RunError{}, &RunCancelled{},
 	} {
 		types[typeName(event)] = reflect.TypeOf(event).Elem()
 	}

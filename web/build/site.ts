@@ -4,6 +4,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildGo } from "./go";
 import { addAsset, bundle, dist, hashOf, web } from "./output";
+import { buildPython } from "./python";
 
 const RUNNER_MEMORY_BYTES = 512 << 20;
 
@@ -22,6 +23,7 @@ const assets: typeof ASSETS = {
       script: addAsset("go-runner.js", bundle("src/sandbox/go-runner.ts")),
       files: { wasm: addAsset("go-runner.wasm.gzbin", buildGo("gorunner", { maxMemoryBytes: RUNNER_MEMORY_BYTES })) },
     },
+    python: buildPython(),
   },
 };
 const define = { ASSETS: JSON.stringify(assets) };

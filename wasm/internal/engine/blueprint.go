@@ -1,17 +1,19 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"loupe/core/agent"
 	"loupe/core/chat"
 	"loupe/core/tool"
-	"loupe/wasm/internal/gosource"
 	"loupe/wasm/internal/project"
 	"loupe/wasm/internal/protocol"
-	"loupe/wasm/internal/runner"
 )
 
 // purpose says whether the agent may run the user's code.
@@ -29,10 +31,14 @@ type blueprint struct {
 	options     options
 	project     project.Project
 	diagnostics protocol.Diagnostics
-	// agent is nil if the project could not be read.
-	agent *agent.Agent
+	// language is nil if the project could not be read.
+	language  language
+	model     chat.Model
+	history   agent.Log
+	factories *factories
 
-	model chat.Model
+	// The rest is set by build.
+	agent *agent.Agent
 	// declared are the source's tools and toolkits in order, and registry the same by name.
 	declared []declaredEntry
 	registry tool.Catalog
@@ -41,27 +47,49 @@ type blueprint struct {
 	renamed map[string]string
 }
 
+// read takes in the project, but not yet its source.
 func (e *Engine) read(r request, purpose purpose) *blueprint {
-	b := &blueprint{engine: e, purpose: purpose, options: r.Options, registry: tool.Catalog{}, lines: map[string]int{}, renamed: map[string]string{}}
+	b := &blueprint{engine: e, purpose: purpose, options: r.Options, factories: &e.factories}
 	if b.project, b.diagnostics = project.Parse(r.Project); b.diagnostics.Err() != nil {
 		return b
 	}
-	if language := b.project.Source.Language; language != "go" {
-		b.diagnostics.Add(protocol.Error, 0, `source.language must be "go", not %q.`, language)
-		return b
+	if b.language = e.languageNamed(b.project.Source.Language); b.language == nil {
+		b.diagnostics.Add(protocol.Error, 0, `source.language must be "go" or "python", not %q.`, b.project.Source.Language)
 	}
-	declaration := gosource.Read(b.project.Source.Code)
-	b.diagnostics = append(b.diagnostics, declaration.Diagnostics...)
 	b.model = modelOf(b.project.Model, r.Options)
-	b.declare(declaration)
-
-	spec := b.project.AgentOver(declaration.Agent, &b.diagnostics)
-	b.agent = b.agentOf(spec, b.sourceTools(spec))
-	b.agent.SessionState = anyValues(b.project.SessionState)
-	if purpose == running && strings.TrimSpace(b.project.Source.Code) != "" {
-		b.agent.Tools = slices.Insert(b.agent.Tools, 0, tool.Provider(runner.Loader{}))
-	}
 	return b
+}
+
+// build makes the agent that a source declares. The project's settings go over those of the main one.
+func (b *blueprint) build(call protocol.RunCall) {
+	b.registry, b.lines, b.renamed = tool.Catalog{}, map[string]int{}, map[string]string{}
+	b.diagnostics = append(b.diagnostics, call.Declaration.Diagnostics...)
+	b.declared = b.declare(call.Declaration)
+	if !call.Main {
+		b.agent = b.declaredAgent(call.Declaration, b.declared, b.topLevelLimit())
+		return
+	}
+	spec := b.project.AgentOver(call.Declaration.Agent, &b.diagnostics)
+	b.agent = b.agentOf(spec, b.sourceTools(spec))
+	b.addMembers(b.agent, call.Declaration)
+	state := map[string]json.RawMessage{}
+	maps.Copy(state, call.SessionState)
+	maps.Copy(state, b.project.SessionState)
+	b.agent.SessionState = anyValues(state)
+}
+
+// declaredAgent builds an agent of a script's on which the project has no say but the timeout.
+func (b *blueprint) declaredAgent(declaration protocol.Declaration, tools []declaredEntry, timeout time.Duration) *agent.Agent {
+	a := b.agentOf(project.Project{}.AgentOver(declaration.Agent, &b.diagnostics), providersIn(tools))
+	a.ToolTimeout = cmp.Or(a.ToolTimeout, timeout)
+	b.addMembers(a, declaration)
+	return a
+}
+
+func (b *blueprint) addMembers(leader *agent.Agent, declaration protocol.Declaration) {
+	for _, member := range declaration.Members {
+		leader.Members = append(leader.Members, b.declaredAgent(member, b.declare(member), leader.ToolTimeout))
+	}
 }
 
 // agentOf builds an agent that offers first and then what the spec names.
@@ -107,17 +135,27 @@ func (b *blueprint) offerEverything() {
 		}
 	}
 	add(b.agent.Members)
-	for _, entry := range b.declared {
-		b.agent.Tools = append(b.agent.Tools, entry.Provider)
-	}
+	b.agent.Tools = append(b.agent.Tools, providersIn(b.declared)...)
 }
 
-func (b *blueprint) input() (agent.Input, error) {
-	history, err := parseLog(b.options.History)
-	return agent.Input{
-		Prompt: b.project.Prompt, UserID: b.project.UserID, SessionID: b.project.SessionID, Media: b.options.Media,
-		History: history, SessionState: anyValues(b.options.SessionState), Memories: b.options.Memories,
-	}, err
+// input is what the project gives a run, and where it is silent, what the script's call does.
+func (b *blueprint) input(call protocol.RunCall) agent.Input {
+	in := agent.Input{
+		Prompt: b.project.Prompt, UserID: cmp.Or(b.project.UserID, call.UserID), SessionID: cmp.Or(b.project.SessionID, call.SessionID),
+		Media:   slices.Concat(call.Media, b.options.Media),
+		History: b.history, SessionState: anyValues(b.options.SessionState), Memories: b.options.Memories,
+	}
+	if strings.TrimSpace(in.Prompt) == "" {
+		in.Prompt = call.Prompt
+	}
+	return in
+}
+
+func needPrompt(in agent.Input) error {
+	if strings.TrimSpace(in.Prompt) == "" && len(in.Media) == 0 {
+		return errors.New("the project has no prompt")
+	}
+	return nil
 }
 
 func anyValues(encoded map[string]json.RawMessage) map[string]any {

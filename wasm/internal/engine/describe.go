@@ -10,7 +10,6 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/tool"
-	"loupe/wasm/internal/project"
 	"loupe/wasm/internal/protocol"
 	"loupe/wasm/internal/rpc"
 )
@@ -22,6 +21,14 @@ type Description struct {
 	Diagnostics protocol.Diagnostics `json:"diagnostics"`
 	// Details also covers excluded tools and those of a team's members.
 	Details []ToolDetail `json:"details"`
+	// Script is absent unless the source names a prompt or a model.
+	Script *Script `json:"script,omitempty"`
+}
+
+// Script is what a script's first run call would be given. The project's own prompt and model win.
+type Script struct {
+	Prompt string                `json:"prompt,omitempty"`
+	Model  *protocol.ScriptModel `json:"model,omitempty"`
 }
 
 // ToolDetail is what the page shows of a tool.
@@ -44,11 +51,16 @@ type ToolDetail struct {
 	Line   int    `json:"line,omitempty"`
 }
 
-// describe runs none of the user's code.
+// describe runs no tool and asks no model.
 func (e *Engine) describe(ctx context.Context, r request) Description {
 	b := e.read(r, describing)
 	d := Description{Tools: []json.RawMessage{}, Details: []ToolDetail{}}
-	if b.agent != nil {
+	if b.language != nil {
+		call := b.language.declare(ctx, b)
+		if call.Prompt != "" || call.Model != nil {
+			d.Script = &Script{call.Prompt, call.Model}
+		}
+		b.build(call)
 		b.describeAgent(ctx, b.agent, "", &d)
 	}
 	d.Diagnostics = append(protocol.Diagnostics{}, b.diagnostics...)
@@ -94,10 +106,10 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 
 // check returns the compiler's errors, which takes the language's runner.
 func (e *Engine) check(ctx context.Context, r request) (protocol.Diagnostics, error) {
-	p, diagnostics := project.Parse(r.Project)
-	if diagnostics.Err() != nil || p.Source.Language != "go" {
+	b := e.read(r, describing)
+	if b.language == nil {
 		return protocol.Diagnostics{}, nil // describe has said all there is
 	}
-	diagnostics, err := e.golang.Check(ctx, p.Source.Code)
+	diagnostics, err := b.language.check(ctx, b.project.Source.Code)
 	return append(protocol.Diagnostics{}, diagnostics...), err
 }

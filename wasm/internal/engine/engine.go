@@ -11,12 +11,12 @@ import (
 	"loupe/core/chat"
 	"loupe/core/knowledge"
 	"loupe/wasm/internal/rpc"
-	"loupe/wasm/internal/runner"
 )
 
 // Engine holds what outlives a request. Its zero value is ready.
 type Engine struct {
-	golang    runner.Go
+	golang    golang
+	python    python
 	factories factories
 	indexes   knowledge.Cache
 }

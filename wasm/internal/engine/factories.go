@@ -2,9 +2,13 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"sync"
 
+	"github.com/tidwall/gjson"
+
+	"loupe/core/agent"
 	"loupe/core/tool"
 	"loupe/wasm/internal/project"
 	"loupe/wasm/internal/protocol"
@@ -30,7 +34,9 @@ func (f *factories) get(code string, key factoryKey) *tool.Factory {
 		f.code, f.kept = code, map[factoryKey]*tool.Factory{}
 	}
 	if f.kept[key] == nil {
-		f.kept[key] = &tool.Factory{NoCache: key.noCache, Make: key.make}
+		f.kept[key] = &tool.Factory{NoCache: key.noCache, Make: func(ctx context.Context, run *tool.RunContext) (tool.Provider, error) {
+			return key.make(ctx, run, code)
+		}}
 		if key.keyFunction != "" {
 			f.kept[key].CacheKey = runner.CacheKey(key.keyFunction)
 		}
@@ -38,8 +44,9 @@ func (f *factories) get(code string, key factoryKey) *tool.Factory {
 	return f.kept[key]
 }
 
-// make runs the factory, which returns the workspace's paths or the names of tools.
-func (k factoryKey) make(ctx context.Context, run *tool.RunContext) (tool.Provider, error) {
+// make runs the factory, which returns the workspace's paths, the names of
+// tools or, in a script, the declaration of tools that it made.
+func (k factoryKey) make(ctx context.Context, run *tool.RunContext, code string) (tool.Provider, error) {
 	if k.knowledge {
 		paths, err := runner.Factory[project.Strings](ctx, run, k.function)
 		if len(paths) == 0 {
@@ -47,13 +54,26 @@ func (k factoryKey) make(ctx context.Context, run *tool.RunContext) (tool.Provid
 		}
 		return workspaceKnowledge(paths), err
 	}
-	refs, err := runner.Factory[[]project.ToolRef](ctx, run, k.function)
-	var diagnostics protocol.Diagnostics
-	var made tool.List
-	for _, ref := range refs {
-		made = append(made, providerOf(ref, &diagnostics))
+	choice, err := runner.Factory[toolChoice](ctx, run, k.function)
+	b := blueprint{project: project.Project{Source: &project.Source{Code: code}}, registry: tool.Catalog{}, lines: map[string]int{}}
+	made := append(providersIn(b.declare(choice.declared)), b.providersOf(choice.named)...)
+	for _, diagnostic := range choice.declared.Diagnostics {
+		agent.Noticef(ctx, "%s", diagnostic.Message)
 	}
-	return made, errors.Join(err, diagnostics.Err())
+	return made, errors.Join(err, b.diagnostics.Err())
+}
+
+// toolChoice is what a factory of tools returns.
+type toolChoice struct {
+	named    []project.ToolRef
+	declared protocol.Declaration
+}
+
+func (c *toolChoice) UnmarshalJSON(data []byte) error {
+	if gjson.GetBytes(data, "tools").IsArray() {
+		return json.Unmarshal(data, &c.declared)
+	}
+	return json.Unmarshal(data, &c.named)
 }
 
 func (b *blueprint) factoriesOf(spec project.Agent) tool.List {
@@ -66,7 +86,7 @@ func (b *blueprint) factoriesOf(spec project.Agent) tool.List {
 		switch {
 		case key.function == "":
 		case b.purpose == running:
-			providers = append(providers, b.engine.factories.get(b.project.Source.Code, key))
+			providers = append(providers, b.factories.get(b.project.Source.Code, key))
 		case key.knowledge:
 			providers = append(providers, workspaceKnowledge{"."}) // its tool is the same whatever the paths
 		default:

@@ -1,47 +1,38 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"iter"
-	"strings"
 
 	"loupe/core/agent"
+	"loupe/wasm/internal/protocol"
 	"loupe/wasm/internal/rpc"
-	"loupe/wasm/internal/runner"
 )
 
-// launch prepares a request's agent to run its source's functions in the
-// returned context, until release is called.
-func (e *Engine) launch(ctx context.Context, r request) (_ context.Context, b *blueprint, release func(), err error) {
+// launch reads a request whose source is to run, in the returned context.
+func (e *Engine) launch(ctx context.Context, r request) (_ context.Context, b *blueprint, err error) {
 	b = e.read(r, running)
 	if err := b.diagnostics.Err(); err != nil {
-		return nil, nil, nil, err
+		return nil, nil, err
 	}
-	program, release := e.golang.Program(b.project.Source.Code, r.Options.Restart)
-	return b.withKnowledge(runner.With(ctx, program)), b, release, nil
+	b.history, err = parseLog(r.Options.History)
+	return b.withKnowledge(ctx), b, err
 }
 
 func (e *Engine) run(ctx context.Context, r request, emit func([]byte)) error {
-	ctx, b, release, err := e.launch(ctx, r)
+	ctx, b, err := e.launch(ctx, r)
 	if err != nil {
 		return err
 	}
-	defer release()
-	in, err := b.input()
-	switch {
-	case err != nil:
-		return err
-	case strings.TrimSpace(in.Prompt) == "" && len(in.Media) == 0:
-		return errors.New("the project has no prompt")
-	}
-	return forward(b.agent.Stream(ctx, in), emit)
+	out := encoder{emit: emit}
+	err = b.language.run(ctx, b, out.encode)
+	return cmp.Or(err, out.err)
 }
 
 func (e *Engine) resume(ctx context.Context, r request, emit func([]byte)) error {
-	log, err := parseLog(r.Options.History, r.Events)
+	events, err := parseLog(r.Events)
 	if err != nil {
 		return err
 	}
@@ -51,23 +42,26 @@ func (e *Engine) resume(ctx context.Context, r request, emit func([]byte)) error
 			return fmt.Errorf("the decisions cannot be read: %w", err)
 		}
 	}
-	ctx, b, release, err := e.launch(ctx, r)
+	ctx, b, err := e.launch(ctx, r)
 	if err != nil {
 		return err
 	}
-	defer release()
-	return forward(b.agent.Resume(ctx, log, decisions), emit)
+	out := encoder{emit: emit}
+	err = b.language.resume(ctx, b, events, decisions, out.encode)
+	return cmp.Or(err, out.err)
 }
 
-func forward(events iter.Seq2[agent.Event, error], emit func([]byte)) error {
-	for event := range events { // a run's own error is in its last event
-		encoded, err := rpc.Marshal(event)
-		if err != nil {
-			return err
-		}
-		emit(encoded)
+// encoder emits events as JSON, up to one that cannot be encoded.
+type encoder struct {
+	emit func([]byte)
+	err  error
+}
+
+func (e *encoder) encode(event agent.Event) {
+	encoded, err := rpc.Marshal(event)
+	if e.err = cmp.Or(e.err, err); e.err == nil {
+		e.emit(encoded)
 	}
-	return nil
 }
 
 // CallResult is the outcome of a call by hand.
@@ -80,17 +74,17 @@ type CallResult struct {
 }
 
 func (e *Engine) call(ctx context.Context, r request) (*CallResult, error) {
-	ctx, b, release, err := e.launch(ctx, r)
+	ctx, b, err := e.launch(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	ctx, release, err := b.language.load(ctx, b)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	in, err := b.input()
-	if err != nil {
-		return nil, err
-	}
 	b.offerEverything()
-	outcome, log, err := b.agent.Call(ctx, in, r.Name, r.Arguments)
+	outcome, log, err := b.agent.Call(ctx, b.input(protocol.RunCall{}), r.Name, r.Arguments)
 	if err != nil {
 		return &CallResult{Error: err.Error(), Events: log}, nil
 	}

@@ -21,7 +21,7 @@ type declaredEntry struct {
 }
 
 // declare builds the source's tools, and registers them and their toolkits by name.
-func (b *blueprint) declare(declaration protocol.Declaration) {
+func (b *blueprint) declare(declaration protocol.Declaration) (entries []declaredEntry) {
 	revision := fmt.Sprintf("%x", sha256.Sum256([]byte(b.project.Source.Code)))
 	toolkits := map[string]*tool.Toolkit{}
 	for _, declared := range declaration.Toolkits {
@@ -34,6 +34,13 @@ func (b *blueprint) declare(declaration protocol.Declaration) {
 		}
 	}
 	for _, declared := range declaration.Tools {
+		if declared.Reference != nil {
+			var ref project.ToolRef
+			project.Decode(declared.Reference, &ref, "tools", &b.diagnostics)
+			entries = append(entries, declaredEntry{Provider: providerOf(ref, &b.diagnostics)})
+			continue
+		}
+		b.checkOptions(declared)
 		function, err := declared.Signature.Build()
 		if err != nil {
 			b.diagnostics.AddProblems(err)
@@ -50,14 +57,34 @@ func (b *blueprint) declare(declaration protocol.Declaration) {
 		toolkit := toolkits[declared.Toolkit]
 		if toolkit == nil {
 			register(t.Name, t)
-			b.declared = append(b.declared, declaredEntry{t.Name, t})
+			entries = append(entries, declaredEntry{t.Name, t})
 			continue
 		}
 		if toolkit.Tools = append(toolkit.Tools, t); len(toolkit.Tools) == 1 {
 			register(toolkit.Name, toolkit)
-			b.declared = append(b.declared, declaredEntry{toolkit.Name, toolkit})
+			entries = append(entries, declaredEntry{toolkit.Name, toolkit})
 		}
 	}
+	return entries
+}
+
+// checkOptions reports, at the tool's line, an option that is unknown or of the wrong type.
+func (b *blueprint) checkOptions(declared protocol.DeclaredTool) {
+	var faults protocol.Diagnostics
+	if declared.Options != nil {
+		project.Decode(declared.Options, &project.ToolOptions{}, declared.Signature.Name, &faults)
+	}
+	for _, fault := range faults {
+		b.diagnostics.Add(fault.Severity, declared.Signature.Line, "%s", fault.Message)
+	}
+}
+
+func providersIn(entries []declaredEntry) tool.List {
+	var providers tool.List
+	for _, entry := range entries {
+		providers = append(providers, entry.Provider)
+	}
+	return providers
 }
 
 // sourceTools are the source's tools that the agent offers unasked: all of

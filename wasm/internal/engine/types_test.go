@@ -20,7 +20,8 @@ var update = flag.Bool("update", false, "rewrite the generated and golden files"
 var events = []agent.Event{
 	&agent.RunStarted{}, &agent.RunContinued{}, &agent.ModelRequestStarted{}, &agent.RunContent{}, &agent.ReasoningContent{},
 	&agent.ToolCallArguments{}, &agent.ModelRequestCompleted{}, &agent.ToolCallStarted{}, &agent.ToolCallCompleted{},
-	&agent.Output{}, &agent.Notice{}, &agent.Debug{}, &agent.RunPaused{}, &agent.RunCompleted{}, &agent.RunError{}, &agent.RunCancelled{},
+	&agent.Output{}, &agent.Notice{}, &agent.Debug{}, &agent.Recorded{},
+	&agent.RunPaused{}, &agent.RunCompleted{}, &agent.RunError{}, &agent.RunCancelled{},
 }
 
 // spelled holds the types whose JSON is not their Go shape, or whose values are few.
@@ -29,7 +30,7 @@ var spelled = map[reflect.Type]string{
 	reflect.TypeFor[[]byte]():            "string",
 	reflect.TypeFor[Cause]():             `"ok" | "no_call" | "unreachable" | "bad_key" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other"`,
 	reflect.TypeFor[agent.Log]():         "RunEvent[]",
-	reflect.TypeFor[agent.PauseKind]():   `"confirmation" | "user_input" | "external_execution"`,
+	reflect.TypeFor[agent.PauseKind]():   `"confirmation" | "user_input" | "external_execution" | "stdin"`,
 	reflect.TypeFor[chat.MediaKind]():    `"image" | "audio" | "video" | "file"`,
 	reflect.TypeFor[chat.Role]():         `"user" | "assistant" | "tool"`,
 	reflect.TypeFor[protocol.Severity](): `"error" | "warning" | "hint"`,

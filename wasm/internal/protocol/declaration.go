@@ -17,6 +17,8 @@ type Declaration struct {
 	// Agent holds keys of the project file's agent, which the project overrides.
 	Agent       map[string]json.RawMessage `json:"agent"`
 	Diagnostics Diagnostics                `json:"diagnostics"`
+	// Members are those of a team that a script made. Each has its own tools.
+	Members []Declaration `json:"members"`
 }
 
 // DeclaredTool is a function of the source that a model may call.
@@ -30,6 +32,9 @@ type DeclaredTool struct {
 	// Options has the keys of the project file's tool_options.
 	Options json.RawMessage `json:"options"`
 	Toolkit string          `json:"toolkit"`
+	// Reference, if set, is an entry of the project file's agent.tools that stands
+	// at this place among the source's tools. No other field is then set.
+	Reference json.RawMessage `json:"reference"`
 }
 
 // DeclaredToolkit is a group of declared tools.

@@ -8,12 +8,16 @@
 //	compile  Source → []Diagnostic   compile for the invocations to come
 //	invoke   Invocation → Outcome
 //	cancel   Task                    (notification)
+//	event    RunEvent                (notification)
 //
 // The runner asks, always on behalf of a task that is still being invoked:
 //
 //	context  Task → tool.RunContext
 //	next     Next → Outcome          a tool hook continues its call
 //	fetch    Request → Response
+//	run      RunCall → RunResult     a script runs an agent
+//	input    Question → string
+//	list     Task → []host.FileInfo
 //	read     File → File
 //	write    File
 //	remove   File
@@ -73,6 +77,8 @@ type Invocation struct {
 	Before *Outcome `json:"before,omitempty"`
 	// Base is the function that a dynamic schema starts from.
 	Base *schema.Function `json:"base,omitempty"`
+	// Execution is the script, for top-level code that was not compiled before.
+	Execution *Execution `json:"execution,omitempty"`
 }
 
 // Outcome is how a function ended.
@@ -83,6 +89,8 @@ type Outcome struct {
 	Arguments json.RawMessage `json:"arguments,omitempty"`
 	// Session is set if the function asked for the run context.
 	Session *Session `json:"session,omitempty"`
+	// Declared is what an [Execution] found.
+	Declared *RunCall `json:"declared,omitempty"`
 }
 
 // Value is a result.
@@ -192,6 +200,8 @@ type Request struct {
 	URL    string            `json:"url"`
 	Header map[string]string `json:"header"`
 	Body   []byte            `json:"body"`
+	// TimeoutSeconds, unless 0, counts from when the user has allowed the origin.
+	TimeoutSeconds float64 `json:"timeout_seconds,omitempty"`
 }
 
 // Response is the broker's answer.

@@ -17,41 +17,19 @@ const compileTimeout = time.Minute
 // stop goroutines that old code left behind. To hide the cost, the runner that
 // checks the source while it is typed becomes that of the next program.
 type Go struct {
-	spareLock lock
-	spare     *process
+	spare spare
 
 	mu      sync.Mutex
 	current *goProgram
 }
 
 // Check compiles the source and runs nothing.
-func (g *Go) Check(ctx context.Context, code string) (protocol.Diagnostics, error) {
-	if err := g.spareLock.acquire(ctx); err != nil {
-		return nil, err
-	}
-	defer g.spareLock.release()
-	if err := g.ensureSpare(ctx); err != nil {
-		return nil, err
-	}
-	return compile(ctx, g.spare, "check", code)
-}
-
-func (g *Go) ensureSpare(ctx context.Context) (err error) {
-	if !g.spare.alive() {
-		g.spare, err = start(ctx, "go")
-	}
-	return err
-}
-
-func (g *Go) takeSpare(ctx context.Context) (*process, error) {
-	if err := g.spareLock.acquire(ctx); err != nil {
-		return nil, err
-	}
-	defer g.spareLock.release()
-	err := g.ensureSpare(ctx)
-	taken := g.spare
-	g.spare = nil
-	return taken, err
+func (g *Go) Check(ctx context.Context, code string) (diagnostics protocol.Diagnostics, err error) {
+	err = g.spare.with(ctx, "go", func(p *process) (err error) {
+		diagnostics, err = compile(ctx, p, "check", code)
+		return err
+	})
+	return diagnostics, err
 }
 
 func compile(ctx context.Context, p *process, method, code string) (protocol.Diagnostics, error) {
@@ -112,7 +90,7 @@ func (g *goProgram) ready(ctx context.Context) (*process, error) {
 	if g.process.alive() {
 		return g.process, nil
 	}
-	p, err := g.owner.takeSpare(ctx)
+	p, err := g.owner.spare.take(ctx, "go")
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +98,7 @@ func (g *goProgram) ready(ctx context.Context) (*process, error) {
 	if err = errors.Join(err, diagnostics.Err()); err == nil {
 		resume()
 		var outcome protocol.Outcome
-		outcome, err = p.invoke(&task{ctx: ctx, label: "the source's top-level code"}, protocol.Invocation{Role: protocol.TopLevel})
+		outcome, err = p.invoke(&task{ctx: ctx, label: topLevelLabel}, protocol.Invocation{Role: protocol.TopLevel})
 		err = errors.Join(err, outcome.Failure.Err())
 	}
 	if err != nil {
@@ -130,21 +108,3 @@ func (g *goProgram) ready(ctx context.Context) (*process, error) {
 	g.process = p
 	return p, nil
 }
-
-// lock is a mutex whose waiters can be cancelled, and are served in order.
-type lock struct {
-	once sync.Once
-	held chan struct{}
-}
-
-func (l *lock) acquire(ctx context.Context) error {
-	l.once.Do(func() { l.held = make(chan struct{}, 1) })
-	select {
-	case l.held <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-func (l *lock) release() { <-l.held }

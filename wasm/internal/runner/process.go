@@ -25,6 +25,8 @@ const (
 	blameWait = 30 * time.Millisecond
 )
 
+const topLevelLabel = "the source's top-level code"
+
 // process is one running runner.
 type process struct {
 	connection host.Runner
@@ -41,6 +43,11 @@ type process struct {
 type task struct {
 	ctx   context.Context
 	label string
+	// callID is set for a tool or hook, and director for a script that is not merely declared.
+	callID   string
+	director Director
+	// silent drops what the task prints.
+	silent bool
 	// runContext and next are nil where the role has none.
 	runContext func() *tool.RunContext
 	next       tool.Next

@@ -72,7 +72,7 @@ func invokeFor(ctx context.Context, call *tool.Call, next tool.Next, invocation 
 	if invocation.Role != protocol.Tool {
 		label = fmt.Sprintf("the hook %s of %s", invocation.Function, call.Name)
 	}
-	return invoke(&task{ctx: ctx, label: label, runContext: call.RunContext, next: next}, invocation)
+	return invoke(&task{ctx: ctx, label: label, callID: call.ID, runContext: call.RunContext, next: next}, invocation)
 }
 
 func resultOf(value *protocol.Value) any {

@@ -1,10 +1,12 @@
 package runner
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"time"
 
 	"loupe/core/agent"
 	"loupe/core/fetch"
@@ -24,6 +26,9 @@ func (p *process) handlers() map[string]rpc.Handler {
 		"context": rpc.Handle(p.context),
 		"next":    rpc.Handle(p.next),
 		"fetch":   rpc.Handle(p.fetch),
+		"run":     rpc.Handle(p.run),
+		"input":   rpc.Handle(p.input),
+		"list":    rpc.Handle(p.list),
 		"read":    rpc.Handle(p.read),
 		"write":   rpc.Handle(p.write),
 		"remove":  rpc.Handle(p.remove),
@@ -48,7 +53,11 @@ func (p *process) started(params protocol.Task) {
 }
 
 func (p *process) output(params protocol.Output) {
-	if t, err := p.task(params.Task); err == nil {
+	switch t, err := p.task(params.Task); {
+	case err != nil || t.silent:
+	case t.director != nil:
+		t.director.Print(params.Text)
+	default:
 		agent.Printf(t.ctx, "%s", params.Text)
 	}
 }
@@ -104,7 +113,27 @@ func (p *process) fetch(params protocol.Request) (*protocol.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	response, err := host.Broker(t.ctx, fetch.Request{Method: params.Method, URL: params.URL, Header: params.Header, Body: params.Body})
+	if t.director != nil {
+		return t.director.Fetch(params, func() (*protocol.Response, error) { return broker(t.ctx, params) })
+	}
+	return broker(t.ctx, params)
+}
+
+var errRequestTimeout = errors.New("the request timed out")
+
+func broker(ctx context.Context, params protocol.Request) (*protocol.Response, error) {
+	if params.TimeoutSeconds > 0 {
+		resume := agent.Untimed(ctx)
+		err := host.From(ctx).Permit(ctx, params.URL)
+		resume()
+		if err != nil {
+			return nil, err
+		}
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(min(params.TimeoutSeconds, 3600)*float64(time.Second)), errRequestTimeout)
+		defer cancel()
+	}
+	response, err := host.Broker(ctx, fetch.Request{Method: params.Method, URL: params.URL, Header: params.Header, Body: params.Body})
 	if err != nil {
 		return nil, err
 	}
@@ -116,6 +145,23 @@ func (p *process) fetch(params protocol.Request) (*protocol.Response, error) {
 	return &protocol.Response{Status: response.Status, Header: response.Header, Body: body}, err
 }
 
+func (p *process) list(params protocol.Task) ([]host.FileInfo, error) {
+	t, err := p.task(params.Task)
+	if err != nil {
+		return nil, err
+	}
+	return host.From(t.ctx).ListFiles(t.ctx)
+}
+
+// writer is the task, if its changes are to reach the workspace.
+func (p *process) writer(id int) (*task, error) {
+	t, err := p.task(id)
+	if err == nil && t.director != nil && !t.director.MayWrite() {
+		return nil, errors.New("the change was made before the script was replayed")
+	}
+	return t, err
+}
+
 func (p *process) read(params protocol.File) (protocol.File, error) {
 	t, err := p.task(params.Task)
 	if err == nil {
@@ -125,7 +171,7 @@ func (p *process) read(params protocol.File) (protocol.File, error) {
 }
 
 func (p *process) write(params protocol.File) (protocol.File, error) {
-	t, err := p.task(params.Task)
+	t, err := p.writer(params.Task)
 	switch {
 	case err != nil:
 	case len(params.Data) > host.MaxFileBytes:
@@ -137,7 +183,7 @@ func (p *process) write(params protocol.File) (protocol.File, error) {
 }
 
 func (p *process) remove(params protocol.File) (protocol.File, error) {
-	t, err := p.task(params.Task)
+	t, err := p.writer(params.Task)
 	if err == nil {
 		err = host.From(t.ctx).RemoveFile(t.ctx, host.CleanPath(params.Path))
 	}

@@ -203,12 +203,22 @@ export interface Debug {
   text: string;
 }
 
+export interface Recorded {
+  type: "Recorded";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  step: string;
+  answer?: string;
+}
+
 export interface Pending {
   call_id: string;
   name: string;
   arguments: unknown;
   arguments_json: string;
-  kind: "confirmation" | "user_input" | "external_execution";
+  kind: "confirmation" | "user_input" | "external_execution" | "stdin";
   parameters?: unknown;
   fields?: string[];
 }
@@ -370,10 +380,22 @@ export interface ToolDetail {
   line?: number;
 }
 
+export interface ScriptModel {
+  base_url: string;
+  id: string;
+  api: string;
+}
+
+export interface Script {
+  prompt?: string;
+  model?: ScriptModel;
+}
+
 export interface Description {
   tools: unknown[];
   diagnostics: Diagnostic[];
   details: ToolDetail[];
+  script?: Script;
 }
 
 export interface CallResult {
@@ -408,6 +430,7 @@ export type RunEvent =
   | Output
   | Notice
   | Debug
+  | Recorded
   | RunPaused
   | RunCompleted
   | RunError

@@ -1,0 +1,49 @@
+"""Tools that the engine provides, and the registry in which a script puts its own under a name."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from loupe.framework.tools import Function
+from loupe.runner import execution
+
+__all__ = ["duckduckgo", "get_registry", "internet_search", "register_tool", "resolve_tool_name"]
+
+
+class BuiltIn:
+    """Stands for what the engine's resolver finds under the name, which is the class's unless one is given."""
+
+    def __init__(self, name: str | None = None, /, **options: Any) -> None:
+        self.name, self.options = name or type(self).__name__, options
+
+
+duckduckgo = BuiltIn("duckduckgo")
+internet_search = BuiltIn("internet_search")
+
+
+@functools.cache
+def named(name: str) -> type[BuiltIn] | None:
+    """Any toolkit can be imported. It is the engine that knows which it has, and warns of the others."""
+    return type(name, (BuiltIn,), {}) if name[0].isupper() and name.endswith(("Tools", "Tool")) else None
+
+
+class Registry:
+    def register(self, tool: Callable[..., Any], name: str | None = None) -> Callable[..., Any]:
+        function = tool if isinstance(tool, Function) else Function(tool, name=name)
+        execution.current().registry[name or function.name] = function
+        return tool
+
+    def get(self, name: str) -> Any:
+        return execution.current().registry.get(name)
+
+    def list_tools(self) -> list[str]:
+        return list(execution.current().registry)
+
+
+get_registry = Registry
+register_tool = Registry().register
+
+
+def resolve_tool_name(name: str) -> Any:
+    """The script's tool of that name, else the engine's, else None."""
+    return Registry().get(name) or (BuiltIn(name) if name in execution.current().built_in else None)

@@ -1,0 +1,160 @@
+"""Describes an agent as a protocol.Declaration."""
+
+import datetime
+import inspect
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from loupe.framework import knowledge
+from loupe.framework.builtin import BuiltIn
+from loupe.framework.context import RunContext
+from loupe.framework.tools import HOOK_OPTIONS, PLAIN_OPTIONS, TOOLKIT_OPTIONS, Function, Toolkit, options_of
+from loupe.runner import execution
+from loupe.runner.execution import Handle
+from loupe.runner.link import Json
+from loupe.typesystem.plain import to_plain
+from loupe.typesystem.signature import signature_of
+
+if TYPE_CHECKING:
+    from loupe.framework.agent import Agent
+
+# Options that have the same name and meaning in the project file.
+_SETTINGS = (
+    "name",
+    "role",
+    "description",
+    "markdown",
+    "include_tools",
+    "exclude_tools",
+    "tool_choice",
+    "tool_call_limit",
+    "max_turns",
+    "tool_timeout_seconds",
+    "cache_callables",
+    "add_history_to_context",
+    "num_history_runs",
+    "read_chat_history",
+    "metadata",
+    "debug_mode",
+)
+
+
+class Declarer:
+    """Declares one agent. `team` is the one that it works in, and `overrides` are a run call's options."""
+
+    def __init__(self, agent: "Agent", team: "Agent | None" = None, overrides: Json | None = None) -> None:
+        self._agent, self._overrides = agent, overrides or {}
+        self._team = agent if agent.members else team
+
+    def declaration(self, run: RunContext) -> Json:
+        agent = self._agent
+        settings = options_of(agent, _SETTINGS) | options_of(agent.model, ("temperature", "max_tokens", "extra_body"))
+        settings |= {name: value for name, value in self._overrides.items() if name in _SETTINGS}
+        dependencies = self._dependencies(run)
+        settings |= {"instructions": self._instructions(run, dependencies), "dependencies": dependencies or None}
+        settings["tool_hooks"] = [self._handle(hook) for hook in agent.tool_hooks or []]
+        for key in ("callable_tools_cache_key", "callable_knowledge_cache_key"):
+            if function := getattr(agent, key):
+                settings[key] = self._handle(function)
+        if callable(agent.knowledge):
+            settings["knowledge_factory"] = self._handle(agent.knowledge)
+        else:
+            settings["knowledge"] = knowledge.paths_of(agent.knowledge)
+        if callable(agent.tools):
+            settings["tools_factory"] = self._handle(agent.tools)
+        return {
+            **self.tools([] if callable(agent.tools) else agent.tools or []),
+            "agent": to_plain(settings, what="the agent's options"),
+            "members": [Declarer(member, agent).declaration(run) for member in agent.members],
+        }
+
+    def _option(self, name: str) -> Any:
+        return self._overrides.get(name, getattr(self._agent, name))
+
+    def _handle(self, function: Callable[..., Any]) -> str:
+        if not callable(function):
+            raise TypeError(f"a hook, a factory or a cache key must be a function, not {function!r:.80}")
+        return execution.current().name_handle(Handle(function, self._agent, self._team))
+
+    def _evaluate(self, value: Any, run: RunContext) -> Any:
+        """Calls an option that was given as a function."""
+        if not inspect.isroutine(value):
+            return value
+        offered = {"agent": self._agent, "team": self._team, "run_context": run, "session_state": run.session_state}
+        return value(**{name: offered[name] for name in inspect.signature(value).parameters if name in offered})
+
+    def _dependencies(self, run: RunContext) -> Json:
+        """Returns those that JSON can carry. Tools get the objects themselves."""
+        given = (self._agent.dependencies or {}) | self._overrides.get("dependencies", {})
+        self._agent.live_dependencies = {name: self._evaluate(value, run) for name, value in given.items()}
+        return {name: to_plain(value, otherwise=str) for name, value in self._agent.live_dependencies.items()}
+
+    def _instructions(self, run: RunContext, dependencies: Json) -> list[str]:
+        agent = self._agent
+        given = self._evaluate(agent.instructions, run) or []
+        lines = [self._evaluate(agent.system_message, run), agent.backstory]
+        lines += [given] if isinstance(given, str) else given
+        lines += [
+            agent.goal and f"Your goal: {agent.goal}",
+            agent.expected_output and f"Expected output: {agent.expected_output}",
+            agent.additional_context,
+            agent.add_name_to_context and f"Your name is {agent.name}.",
+            agent.add_datetime_to_context and f"The time is {datetime.datetime.now().astimezone():%Y-%m-%d %H:%M %z}.",
+        ]
+        # The engine fills in each {key}, so that the state is that of the turn.
+        for option, title, keys in (
+            ("add_session_state_to_context", "Session state", run.session_state),
+            ("add_dependencies_to_context", "Context", dependencies),
+        ):
+            if self._option(option) and keys:
+                lines.append(f"{title}: " + "; ".join(f"{key} = {{{key}}}" for key in keys))
+        return [str(line) for line in lines if line]
+
+    def tools(self, entries: Iterable[Any]) -> Json:
+        tools: list[Json] = []
+        toolkits: dict[str, Json] = {}
+        for entry in entries:
+            if isinstance(entry, str):
+                entry = execution.current().registry.get(entry) or BuiltIn(entry)
+            if isinstance(entry, type) and issubclass(entry, BuiltIn | Toolkit):
+                entry = entry()
+            if isinstance(entry, BuiltIn):
+                tools.append({"reference": {"toolkit": entry.name, "options": to_plain(entry.options, otherwise=str)}})
+            elif isinstance(entry, Toolkit):
+                if not hasattr(entry, "functions"):
+                    raise TypeError(f"{type(entry).__name__}.__init__ must call super().__init__")
+                name = entry.name if entry.name not in toolkits else f"{entry.name} {len(toolkits) + 1}"
+                toolkits[name] = {"name": name, "options": to_plain(options_of(entry, TOOLKIT_OPTIONS))}
+                tools += [{**self._tool(function), "toolkit": name} for function in entry.functions.values()]
+            elif callable(entry) and not isinstance(entry, type):
+                tools.append(self._tool(entry if isinstance(entry, Function) else Function(entry)))
+            else:
+                message = f"{entry!r:.80} is not a function, a toolkit or a tool's name, so it is skipped."
+                execution.report("warning", message, self._agent.line)
+        return {"tools": tools, "toolkits": list(toolkits.values())}
+
+    def _tool(self, function: Function) -> Json:
+        if function.entrypoint is None:
+            raise TypeError(f"the tool {function.name} has no entrypoint")
+        self._agent.declared_functions[function.name] = function
+        options = options_of(function, PLAIN_OPTIONS)
+        if not function.add_instructions:
+            options.pop("instructions", None)
+        options |= {HOOK_OPTIONS[name]: self._handle(hook) for name, hook in options_of(function, HOOK_OPTIONS).items()}
+        if function.tool_hooks:
+            options["tool_hooks"] = [self._handle(hook) for hook in function.tool_hooks]
+        signature, hidden = signature_of(function.entrypoint, function.name)
+        return {
+            "function": self._handle(function.entrypoint),
+            "signature": signature,
+            "hidden": hidden,
+            "options": to_plain(options, what=f"the options of {function.name}"),
+        }
+
+
+def product(made: Any, factory: Handle) -> Any:
+    """What a factory returned, as the engine takes it: the paths of knowledge, or a declaration of tools."""
+    if factory.function == factory.agent.knowledge or isinstance(made, knowledge.Knowledge):
+        return knowledge.paths_of(made)
+    entries = made if isinstance(made, list | tuple) else [made] if made else []
+    return Declarer(factory.agent, factory.team).tools(entries)

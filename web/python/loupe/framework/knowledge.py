@@ -1,0 +1,40 @@
+"""Knowledge: files of the workspace that the agent can search."""
+
+import os
+from typing import Any
+
+from loupe.runner.execution import unsupported
+from loupe.runner.workspace import ROOT
+
+__all__ = ["Knowledge", "TextKnowledgeBase"]
+
+
+class Knowledge:
+    def __init__(self, path: Any = None, name: str | None = None, description: str | None = None, **rest: Any) -> None:
+        unsupported(type(self).__name__, rest)
+        self.name, self.description = name, description
+        self.paths = paths_of(path)
+
+    def insert(self, path: Any = None, **rest: Any) -> None:
+        unsupported("Knowledge.insert", rest)
+        self.paths += paths_of(path)
+
+    add_content = insert
+
+    def load(self, **_: Any) -> None:
+        """Has nothing to do: the files are indexed by the first search."""
+
+
+class TextKnowledgeBase(Knowledge):
+    pass
+
+
+def paths_of(knowledge: Any) -> list[str]:
+    """The workspace's names for a Knowledge, a path, or a list of either."""
+    if knowledge is None:
+        return []
+    if isinstance(knowledge, Knowledge):
+        return knowledge.paths
+    if isinstance(knowledge, list | tuple):
+        return [path for item in knowledge for path in paths_of(item)]
+    return [os.path.relpath(knowledge, ROOT)]

@@ -1,0 +1,1 @@
+"""Small stand-ins for the third-party libraries that tools commonly import."""

@@ -1,0 +1,1 @@
+"""Serves the engine: executes a script, and invokes its functions."""

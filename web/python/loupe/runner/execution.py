@@ -1,0 +1,96 @@
+"""What one execution of the script has made so far."""
+
+import ast
+import asyncio
+import types
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from loupe.runner import errors, source
+from loupe.runner.link import Json
+
+
+class Stopped(BaseException):
+    """Ends a script that is only being declared."""
+
+
+@dataclass(frozen=True)
+class Handle:
+    """A function that the engine can invoke, with the agent and team that it works for."""
+
+    function: Callable[..., Any]
+    agent: Any = None
+    team: Any = None
+
+
+@dataclass
+class Execution:
+    model_id: str = ""
+    # Whether the script ends at its first run call.
+    stops: bool = False
+    # The names that the engine's resolver knows.
+    built_in: list[str] = field(default_factory=list)
+    module: types.ModuleType = field(default_factory=lambda: types.ModuleType("__main__"))
+    definitions: dict[int, source.Definition] = field(default_factory=dict)
+    diagnostics: list[Json] = field(default_factory=list)
+
+    agents: list[Any] = field(default_factory=list)
+    main_agent: Any = None
+    # The run call at which the script was stopped.
+    declared: Json | None = None
+    # Whether it was given made-up input or refused a request, so that a later failure may not be its own.
+    misled: bool = False
+    runs: list[asyncio.Future[Any]] = field(default_factory=list)
+
+    handles: dict[str, Handle] = field(default_factory=dict)
+    registry: dict[str, Any] = field(default_factory=dict)
+    databases: dict[str, Any] = field(default_factory=dict)
+
+    def index(self, tree: ast.Module) -> None:
+        nodes = (node for node in ast.walk(tree) if isinstance(node, source.Definition))
+        self.definitions = {source.first_line(node): node for node in nodes}
+
+    def name_handle(self, handle: Handle) -> str:
+        """The names depend only on the order of declaration, so they hold in a restarted runner."""
+        name = base = getattr(handle.function, "__name__", type(handle.function).__name__)
+        count = 1
+        while self.handles.setdefault(name, handle) != handle:
+            count += 1
+            name = f"{base}#{count}"
+        return name
+
+    def find_handle(self, name: str) -> Handle:
+        if name in self.handles:
+            return self.handles[name]
+        if callable(function := vars(self.module).get(name)):  # a hook that the project names
+            return Handle(function, self.main_agent)
+        raise LookupError(f"the source has no function {name}, or made it after its first run call and was restarted")
+
+
+_current = Execution()
+
+
+def current() -> Execution:
+    return _current
+
+
+def begin(model_id: str, stops: bool, built_in: list[str]) -> Execution:
+    global _current
+    _current = Execution(model_id, stops, built_in)
+    return _current
+
+
+def report(severity: str, message: str, line: int | None = None, column: int = 0) -> None:
+    """Adds a diagnostic, by default at the line of the source that is running."""
+    line = errors.calling_line() if line is None else line
+    diagnostic = {"severity": severity, "message": message, "line": line, "column": column}
+    if diagnostic not in _current.diagnostics:
+        _current.diagnostics.append(diagnostic)
+
+
+def unsupported(owner: str, options: dict[str, Any]) -> None:
+    """Names each option that was given a value and will have no effect."""
+    for name, value in options.items():
+        if value is not None:
+            report("warning", f"Loupe does not support the option {name} of {owner}, so it has no effect.")

@@ -1,0 +1,68 @@
+"""The runner's entry points, which web/src/sandbox/python-runner.ts calls."""
+
+import asyncio
+import builtins
+import json
+import random
+import sys
+from collections.abc import Callable
+
+from loupe.framework import runs
+from loupe.libraries import urllib_handler
+from loupe.runner import imports, link, roles, script, stdin, task, workspace
+from loupe.runner.link import Json
+
+_invocations: dict[int, asyncio.Task[None]] = {}
+
+
+def prepare() -> None:
+    """Does what need not wait for a sandbox. The build runs it before it takes the memory snapshot."""
+    sys.dont_write_bytecode = True
+    sys.path.insert(0, workspace.ROOT)
+    imports.install()
+    urllib_handler.install()
+    builtins.input = stdin.read_line
+
+
+def start(send: Callable[[str], None]) -> Callable[[str], None]:
+    """Returns the function that takes the engine's messages."""
+    random.seed()  # or every runner would draw the snapshot's numbers
+    link.connect(send)
+    return _receive
+
+
+def _receive(text: str) -> None:
+    message = json.loads(text)
+    params = message.get("params")
+    match message.get("method"):
+        case None:
+            link.settle(message)
+        case "invoke":
+            _invocations[params["task"]] = asyncio.get_event_loop().create_task(_invoke(message["id"], params))
+        case "cancel":
+            if invocation := _invocations.get(params["task"]):
+                invocation.cancel()
+        case "event":
+            runs.hear(params)
+        case unknown:
+            link.post({"id": message.get("id"), "error": f"there is no method {unknown!r}"})
+
+
+async def _invoke(request: int, invocation: Json) -> None:
+    current = task.Task(invocation["task"], is_script=invocation["role"] == "top_level")
+    task.current.set(current)
+    link.notify("started", {"task": current.number})
+    try:
+        if current.is_script:
+            outcome = {"declared": await script.execute(invocation["execution"])}
+        else:
+            await workspace.pull(current)
+            outcome = await roles.perform(invocation)
+        await workspace.push(current)
+        current.flush()
+        link.post({"id": request, "result": outcome})
+    except BaseException as error:  # the engine must get an answer, whatever happened
+        current.flush()
+        link.post({"id": request, "result": {"failure": roles.failure_of(error)}})
+    finally:
+        del _invocations[current.number]

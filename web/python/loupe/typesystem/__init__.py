@@ -1,0 +1,1 @@
+"""Reads annotations, and carries values between JSON and the annotated types."""

@@ -1,0 +1,174 @@
+"""Turns what JSON holds into the annotated types."""
+
+import collections
+import collections.abc as abc
+import datetime
+import decimal
+import enum
+import inspect
+import re
+import types
+import typing
+from collections.abc import Callable
+from typing import Any
+
+from loupe.typesystem.annotations import MAPPINGS, SEQUENCES, SETS, TEXT_FORMATS, Shape, shape_of
+from loupe.typesystem.fields import LIMITS, MISSING, FieldInfo, Model, is_named_tuple, members_of, merged
+from loupe.typesystem.plain import to_plain
+
+_NUMBER = r"(\d+(?:\.\d+)?)"
+_DURATION = re.compile(rf"(-)?P(?:{_NUMBER}W)?(?:{_NUMBER}D)?(?:T(?:{_NUMBER}H)?(?:{_NUMBER}M)?(?:{_NUMBER}S)?)?")
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+class ConversionError(ValueError):
+    def __init__(self, path: str, problem: str) -> None:
+        super().__init__(f"{path}: {problem}")
+        self.path, self.problem = path, problem
+
+
+def convert(annotation: Any, value: Any, path: str, exact: bool = False) -> Any:
+    """Unless `exact`, text is also read as a number or a truth value. `path` names the value in errors."""
+    shape = shape_of(annotation)
+    try:
+        converted = _convert(shape, value, path, exact)
+    except ConversionError:
+        raise
+    except (ValueError, ArithmeticError) as error:
+        raise ConversionError(path, str(error)) from None
+    for name, limit in merged(shape.notes).limits.items():
+        if converted is not None and not _is_within(name, limit, converted):
+            raise ConversionError(path, f"{value!r:.80} breaks the limit {name}={limit!r}")
+    return converted
+
+
+def _is_within(name: str, limit: Any, value: Any) -> bool:
+    try:
+        return LIMITS[name][1](value, limit)
+    except TypeError:  # the limit is meant for another alternative of a union
+        return True
+
+
+def _mismatch(value: Any, wanted: str) -> ValueError:
+    return ValueError(f"{value!r:.80} is not {wanted}")
+
+
+def _convert(shape: Shape, value: Any, path: str, exact: bool) -> Any:
+    origin = shape.origin
+    if origin is typing.Union:
+        return _union(shape.arguments, value, path, exact)
+    if origin is typing.Literal:
+        return _choice(shape.arguments, value)
+    if isinstance(origin, typing.TypeAliasType):
+        return convert(origin.__value__, value, path, exact)
+    if origin is Any or not isinstance(origin, type):
+        return value
+    if shape.is_a(enum.Enum):
+        return _choice(tuple(shape.origin), value)
+    if (members := members_of(origin)) is not None:
+        return _record(origin, members, value, path)
+    if origin in SEQUENCES:
+        return _sequence(shape, value, path, exact)
+    if origin in MAPPINGS:
+        if not isinstance(value, abc.Mapping):
+            raise _mismatch(value, "an object")
+        keys, items = shape.argument(0), shape.argument(1)
+        made = {convert(keys, key, path): convert(items, item, f"{path}.{key}", exact) for key, item in value.items()}
+        return made if inspect.isabstract(origin) or origin is collections.defaultdict else shape.origin(made)
+    return _scalar(origin, value, exact)
+
+
+def _union(alternatives: tuple[Any, ...], value: Any, path: str, exact: bool) -> Any:
+    if isinstance(value, dict):  # of several records, the one that knows the most keys
+        alternatives = tuple(sorted(alternatives, key=lambda part: _unknown_keys(part, value)))
+    elif type(value) in alternatives:
+        return value
+    problems = []
+    for attempt in (True,) if exact else (True, False):
+        for alternative in alternatives:
+            try:
+                return convert(alternative, value, path, attempt)
+            except ConversionError as error:
+                problems.append(error)
+    raise problems[0]
+
+
+def _unknown_keys(annotation: Any, value: dict[str, Any]) -> int:
+    members = members_of(shape_of(annotation).origin)
+    return 0 if members is None else len(value.keys() - {info.alias or name for name, info in members.items()})
+
+
+def _choice(choices: tuple[Any, ...], value: Any) -> Any:
+    for choice in choices:
+        plain = to_plain(choice, otherwise=repr)
+        if choice is value or (plain == value and isinstance(plain, bool) == isinstance(value, bool)):
+            return choice
+    raise _mismatch(value, f"one of {to_plain(choices, otherwise=repr)}")
+
+
+def _sequence(shape: Shape, value: Any, path: str, exact: bool) -> Any:
+    if isinstance(value, str | bytes | abc.Mapping) or not isinstance(value, abc.Iterable):
+        raise _mismatch(value, "a list")
+    items = list(value)
+    if shape.is_fixed_tuple and len(items) != len(shape.arguments):
+        raise _mismatch(value, f"a list of {len(shape.arguments)} items")
+    made = [
+        convert(shape.argument(i if shape.is_fixed_tuple else 0), item, f"{path}[{i}]", exact)
+        for i, item in enumerate(items)
+    ]
+    if inspect.isabstract(shape.origin):
+        return set(made) if shape.origin in SETS else made
+    return shape.origin(made)
+
+
+def _record(cls: Any, members: dict[str, FieldInfo], value: Any, path: str) -> Any:
+    if not typing.is_typeddict(cls) and isinstance(value, cls):
+        return value
+    if issubclass(cls, Model):
+        return cls.model_validate(value)
+    if is_named_tuple(cls) and isinstance(value, list | tuple) and len(value) <= len(members):
+        value = dict(zip(members, value, strict=False))
+    if not isinstance(value, abc.Mapping):
+        raise _mismatch(value, f"a {cls.__name__}")
+    made = {
+        name: convert_member(info, value.get(info.alias or name, MISSING), f"{path}.{name}")
+        for name, info in members.items()
+    }
+    return cls(**{name: member for name, member in made.items() if member is not MISSING})
+
+
+def convert_member(info: FieldInfo, value: Any, path: str) -> Any:
+    """Takes MISSING for a member that was left out."""
+    if value is MISSING and info.is_required():
+        raise ConversionError(path, "is required")
+    if value is MISSING or (value is None and info.default is None):
+        return info.get_default()
+    return convert(info.annotation, value, path)
+
+
+def _scalar(cls: Any, value: Any, exact: bool) -> Any:
+    is_number = isinstance(value, int | float | decimal.Decimal) and not isinstance(value, bool)
+    is_loose_text = isinstance(value, str) and not exact
+    if cls is bool and not exact and str(value).lower() in _TRUTHS:
+        return _TRUTHS[str(value).lower()]
+    if cls is not bool and issubclass(cls, int | float | decimal.Decimal):
+        if not (is_number or is_loose_text):
+            raise _mismatch(value, "a number")
+        if issubclass(cls, int) and is_number and value != int(value):
+            raise _mismatch(value, "a whole number")
+        return cls(str(value) if issubclass(cls, decimal.Decimal) else value)
+    if isinstance(value, cls):
+        return value
+    if isinstance(value, str) and issubclass(cls, tuple(TEXT_FORMATS)):
+        parsers: dict[type, Callable[[str], Any]] = {datetime.timedelta: _duration, bytes: str.encode}
+        return parsers.get(cls, getattr(cls, "fromisoformat", cls))(value)
+    raise _mismatch(value, "null" if cls is types.NoneType else f"of type {cls.__name__}")
+
+
+def _duration(text: str) -> datetime.timedelta:
+    match = _DURATION.fullmatch(text)
+    if not match:
+        raise _mismatch(text, "a duration in weeks, days, hours, minutes and seconds, such as P1DT2H")
+    weeks, days, hours, minutes, seconds = (float(part or 0) for part in match.groups()[1:])
+    length = datetime.timedelta(weeks=weeks, days=days, hours=hours, minutes=minutes, seconds=seconds)
+    return -length if match[1] else length
