@@ -59,6 +59,18 @@ lint() {
   GOOS=js GOARCH=wasm "$golangci" run ./core/... ./tools/... ./wasm/...
   in_web biome ci --error-on-warnings
   in_web tsc
+  lint_python
+}
+
+# Only these checks need a Python on the machine. The site's own comes from npm.
+lint_python() {
+  local tools=$PWD/.cache/python pins=web/python/requirements-lint.txt
+  if ! cmp -s "$pins" "$tools/pins"; then
+    python3 -m venv --clear "$tools" || fail "ruff and mypy need Python 3.11 or later, with venv: https://www.python.org/"
+    "$tools/bin/pip" install --quiet --disable-pip-version-check --requirement "$pins"
+    cp "$pins" "$tools/pins"
+  fi
+  (cd web/python && "$tools/bin/ruff" check && "$tools/bin/ruff" format --check && "$tools/bin/mypy")
 }
 
 command=${1:-build}

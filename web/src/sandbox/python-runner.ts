@@ -21,20 +21,42 @@ serveRunner(async ({ loader, glue, wasm, stdlib, snapshot }, engine) => {
   globalThis.fetch = async (url) => handed[String(url).slice(NOWHERE.length)] ?? Response.error();
   const [{ loadPyodide: load }, { default: createPyodideModule }, memory] = await Promise.all([
     importModule<{ loadPyodide: typeof loadPyodide }>(loader),
-    importModule<{ default: never }>(glue),
+    importModule<{ default(settings: object): Promise<Emscripten> }>(glue),
     inflate(snapshot).arrayBuffer(),
   ]);
+  let restoreTrampoline = () => {};
   const pyodide = await load({
     indexURL: NOWHERE,
     packageBaseUrl: NOWHERE,
     lockFileContents: JSON.stringify({ info: PYODIDE_BUILD, packages: {} }),
-    createPyodideModule,
+    createPyodideModule: (async (settings: object) => {
+      const module = await createPyodideModule(settings);
+      restoreTrampoline = saveTrampoline(module);
+      return module;
+    }) as never,
     _loadSnapshot: memory,
   });
+  restoreTrampoline();
   globalThis.fetch = realFetch;
   reportDeath(pyodide, engine);
   return pyodide.pyimport("loupe.runner.server").start(engine.send);
 });
+
+interface Emscripten {
+  HEAP32: Int32Array;
+  __PyRuntime: number;
+  __PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET: number;
+}
+
+/**
+ * CPython calls C through a trampoline that it picks for the JavaScript engine at hand, and the snapshot overwrites
+ * the choice with Node's. That one may pass through JavaScript, across which no call can be suspended.
+ */
+function saveTrampoline(module: Emscripten): () => void {
+  const slot = (module.__PyRuntime + (module.HEAP32[module.__PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET / 4] ?? 0)) / 4;
+  const chosen = module.HEAP32.slice(slot, slot + 1);
+  return () => module.HEAP32.set(chosen, slot);
+}
 
 function inflate(gzipped: ArrayBuffer, type = "application/octet-stream"): Response {
   const stream = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
