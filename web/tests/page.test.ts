@@ -207,3 +207,33 @@ test("a download that fails is named, and can be tried again", async ({ page, si
   await page.getByRole("button", { name: "Try again" }).click();
   await expect(page.getByRole("region", { name: "Schema" })).toContainText("order_id");
 });
+
+test("a pasted script brings its prompt and model, asks for input, and leaves the Go source as it was", async ({
+  app,
+}) => {
+  await app.button("Python").click();
+  await app.write(`from agno.agent import Agent
+from agno.models.openai import OpenAIChat
+
+def greet(name: str) -> str:
+    """Greet someone."""
+    return f"Hello, {name}"
+
+model = OpenAIChat(id="tiny", base_url="https://models.example/v1")
+Agent(model=model, tools=[greet]).print_response("Greet the World")
+print("You said", input("Anything else? "))
+`);
+  await expect(app.field("Prompt")).toHaveAttribute("placeholder", "Greet the World");
+  await app.button("Run").click();
+  await expect(app.trace).toContainText(/Greet the World.*Hello, World/s);
+  await app.page.getByLabel("Anything else?").fill("no");
+  await app.button("Submit").click();
+  await expect(app.trace).toContainText(/You said no.*Completed/s);
+
+  await app.page.getByRole("button", { name: /^Model/ }).click();
+  await app.field("Endpoint").selectOption("From the script: tiny");
+  await expect(app.field("Base URL")).toHaveValue("https://models.example/v1");
+  await app.button("Done").click();
+  await app.button("Go").click();
+  await expect(app.schema).toContainText("lookup_order");
+});

@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { PRESETS, presetOf } from "../../api/presets";
 import { messageOf } from "../../engine/messages";
 import { accessOptions, relayAvailable, relayWanted } from "../state/access";
+import { description } from "../state/description";
 import { loupe } from "../state/engine";
 import { changeProject, patched, project } from "../state/project";
 import { changeSecrets, endpointOrigin, parseHeaders, secrets } from "../state/secrets";
@@ -19,8 +20,10 @@ const OTHER = "Another endpoint";
 
 export function EndpointDialog() {
   const { model } = project.value;
+  const scripted = description.value?.script?.model;
   const presets: Record<string, Model | undefined> = {
     [DEMO]: undefined,
+    ...(scripted && { [`From the script: ${scripted.id}`]: scripted }),
     ...Object.fromEntries(PRESETS.map(({ name, baseURL, api }) => [name, { base_url: baseURL, id: "", api }])),
     [OTHER]: { base_url: "", id: "" },
   };

@@ -1,5 +1,6 @@
 import type { Media } from "loupe";
 import { useRef } from "preact/hooks";
+import { description } from "../state/description";
 import { changeProject, project } from "../state/project";
 import { attachments, isRunning, run, stop } from "../state/run";
 import { session } from "../state/session";
@@ -29,6 +30,9 @@ export function Composer() {
   const { trace } = session.value;
   trace.watch();
 
+  const fromScript = !project.value.prompt && description.value?.script?.prompt;
+  const hint = fromScript ? "Left empty, the prompt is the script's." : trace.latest && "Run continues this session.";
+
   function submit(event: Event): void {
     event.preventDefault();
     // The prompt stays, to be run again; selected, so that typing replaces it.
@@ -55,14 +59,14 @@ export function Composer() {
         ref={box}
         aria-label="Prompt"
         rows={2}
-        placeholder={trace.latest ? "Follow up" : "Ask for something that a tool can do"}
+        placeholder={description.value?.script?.prompt ?? "Ask for something that a tool can do"}
         value={project.value.prompt ?? ""}
         onInput={(event) => changeProject({ prompt: event.currentTarget.value || undefined })}
         onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event)}
       />
       <div class="row">
         <FileButton label="Attach" onFiles={attach} />
-        <small>{trace.latest && "Run continues this session."}</small>
+        <small>{hint}</small>
         <button type="button" class="primary" onClick={isRunning.value ? stop : submit}>
           {isRunning.value ? "Stop" : "Run"}
         </button>

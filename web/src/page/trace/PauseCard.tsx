@@ -5,7 +5,7 @@ import { Code } from "../ui/Code";
 import { TextField } from "../ui/fields";
 import { SchemaForm } from "../ui/SchemaForm";
 
-const WAITS_FOR: Record<string, string> = {
+const WAITS_FOR: Record<Pending["kind"], string> = {
   confirmation: "waits for your approval",
   user_input: "waits for your input",
   external_execution: "runs elsewhere, and waits for its result",
@@ -15,7 +15,7 @@ const WAITS_FOR: Record<string, string> = {
 /** Asks for the decision on one call. Each is answered by itself; the others stay paused. */
 export function PauseCard({ pending, disabled }: { pending: Pending; disabled: boolean }) {
   const [text, setText] = useState<string>();
-  const kind: string = pending.kind;
+  const { kind } = pending;
   const decide = (decision: Decision) => resume({ [pending.call_id]: decision });
   const reject = (
     <button type="button" onClick={() => decide({ approve: false, note: kind === "confirmation" ? text : undefined })}>
