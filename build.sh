@@ -3,7 +3,10 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
-golangci_version=v2.15.0
+golangci_version=v2.12.2
+
+# With the same flags, the build, the linter and the tests share what they compile.
+export GOFLAGS="${GOFLAGS:-} -trimpath"
 
 usage() {
   cat <<'USAGE'

@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
   testDir: "tests",
-  workers: 1,
+  workers: 2,
   timeout: 90_000,
   expect: { timeout: 30_000 },
   reporter: "list",
@@ -16,6 +16,6 @@ export default defineConfig({
   projects: [
     { name: "browser", testMatch: "*.test.ts" },
     { name: "live", testMatch: "live.ts", timeout: 600_000, expect: { timeout: 300_000 } },
-    { name: "bench", testMatch: "bench.ts", timeout: 600_000 },
+    { name: "bench", testMatch: "bench.ts", workers: 1, timeout: 600_000 },
   ],
 });
