@@ -157,11 +157,11 @@ func describe(name, result string) string {
 		return fmt.Sprintf("`%s` failed: %s", name, literal(failure))
 	}
 	if fields := gjson.Parse(result); gjson.Valid(result) && fields.IsObject() && len(result) < maxQuotedRunes && result != "{}" {
-		text := fmt.Sprintf("`%s` returned:\n", name)
+		lines := []string{fmt.Sprintf("`%s` returned:\n", name)}
 		for key, value := range fields.ForEach {
-			text += fmt.Sprintf("\n- **%s**: %s", literal(key.Str), literal(value.String()))
+			lines = append(lines, fmt.Sprintf("- **%s**: %s", literal(key.Str), literal(value.String())))
 		}
-		return text
+		return strings.Join(lines, "\n")
 	}
 	return fmt.Sprintf("`%s` returned: %s", name, literal(result))
 }

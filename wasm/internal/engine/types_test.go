@@ -81,7 +81,7 @@ func (ts *typeScript) declare(t reflect.Type) {
 		return
 	}
 	ts.done[t] = true
-	text := "\nexport interface " + nameOf(t) + " {\n"
+	lines := []string{"", "export interface " + nameOf(t) + " {"}
 	for _, field := range reflect.VisibleFields(t) {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if name == "" || name == "-" {
@@ -94,9 +94,9 @@ func (ts *typeScript) declare(t reflect.Type) {
 		case options != "":
 			name += "?"
 		}
-		text += fmt.Sprintf("  %s: %s;\n", name, spelling)
+		lines = append(lines, fmt.Sprintf("  %s: %s;", name, spelling))
 	}
-	ts.out.WriteString(text + "}\n")
+	ts.out.WriteString(strings.Join(lines, "\n") + "\n}\n")
 }
 
 func TestTypeScriptTypesMatchGo(t *testing.T) {

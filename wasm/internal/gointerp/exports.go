@@ -31,7 +31,7 @@ func export(importPath string, kinds map[string]chat.MediaKind, types ...reflect
 		pkg.NamedTypes[t.Name()] = t
 	}
 	for name, kind := range kinds {
-		pkg.TypedConsts[name] = ixgo.TypedConst{Typ: reflect.TypeOf(kind), Value: constant.MakeString(string(kind))}
+		pkg.TypedConsts[name] = ixgo.TypedConst{Typ: reflect.TypeFor[chat.MediaKind](), Value: constant.MakeString(string(kind))}
 	}
 	ixgo.RegisterPackage(pkg)
 }

@@ -6,8 +6,9 @@ import (
 	"testing"
 )
 
-// connect returns two peers that each count down by asking the other.
-func connect() (left, right *Peer) {
+// connect returns one of two peers that each count down by asking the other.
+func connect() *Peer {
+	var left, right *Peer
 	handlers := func(self **Peer) map[string]Handler {
 		return map[string]Handler{
 			"count": Handle(func(n int) (steps int, err error) {
@@ -25,11 +26,11 @@ func connect() (left, right *Peer) {
 	}
 	left = NewPeer(func(message []byte) { right.Receive(message) }, handlers(&left))
 	right = NewPeer(func(message []byte) { left.Receive(message) }, handlers(&right))
-	return left, right
+	return left
 }
 
 func TestEitherSideCanAskWhileItIsAsked(t *testing.T) {
-	left, _ := connect()
+	left := connect()
 	var steps int
 	if err := left.Call(t.Context(), "count", 9, &steps); err != nil || steps != 10 {
 		t.Errorf("got %d, %v", steps, err)
@@ -37,7 +38,7 @@ func TestEitherSideCanAskWhileItIsAsked(t *testing.T) {
 }
 
 func TestFailuresReachTheCaller(t *testing.T) {
-	left, _ := connect()
+	left := connect()
 	for _, c := range []struct{ method, want string }{
 		{"dance", `there is no method "dance"`},
 		{"count", "json: cannot unmarshal string into Go value of type int"},
@@ -51,7 +52,7 @@ func TestFailuresReachTheCaller(t *testing.T) {
 }
 
 func TestAnUnreadableMessageClosesThePeer(t *testing.T) {
-	left, _ := connect()
+	left := connect()
 	if left.Receive([]byte("[object Object]")); left.Err() == nil {
 		t.Error("the peer is still open")
 	}
