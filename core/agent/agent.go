@@ -75,6 +75,9 @@ type Agent struct {
 	Members []*Agent
 	// Role tells a leader what this member is for.
 	Role string
+	// Assignments make the agent ask no model itself. Each is given to its member
+	// in turn, as a nested run, and the last one's answer is the agent's.
+	Assignments []Assignment
 
 	// DebugMode adds a [Debug] event for each step.
 	DebugMode bool

@@ -98,7 +98,7 @@ func (r *run) offers() ([]Offer, error) {
 	if r.agent.ReadChatHistory {
 		tools = append(tools, r.historyTool())
 	}
-	if len(r.agent.Members) > 0 {
+	if len(r.agent.Members) > 0 && len(r.agent.Assignments) == 0 {
 		tools = append(tools, r.delegateTool())
 	}
 

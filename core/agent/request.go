@@ -99,7 +99,7 @@ func (r *run) systemMessage() string {
 	}
 	parts := []string{r.fill(r.agent.Description), r.fill(strings.Join(instructions, "\n"))}
 	if r.agent.Role != "" {
-		parts = append(parts, "Your role: "+r.agent.Role)
+		parts = append(parts, "Your role: "+r.fill(r.agent.Role))
 	}
 	for _, o := range r.tools {
 		// By paragraph, so that a toolkit's instructions stand once for all its tools.
@@ -120,6 +120,9 @@ var placeholder = regexp.MustCompile(`\{[^{}\s"]+\}`)
 // fill replaces each {key} that has a value. Other braces stay.
 func (r *run) fill(text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
+		if match == topicMark && r.topic != nil {
+			return *r.topic
+		}
 		key := match[1 : len(match)-1]
 		encoded := r.state.session.State[key]
 		if dependency, ok := r.dependencies()[key]; ok && encoded == nil {

@@ -26,12 +26,17 @@ type run struct {
 	// leader is set for a member of a team, and handed is the session that it gave.
 	leader *run
 	handed Session
-	index  runIndex
-	ids    *callIDs
-	state  *state
-	tools  []*offer
-	yield  func(Event, error) bool
-	inbox  chan Event
+	// topic is set for the run of an [Assignment].
+	topic *string
+	// decisions are those with which this stretch was resumed.
+	decisions map[string]Decision
+
+	index runIndex
+	ids   *callIDs
+	state *state
+	tools []*offer
+	yield func(Event, error) bool
+	inbox chan Event
 }
 
 func newRun(ctx context.Context, agent *Agent, log Log, yield func(Event, error) bool) *run {
@@ -108,7 +113,8 @@ func (r *run) resume(runID string, decisions map[string]Decision) (Event, error)
 	if r.state.completed {
 		return nil, errors.New("there is nothing to resume: the run has completed")
 	}
-	continued := &RunContinued{Decisions: maps.Clone(decisions)}
+	r.decisions = maps.Clone(decisions)
+	continued := &RunContinued{Decisions: r.decisions}
 	if r.leader != nil {
 		continued.Changes = r.state.session.changesTo(r.handed)
 	}
@@ -117,6 +123,9 @@ func (r *run) resume(runID string, decisions map[string]Decision) (Event, error)
 }
 
 func (r *run) proceed() (Event, error) {
+	if len(r.agent.Assignments) > 0 {
+		return r.workThrough()
+	}
 	if r.model() == nil {
 		return nil, errors.New("the agent has no model")
 	}
