@@ -102,7 +102,7 @@ func (b *blueprint) agentOf(spec project.Agent, first tool.List) *agent.Agent {
 		Description: spec.Description, Instructions: spec.Instructions, Markdown: spec.Markdown,
 
 		Tools:        slices.Concat(first, b.providersOf(spec.Tools), b.factoriesOf(spec)),
-		Resolver:     tool.Resolver{Registry: b.registry, BuiltIn: builtInCatalog()},
+		Resolver:     tool.Resolver{Registry: b.registry, BuiltIn: builtInCatalog(), External: externalCatalog},
 		IncludeTools: spec.IncludeTools, ExcludeTools: spec.ExcludeTools,
 		ToolOptions: b.adjustments(spec.ToolOptions), ToolHooks: wrappersOf(spec.ToolHooks), Cache: hostCache{},
 
@@ -122,6 +122,7 @@ func (b *blueprint) agentOf(spec project.Agent, first tool.List) *agent.Agent {
 		}
 		a.Members = append(a.Members, b.agentOf(member, nil))
 	}
+	a.Assignments = b.assignments(spec.Tasks, a.Members)
 	return a
 }
 

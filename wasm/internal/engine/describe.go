@@ -61,7 +61,7 @@ func (e *Engine) describe(ctx context.Context, r request) Description {
 			d.Script = &Script{call.Prompt, call.Model}
 		}
 		b.build(call)
-		b.describeAgent(ctx, b.agent, "", &d)
+		b.describeAgent(b.withToolkits(ctx), b.agent, "", &d)
 	}
 	d.Diagnostics = append(protocol.Diagnostics{}, b.diagnostics...)
 	slices.SortStableFunc(d.Diagnostics, func(a, b protocol.Diagnostic) int { return a.Line - b.Line })
@@ -78,6 +78,10 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 		for _, warning := range warnings {
 			b.diagnostics.Add(protocol.Warning, 0, "%s", warning)
 		}
+	}
+	if len(a.Assignments) > 0 && len(offers) > 0 {
+		b.diagnostics.Add(protocol.Hint, 0, "The members do the tasks, so only the tools that they name are offered.")
+		offers = nil
 	}
 	for _, offer := range offers {
 		t := offer.Tool

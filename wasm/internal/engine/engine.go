@@ -19,6 +19,7 @@ type Engine struct {
 	python    python
 	factories factories
 	indexes   knowledge.Cache
+	toolkits  toolkits
 }
 
 // request holds the parameters of every method; each uses some.
@@ -36,6 +37,8 @@ type request struct {
 type options struct {
 	APIKey       string                     `json:"apiKey"`
 	Headers      map[string]string          `json:"headers"`
+	Secrets      map[string]string          `json:"secrets"`
+	Relay        bool                       `json:"relay"`
 	History      json.RawMessage            `json:"history"`
 	Media        []chat.Media               `json:"media"`
 	SessionState map[string]json.RawMessage `json:"sessionState"`

@@ -18,7 +18,7 @@ func (e *Engine) launch(ctx context.Context, r request) (_ context.Context, b *b
 		return nil, nil, err
 	}
 	b.history, err = parseLog(r.Options.History)
-	return b.withKnowledge(ctx), b, err
+	return b.withToolkits(b.withKnowledge(ctx)), b, err
 }
 
 func (e *Engine) run(ctx context.Context, r request, emit func([]byte)) error {

@@ -106,7 +106,7 @@ func TestTypeScriptTypesMatchGo(t *testing.T) {
 	for _, event := range events {
 		names = append(names, ts.spell(reflect.TypeOf(event)))
 	}
-	for _, root := range []any{project.Project{}, project.ToolRef{}, project.ToolOptions{}, Description{}, CallResult{}, SentRequest{}, Probe{}} {
+	for _, root := range []any{project.Project{}, project.ToolRef{}, project.ToolOptions{}, Description{}, CallResult{}, SentRequest{}, Probe{}, protocol.Catalog{}} {
 		ts.spell(reflect.TypeOf(root))
 	}
 	ts.out.WriteString("\nexport type RunEvent =\n  | " + strings.Join(names, "\n  | ") + ";\n")

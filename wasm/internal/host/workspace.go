@@ -27,12 +27,17 @@ func CleanPath(name string) string {
 // Workspace returns the files as they are listed now. Contents are read on demand.
 func Workspace(ctx context.Context) (fs.FS, error) {
 	files, err := From(ctx).ListFiles(ctx)
-	return workspace{ctx, files}, err
+	return Listed(files, func(name string) ([]byte, error) { return From(ctx).ReadFile(ctx, name) }), err
+}
+
+// Listed returns a file system of these files, whose contents come from read.
+func Listed(files []FileInfo, read func(name string) ([]byte, error)) fs.FS {
+	return workspace{files, read}
 }
 
 type workspace struct {
-	ctx   context.Context
 	files []FileInfo
+	read  func(name string) ([]byte, error)
 }
 
 func (w workspace) Stat(name string) (fs.FileInfo, error) {
@@ -69,7 +74,7 @@ func (w workspace) Open(name string) (fs.File, error) {
 	case info.Size() > MaxFileBytes:
 		err = fmt.Errorf("%s is larger than the limit of 50 MB", name)
 	case !info.IsDir():
-		data, err = From(w.ctx).ReadFile(w.ctx, name)
+		data, err = w.read(name)
 	}
 	if err != nil {
 		return nil, err

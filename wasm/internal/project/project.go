@@ -33,8 +33,17 @@ type Project struct {
 	UserID       string                     `json:"user_id,omitempty"`
 	SessionID    string                     `json:"session_id,omitempty"`
 	SessionState map[string]json.RawMessage `json:"session_state,omitempty"`
+	// SampleData makes the search, quote and news toolkits answer from invented data.
+	SampleData bool        `json:"sample_data,omitempty"`
+	MCPServers []MCPServer `json:"mcp_servers,omitempty"`
 
 	agentKeys map[string]json.RawMessage
+}
+
+// MCPServer is where names that are neither the source's nor built in are looked for.
+type MCPServer struct {
+	Name string `json:"name"`
+	URL  string `json:"url"`
 }
 
 // Source is the user's code.
@@ -93,6 +102,17 @@ type Agent struct {
 	CallableKnowledgeCacheKey string `json:"callable_knowledge_cache_key,omitempty"`
 
 	Members []Agent `json:"members,omitempty"`
+	// Tasks are done by the members in order, in place of a model that delegates.
+	Tasks []Task `json:"tasks,omitempty"`
+}
+
+// Task is the data of an agent.Assignment.
+type Task struct {
+	Name           string   `json:"name,omitempty"`
+	Member         string   `json:"member"`
+	Description    string   `json:"description"`
+	ExpectedOutput string   `json:"expected_output,omitempty"`
+	Context        []string `json:"context,omitempty"`
 }
 
 // ToolOptions is a tool with its hooks given by name. Decoding [Overrides] into

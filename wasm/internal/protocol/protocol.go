@@ -69,6 +69,8 @@ type Invocation struct {
 	Function string `json:"function,omitempty"`
 	// Params are a Go tool's plain parameters, as the model names them.
 	Params []string `json:"params,omitempty"`
+	// Toolkit is set for the toolkits' runner, where Function is one of its tools.
+	Toolkit *Toolkit `json:"toolkit,omitempty"`
 
 	CallID    string          `json:"call_id,omitempty"`
 	Name      string          `json:"name,omitempty"`

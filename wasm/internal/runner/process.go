@@ -53,11 +53,18 @@ type task struct {
 	next       tool.Next
 	// nextErr is the last error of next. It keeps its identity if the hook returns it.
 	nextErr error
+	// reading holds, by path, the files that are being served in pieces.
+	reading sync.Map
 }
 
-func start(ctx context.Context, language string) (*process, error) {
+// start starts a runner. Extra may add to what it is allowed to ask.
+func start(ctx context.Context, language string, extra ...func(*process, map[string]rpc.Handler)) (*process, error) {
 	p := &process{tasks: map[int]*task{}}
-	p.peer = rpc.NewPeer(func(message []byte) { p.connection.Send(message) }, p.handlers())
+	handlers := p.handlers()
+	for _, add := range extra {
+		add(p, handlers)
+	}
+	p.peer = rpc.NewPeer(func(message []byte) { p.connection.Send(message) }, handlers)
 	var err error
 	if p.connection, err = host.From(ctx).StartRunner(ctx, language, p.peer.Receive); err != nil {
 		return nil, fmt.Errorf("the %s runner could not start: %w", language, err)

@@ -275,6 +275,14 @@ export interface Model {
   stall_timeout_seconds?: number;
 }
 
+export interface Task {
+  name?: string;
+  member: string;
+  description: string;
+  expected_output?: string;
+  context?: string[];
+}
+
 export interface Agent {
   name?: string;
   role?: string;
@@ -306,6 +314,12 @@ export interface Agent {
   callable_tools_cache_key?: string;
   callable_knowledge_cache_key?: string;
   members?: Agent[];
+  tasks?: Task[];
+}
+
+export interface MCPServer {
+  name: string;
+  url: string;
 }
 
 export interface Project {
@@ -317,6 +331,8 @@ export interface Project {
   user_id?: string;
   session_id?: string;
   session_state?: Record<string, unknown>;
+  sample_data?: boolean;
+  mcp_servers?: MCPServer[];
 }
 
 export interface ToolRef {
@@ -415,6 +431,35 @@ export interface Probe {
   evidence?: string;
   models?: string[];
   base_url?: string;
+}
+
+export interface CatalogOption {
+  name: string;
+  type: string;
+  description: string;
+  default?: unknown;
+}
+
+export interface CatalogEntry {
+  name: string;
+  summary: string;
+  needs: string;
+  note?: string;
+  keys?: string[];
+  has_sample?: boolean;
+  tools: string[];
+  options: CatalogOption[];
+}
+
+export interface ServiceKey {
+  name: string;
+  description: string;
+}
+
+export interface Catalog {
+  toolkits: CatalogEntry[];
+  common_options: CatalogOption[];
+  keys: ServiceKey[];
 }
 
 export type RunEvent =

@@ -1,0 +1,24 @@
+package main
+
+import (
+	"runtime/debug"
+	"syscall/js"
+
+	"loupe/wasm/internal/bridge"
+	"loupe/wasm/internal/toolkits"
+)
+
+func main() {
+	// The memory has a hard maximum of 768 MB; collect harder well before it is hit.
+	debug.SetMemoryLimit(500 << 20)
+	server := toolkits.NewServer(
+		func(message []byte) { js.Global().Call("sendToEngine", string(message)) },
+		func(label string, done, total int) { js.Global().Call("reportProgress", label, done, total) },
+	)
+	bridge.Serve(map[string]func([]js.Value) any{
+		"receive": func(args []js.Value) any {
+			server.Receive([]byte(args[0].String()))
+			return nil
+		},
+	})
+}
