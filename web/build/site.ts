@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { buildGo } from "./go";
 import { addAsset, bundle, dist, hashOf, web } from "./output";
 import { buildPython } from "./python";
+import { catalogAsset, toolkitRunners } from "./toolkits";
 
 const RUNNER_MEMORY_BYTES = 512 << 20;
 
@@ -16,8 +17,11 @@ const assets: typeof ASSETS = {
   engineWorker: addAsset("engine.js", bundle("src/engine/worker.ts", { format: "iife" })),
   markdown: addAsset("markdown.wasm.gzbin", buildGo("markdown", { small: true })),
   markdownWorker: addAsset("markdown.js", bundle("src/engine/markdown-worker.ts", { format: "iife" })),
+  catalog: catalogAsset(),
+  agentsYAML: addAsset("agents-yaml.js", bundle("src/agents-yaml/read.ts")),
   sandbox: addAsset("sandbox.html", readFileSync(join(web, "src/sandbox/frame.html"))),
   runners: {
+    ...toolkitRunners(),
     go: {
       label: "Go runner",
       script: addAsset("go-runner.js", bundle("src/sandbox/go-runner.ts")),

@@ -10,11 +10,15 @@ declare const ASSETS: {
   engineWorker: Asset;
   markdown: Asset;
   markdownWorker: Asset;
+  catalog: Asset;
+  agentsYAML: Asset;
   sandbox: Asset;
   runners: Record<string, { label: string; script: Asset; files: Record<string, Asset> }>;
 };
 
 /** The Go toolchain's wasm_exec.js, which defines the class Go. */
 declare module "go-wasm-exec";
+
+declare module "pdfjs-dist/legacy/build/pdf.worker.mjs";
 
 declare module "*.css";

@@ -7,7 +7,7 @@ export class Assets {
 
   constructor(
     private readonly root: string,
-    private readonly onProgress?: (progress: Progress) => void,
+    readonly onProgress?: (progress: Progress) => void,
   ) {}
 
   url(asset: Asset): URL {

@@ -30,7 +30,7 @@ export class Connection {
   #queue: ToWorker[] | undefined = [];
   #lastRequest = 0;
 
-  constructor(assets: Assets) {
+  constructor(private readonly assets: Assets) {
     this.#sandboxes = new Sandboxes(assets);
     this.#worker = new Worker(assets.url(ASSETS.engineWorker));
     this.#worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#receive(data);
@@ -98,6 +98,9 @@ export class Connection {
       }
       case "ask":
         void this.#answer(message);
+        break;
+      case "working":
+        this.assets.onProgress?.(message.progress);
         break;
       case "startRunner":
         this.#sandboxes

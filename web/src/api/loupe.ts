@@ -24,6 +24,8 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
   const assets = new Assets(import.meta.url, onProgress);
   const markdown = new MarkdownRenderer(assets);
   let connection = new Connection(assets);
+  const hasRelay = async () => (await relayToken(import.meta.url)) !== undefined;
+  let relayFound: Promise<boolean> | undefined;
 
   async function ask<Result>(
     method: string,
@@ -32,8 +34,12 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
     extra?: Pick<EngineRequest, "signal" | "onEvents">,
   ): Promise<Result> {
     if (connection.failure) connection = new Connection(assets);
-    const { apiKey, headers, history, media, sessionState, memories, restart, signal } = given ?? {};
-    const options = { apiKey, headers, history: withoutEvidence(history), media, sessionState, memories, restart };
+    const { apiKey, headers, secrets, history, media, sessionState, memories, restart, signal } = given ?? {};
+    // Toolkits choose their backend by it, so wanting a relay is not enough.
+    if (given?.relay) relayFound ??= hasRelay();
+    const relay = Boolean(given?.relay && (await relayFound));
+    const log = withoutEvidence(history);
+    const options = { apiKey, headers, secrets, relay, history: log, media, sessionState, memories, restart };
     const relaySite = given?.relay ? import.meta.url : undefined;
     const services = servicesFor(given ?? {});
     return (await connection.send({
@@ -78,7 +84,19 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
         return { cause: "other", summary: "The endpoint could not be tested.", evidence: messageOf(error) };
       }
     },
-    hasRelay: async () => (await relayToken(import.meta.url)) !== undefined,
+    async catalog() {
+      const [json] = await assets.load("Catalog", [ASSETS.catalog]);
+      return new Response(json).json();
+    },
+    async readAgents(file) {
+      try {
+        const reader: typeof import("../agents-yaml/read") = await import(assets.url(ASSETS.agentsYAML).href);
+        return reader.readAgents(file);
+      } catch (error) {
+        return { diagnostics: asDiagnostics(error) };
+      }
+    },
+    hasRelay,
     markdown: (text) => markdown.render(text),
     clearCache,
     close() {

@@ -1,7 +1,7 @@
 import type { Media, RunEvent } from "./types.gen";
 
 export interface StartOptions {
-  /** Told how the download of the engine or of a runner is going. It is over when loaded equals total. */
+  /** Told how a download, or the indexing of a file, is going. It is over when loaded equals total. */
   onProgress?(progress: Progress): void;
 }
 
@@ -17,6 +17,11 @@ export interface Options {
   apiKey?: string;
   /** Further headers for the project's endpoint. Their values are treated as secrets. */
   headers?: Record<string, string>;
+  /**
+   * Service keys by name, such as SERPER_API_KEY. An MCP server's headers go under
+   * the server's origin, one "Name: value" a line. No code of the project's sees them.
+   */
+  secrets?: Record<string, string>;
   signal?: AbortSignal;
 
   /** The origins that tools may fetch from. */
@@ -41,6 +46,9 @@ export interface Options {
   memories?: string[];
   /** Attachments of the prompt, with data in base64. */
   media?: Media[];
-  /** Runs the source's top-level code anew. Otherwise its variables last until the source changes. */
+  /**
+   * Runs the source's top-level code anew; otherwise its variables last until the source
+   * changes. For describe, asks MCP servers anew for their tools.
+   */
   restart?: boolean;
 }

@@ -1,6 +1,16 @@
 import type { Diagnosis } from "./diagnose";
 import type { Options, StartOptions } from "./options";
-import type { CallResult, Decision, Description, Diagnostic, Project, RunEvent, SentRequest } from "./types.gen";
+import type {
+  Agent,
+  CallResult,
+  Catalog,
+  Decision,
+  Description,
+  Diagnostic,
+  Project,
+  RunEvent,
+  SentRequest,
+} from "./types.gen";
 
 export type { Diagnosis } from "./diagnose";
 export type * from "./options";
@@ -29,6 +39,10 @@ export interface Loupe {
   models(project: Project, options?: Options): Promise<string[]>;
   /** Tests the project's endpoint with one small request, and says what stands in the way. It never throws. */
   diagnose(project: Project, options?: Options): Promise<Diagnosis>;
+  /** The built-in toolkits, with their options and what each needs. */
+  catalog(): Promise<Catalog>;
+  /** Reads PraisonAI's agents.yaml as the agent and the prompt of a project. */
+  readAgents(file: string | Uint8Array): Promise<AgentsFile>;
   /** Whether the site is served with a relay. */
   hasRelay(): Promise<boolean>;
   /** Renders Markdown as HTML that is safe to insert into a page. */
@@ -37,6 +51,13 @@ export interface Loupe {
   clearCache(): Promise<number>;
   /** Stops the engine and its runners. A later call starts them again. */
   close(): void;
+}
+
+/** With an error among the diagnostics, there is no agent. */
+export interface AgentsFile {
+  agent?: Agent;
+  prompt?: string;
+  diagnostics: Diagnostic[];
 }
 
 export declare function start(options?: StartOptions): Promise<Loupe>;

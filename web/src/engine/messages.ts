@@ -1,4 +1,5 @@
 // What passes between loupe.js and the engine's worker.
+import type { Progress } from "../api/options";
 
 export interface ToolRequest {
   method: string;
@@ -41,6 +42,7 @@ export type FromWorker =
   /** The events as a JSON list, and with the last of them the answer as JSON. */
   | { kind: "progress"; request: number; events: string; answer?: string }
   | { kind: "ask"; request: number; question: number; service: keyof RequestServices; args: unknown[] }
+  | { kind: "working"; progress: Progress }
   | { kind: "startRunner"; runner: number; language: string; port: MessagePort }
   | { kind: "killRunner"; runner: number };
 

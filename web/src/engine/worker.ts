@@ -1,5 +1,6 @@
 // The engine's worker: it holds the WebAssembly program, the model's key while
 // a request lasts, and the connections to the runners.
+import type { Progress } from "../api/options";
 import { startGo } from "../go";
 import { cacheGet, cachePut } from "./cache";
 import { directly, exchange, type Transport } from "./exchange";
@@ -95,11 +96,16 @@ function hostFor(request: number, relaySite: string | undefined) {
 function startRunner(language: string, receive: (message: string) => void) {
   const runner = ++lastID;
   const { port1: port, port2: farEnd } = new MessageChannel();
+  let work: Progress | undefined;
   const ready = new Promise<void>((resolve, reject) => {
     startingRunners.set(runner, reject);
     port.onmessage = ({ data }: MessageEvent<unknown>) => {
       if (data !== "ready") return reject(new Error(String(data)));
-      port.onmessage = (event: MessageEvent<unknown>) => receive(String(event.data));
+      port.onmessage = ({ data: message }: MessageEvent<string | Progress>) => {
+        if (language !== "toolkits" || typeof message === "string") return receive(String(message));
+        work = message;
+        post({ kind: "working", progress: work });
+      };
       resolve();
     };
   }).finally(() => startingRunners.delete(runner));
@@ -110,6 +116,7 @@ function startRunner(language: string, receive: (message: string) => void) {
     kill() {
       port.onmessage = null;
       port.close();
+      if (work) post({ kind: "working", progress: { ...work, loaded: work.total } });
       startingRunners.get(runner)?.(new Error("it was stopped"));
       post({ kind: "killRunner", runner });
     },

@@ -5,6 +5,8 @@ export interface EngineLink {
   send(message: string): void;
   /** Says why the runner can do no more. */
   died(reason: string): void;
+  /** Shows how far long work has come. Only the toolkits are heard. */
+  progress(label: string, loaded: number, total: number): void;
 }
 
 /**
@@ -22,7 +24,8 @@ export function serveRunner(
     // The first message is "ready", or else the reason why not.
     const died = (reason: string) => send(ready ? JSON.stringify({ method: "died", params: { reason } }) : reason);
     try {
-      const receive = await boot(files, { send, died });
+      const progress = (label: string, loaded: number, total: number) => port.postMessage({ label, loaded, total });
+      const receive = await boot(files, { send, died, progress });
       port.onmessage = ({ data }: MessageEvent<string>) => receive(data);
       ready = true;
       send("ready");

@@ -1,14 +1,23 @@
 import type { Project } from "loupe";
 import { useState } from "preact/hooks";
 import { project, replaceProject } from "../state/project";
+import { ToolkitsPanel } from "../toolkits/ToolkitsPanel";
 import { ObjectField } from "../ui/fields";
 import { Switch } from "../ui/Switch";
 import { AgentForm } from "./AgentForm";
 import { FilesPanel } from "./FilesPanel";
 import { SessionForm } from "./SessionForm";
+import { TasksForm } from "./TasksForm";
 import { TeamForm } from "./TeamForm";
 
-const TABS = { agent: "Agent", team: "Team", session: "Session", files: "Files", project: "Project JSON" };
+const TABS = {
+  agent: "Agent",
+  toolkits: "Toolkits",
+  team: "Team",
+  session: "Session",
+  files: "Files",
+  project: "Project JSON",
+};
 
 export function SettingsPane() {
   const [tab, setTab] = useState<keyof typeof TABS>();
@@ -25,6 +34,8 @@ export function SettingsPane() {
       {tab && (
         <div class="scroll stack">
           {tab === "agent" && <AgentForm />}
+          {tab === "toolkits" && <ToolkitsPanel />}
+          {tab === "team" && <TasksForm />}
           {tab === "team" && <TeamForm />}
           {tab === "session" && <SessionForm />}
           {tab === "files" && <FilesPanel />}
@@ -49,7 +60,7 @@ function ProjectJSON() {
 }
 
 const TEXTS = ["language", "code", "base_url", "id", "prompt", "user_id", "session_id", "name", "role", "description"];
-const LISTS = ["tools", "include_tools", "exclude_tools", "members", "user_input_fields"];
+const LISTS = ["tools", "include_tools", "exclude_tools", "members", "user_input_fields", "tasks", "mcp_servers"];
 
 /** Refuses what the page's own forms could not show. The engine reports on everything else. */
 function checkShapes(value: Project): void {

@@ -1,8 +1,9 @@
 // What the engine is allowed to use: the key, the network and the workspace.
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { Options } from "loupe";
 import { loupe } from "./engine";
 import { parseHeaders, secrets } from "./secrets";
+import { serviceKeys } from "./service-keys";
 import { files, setFile } from "./workspace";
 
 export const relayAvailable = signal(false);
@@ -36,13 +37,20 @@ function askOrigin(origin: string, signal: AbortSignal | undefined): boolean | P
   );
 }
 
+/** What decides which tools a project has. It asks the user nothing. */
+export const toolkitAccess = computed<Options>(() => ({
+  secrets: serviceKeys.value,
+  relay: relayAvailable.value && relayWanted.value,
+  allowOrigins: Object.keys(originVerdicts.value).filter((origin) => originVerdicts.value[origin]),
+}));
+
 export async function accessOptions(signal?: AbortSignal): Promise<Options> {
   await relayKnown;
   return {
+    ...toolkitAccess.value,
     signal,
     apiKey: secrets.value.apiKey,
     headers: parseHeaders(secrets.value.headers).headers,
-    relay: relayAvailable.value && relayWanted.value,
     onRelay(origin) {
       if (!relayed.value.includes(origin)) relayed.value = [...relayed.value, origin];
     },

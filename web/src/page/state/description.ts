@@ -1,6 +1,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { Description, Diagnostic, Project } from "loupe";
 import { oneAtATime } from "../storage/database";
+import { toolkitAccess } from "./access";
 import { loupe } from "./engine";
 import { code, language, project, projectID } from "./project";
 import { files } from "./workspace";
@@ -28,7 +29,7 @@ let shownFor = "";
 
 export const describeAgain = oneAtATime(async () => {
   const subject = `${projectID.value} ${language.value}`;
-  const found = await loupe.describe(project.value, { files: files.value });
+  const found = await loupe.describe(project.value, { ...toolkitAccess.value, files: files.value });
   const broken = hasErrors(found.diagnostics);
   latest.value = found;
   if (!broken || subject !== shownFor || found.details.length >= (description.value?.details.length ?? 0)) {
@@ -51,6 +52,7 @@ export function followProject(): void {
   effect(() => {
     void described.value;
     void files.value;
+    void toolkitAccess.value;
     void describeAgain();
   });
 }

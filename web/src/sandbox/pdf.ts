@@ -1,0 +1,45 @@
+// Reads the text of a PDF with pdf.js, page by page.
+import { getDocument } from "pdfjs-dist/legacy/build/pdf.mjs";
+// This sets globalThis.pdfjsWorker, so pdf.js parses on this thread instead of starting another.
+import "pdfjs-dist/legacy/build/pdf.worker.mjs";
+import { messageOf } from "../engine/messages";
+import type { Library } from "./library-runner";
+
+function fromBase64(text: string): Uint8Array {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
+
+const open: Library<{ data: string }> = async (files) => {
+  /** The character maps that Chinese, Japanese and Korean documents refer to by name. */
+  const cmaps: Record<string, string> = JSON.parse((await files.cmaps?.text()) ?? "{}");
+  class BinaryDataFactory {
+    async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
+      const content = cmaps[filename];
+      if (!content) throw new Error(`${filename} is not needed to read text`);
+      return fromBase64(content);
+    }
+  }
+
+  return async ({ data }) => {
+    const loading = getDocument({ data: fromBase64(data), BinaryDataFactory, useWorkerFetch: false, verbosity: 0 });
+    try {
+      const document = await loading.promise;
+      const pages: string[] = [];
+      for (let number = 1; number <= document.numPages; number++) {
+        const { items } = await (await document.getPage(number)).getTextContent();
+        pages.push(items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")).join(""));
+      }
+      return pages;
+    } catch (error) {
+      const locked = (error as Error).name === "PasswordException";
+      throw new Error(locked ? "it is protected by a password" : `it is damaged, or not a PDF (${messageOf(error)})`);
+    } finally {
+      await loading.destroy();
+    }
+  };
+};
+
+export default open;

@@ -1,0 +1,79 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "./support/playground";
+import { CORS, listen } from "./support/servers";
+
+test("the catalog finds a toolkit, sets its options and keeps its key out of storage", async ({ app }) => {
+  const { page, schema } = app;
+  await app.button("Toolkits").click();
+  await app.field("Search the toolkits").fill("share prices");
+  const entry = page.locator(".catalog > li");
+  await expect(entry).toHaveText([/YFinanceTools.*needs the relay or a key/]);
+
+  await entry.getByRole("checkbox").check();
+  const warning = page.getByText("YFinanceTools needs the service key FINNHUB_API_KEY");
+  await expect(warning).toBeVisible({ timeout: 30_000 });
+  await entry.getByText("Options", { exact: true }).click();
+  await entry.getByLabel("enable_company_news").check();
+  await expect(schema).toContainText("get_company_news");
+  expect((await new AxeBuilder({ page }).include(".settings").analyze()).violations).toEqual([]);
+
+  await app.field("FINNHUB_API_KEY").fill("hush-hush-123");
+  await expect(warning).toBeHidden();
+  expect(await app.stored()).not.toContain("hush-hush");
+  await page.getByLabel("Remember FINNHUB_API_KEY").check();
+  await page.reload();
+  await app.button("Toolkits").click();
+  await expect(app.field("FINNHUB_API_KEY")).toHaveValue("hush-hush-123");
+
+  await page.getByLabel("Sample data").check();
+  await expect(page.getByRole("banner").getByText("sample data")).toBeVisible();
+  await app.ask("What is the current stock price of AAPL?");
+  await expect(app.trace).toContainText("Sample data, invented", { timeout: 30_000 });
+});
+
+/** An MCP server with one tool, which answers in plain JSON. */
+async function serveMCP() {
+  const seen = [];
+  const inputSchema = { type: "object", properties: { city: { type: "string" } }, required: ["city"] };
+  const server = await listen(async (request, response) => {
+    if (request.method !== "POST") return response.writeHead(204, CORS).end();
+    const { id, method, params } = JSON.parse(Buffer.concat(await request.toArray()).toString());
+    seen.push(`${method} ${request.headers.authorization}`);
+    const results = {
+      initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "t" } },
+      "tools/list": { tools: [{ name: "tide_table", description: "Get the tide table of a city.", inputSchema }] },
+      "tools/call": { content: [{ type: "text", text: `High water in ${params?.arguments?.city}` }] },
+    };
+    if (id === undefined) return response.writeHead(202, CORS).end();
+    const answer = results[method] ? { result: results[method] } : { error: { code: -32601, message: "no such method" } };
+    response.writeHead(200, { ...CORS, "content-type": "application/json" });
+    response.end(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
+  });
+  return { ...server, seen };
+}
+
+test("an MCP server is added, listed once and called", async ({ app }) => {
+  const server = await serveMCP();
+  await app.button("Toolkits").click();
+  await app.page.getByText("MCP servers").click();
+  await app.field("Server name").fill("harbour");
+  await app.field("Server address").fill(`${server.origin}/mcp`);
+  await app.button("Add the server").click();
+  await app.field("Headers").fill("Authorization: Bearer open-sesame");
+  expect(server.seen).toEqual([]);
+
+  await app.button("List its tools").click();
+  await app.trace.getByRole("button", { name: /^Allow/ }).click();
+  await expect(app.schema).toContainText("Get the tide table of a city.", { timeout: 30_000 });
+  await expect(app.page.getByText("1 tool: tide_table")).toBeVisible();
+  const requests = server.seen.length;
+  await app.write("// Idle does nothing.\nfunc Idle() {}");
+  await expect(app.schema).toContainText("Does nothing.");
+  expect(server.seen).toHaveLength(requests);
+
+  await app.ask("Get the tide table for Skagen");
+  await expect(app.trace).toContainText("High water in Skagen", { timeout: 30_000 });
+  expect(server.seen.at(-1)).toBe("tools/call Bearer open-sesame");
+  expect(await app.stored()).not.toContain("open-sesame");
+  server.close();
+});

@@ -1,0 +1,98 @@
+import { expect, test } from "./support/fixtures";
+import { calls, raw } from "./support/servers";
+
+const using = (...tools) => ({ version: 1, agent: { tools } });
+const onlyTool = async (api, project) => (await api.describe(project)).tools[0].function.name;
+
+test("a project that names no built-in downloads none", async ({ page, site }) => {
+  const before = site.served.length;
+  await page.goto(site.url);
+  await page.getByText(/tools? offered/).waitFor();
+  expect(site.served.slice(before).filter((path) => /toolkits|catalog|pdf|pglite|postgres|yaml/.test(path))).toEqual([]);
+});
+
+test("a member's toolkit pauses, then writes to the workspace", async ({ api, endpoint }) => {
+  const tools = [{ toolkit: "FileTools", options: { requires_confirmation_tools: ["save_file"] } }];
+  const project = api.project("", { members: [{ name: "Clerk", tools }] });
+  endpoint.script(
+    calls(["delegate_task_to_member", { member_id: "clerk", task: "Save it." }]),
+    calls(["save_file", { file_name: "out/a.txt", contents: "kept" }]),
+  );
+  const paused = await api.run(project);
+  const [{ call_id }] = paused.at(-1).pending;
+  expect((await api.resume(project, paused, { [call_id]: { approve: true } })).at(-1).type).toBe("RunCompleted");
+  expect((await api.changedFiles())["out/a.txt"]).toBe("kept");
+});
+
+test("a factory chooses a toolkit, and typed-in code gets the sample Hacker News", async ({ api, endpoint }) => {
+  const code = `import ("io"; "net/http"; "loupe/core/tool")
+func choose(run *tool.RunContext) []string { return []string{"YFinanceTools", "top"} }
+func Top() (string, error) {
+  response, err := http.Get("https://hacker-news.firebaseio.com/v0/topstories.json")
+  if err != nil { return "", err }
+  ids, err := io.ReadAll(response.Body)
+  return response.Header.Get("x-sample") + string(ids), err
+}`;
+  endpoint.script(calls(["get_current_stock_price", { symbol: "AAPL" }], ["top"]));
+  await api.run(api.project(code, { tools_factory: "choose" }, { sample_data: true }));
+  expect(endpoint.results()).toEqual([expect.stringContaining("Sample data"), expect.stringMatching(/^Sample.*\[\d+,/)]);
+});
+
+test("a toolkit reaches only the origins that are allowed", async ({ api, endpoint }) => {
+  endpoint.script();
+  endpoint.routes["/page"] = raw(200, "<p>hello there</p>", { "content-type": "text/html" });
+  const project = using("ScrapeWebsiteTool");
+  const scrape = async (options) =>
+    api.call(project, await onlyTool(api, project), { website_url: `${endpoint.origin}/page` }, options);
+  expect((await scrape()).error).toContain("has not allowed");
+  expect(endpoint.otherRequests).toEqual([]);
+  expect((await scrape({ allowOrigins: [endpoint.origin] })).result).toContain("hello there");
+});
+
+test("a service key is in no event, and a relay that is not there is not counted on", async ({ api, endpoint }) => {
+  const asked = [];
+  await api.page.route("https://finnhub.io/**", (route) => {
+    asked.push(route.request().url());
+    return route.fulfill({ status: 401, headers: { "access-control-allow-origin": "*" }, json: { error: asked[0] } });
+  });
+  endpoint.script(calls(["get_current_stock_price", { symbol: "AAPL" }]));
+  const events = await api.run(api.project("", { tools: ["YFinanceTools"] }), {
+    relay: true,
+    secrets: { FINNHUB_API_KEY: "hush-hush-123" },
+    allowOrigins: ["https://finnhub.io"],
+  });
+  expect(asked).toEqual([expect.stringContaining("token=hush-hush-123")]);
+  expect(endpoint.results()[0]).toContain("401");
+  expect(JSON.stringify(events)).not.toContain("hush-hush");
+});
+
+test("pdf.js reads a PDF, and a damaged or scanned one is named as such", async ({ api, page, endpoint }) => {
+  const serve = async (path, html) => {
+    await page.setContent(html);
+    endpoint.routes[path] = raw(200, await page.pdf(), { "content-type": "application/pdf" });
+  };
+  await serve("/a.pdf", '<p>Flour and timber.</p><p style="break-before: page">Seventeen herons nest here.</p>');
+  await serve("/scan.pdf", '<div style="border: 9em solid"></div>');
+  const project = using("PDFSearchTool");
+  const options = { allowOrigins: [endpoint.origin], files: { "bad.pdf": "%PDF-1.7 and no more" } };
+  const find = async (pdf) => api.call(project, await onlyTool(api, project), { query: "herons", pdf }, options);
+  expect((await find(`${endpoint.origin}/a.pdf`)).result).toMatch(/page 2.*Seventeen herons nest here/);
+  expect((await find(`${endpoint.origin}/scan.pdf`)).error).toMatch(/scan\.pdf.*scan/);
+  expect((await find("bad.pdf")).error).toMatch(/bad\.pdf.*damaged/);
+});
+
+test("PGSearchTool runs on Postgres", async ({ api }) => {
+  test.slow();
+  const files = {
+    "birds.sql": `CREATE TABLE birds (id serial, name text, seen jsonb);
+      INSERT INTO birds (name, seen) SELECT 'sparrow ' || n, '{}' FROM generate_series(1, 50) n;
+      INSERT INTO birds (name, seen) VALUES (initcap('grey heron'), jsonb_build_object('at', 'Skagen'));`,
+    "bad.sql": "CREATE TABEL birds ();",
+  };
+  const find = async (db_uri) => {
+    const project = using({ toolkit: "PGSearchTool", options: { db_uri, table_name: "birds" } });
+    return api.call(project, await onlyTool(api, project), { search_query: "heron" }, { files });
+  };
+  expect((await find("birds.sql")).result).toMatch(/51.*Grey Heron.*Skagen/);
+  expect((await find("bad.sql")).error).toContain('syntax error at or near "TABEL"');
+});
