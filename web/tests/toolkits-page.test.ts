@@ -45,7 +45,9 @@ async function serveMCP() {
       "tools/call": { content: [{ type: "text", text: `High water in ${params?.arguments?.city}` }] },
     };
     if (id === undefined) return response.writeHead(202, CORS).end();
-    const answer = results[method] ? { result: results[method] } : { error: { code: -32601, message: "no such method" } };
+    const answer = results[method]
+      ? { result: results[method] }
+      : { error: { code: -32601, message: "no such method" } };
     response.writeHead(200, { ...CORS, "content-type": "application/json" });
     response.end(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
   });

@@ -8,7 +8,9 @@ test("a project that names no built-in downloads none", async ({ page, site }) =
   const before = site.served.length;
   await page.goto(site.url);
   await page.getByText(/tools? offered/).waitFor();
-  expect(site.served.slice(before).filter((path) => /toolkits|catalog|pdf|pglite|postgres|yaml/.test(path))).toEqual([]);
+  expect(site.served.slice(before).filter((path) => /toolkits|catalog|pdf|pglite|postgres|yaml/.test(path))).toEqual(
+    [],
+  );
 });
 
 test("a member's toolkit pauses, then writes to the workspace", async ({ api, endpoint }) => {
@@ -35,7 +37,10 @@ func Top() (string, error) {
 }`;
   endpoint.script(calls(["get_current_stock_price", { symbol: "AAPL" }], ["top"]));
   await api.run(api.project(code, { tools_factory: "choose" }, { sample_data: true }));
-  expect(endpoint.results()).toEqual([expect.stringContaining("Sample data"), expect.stringMatching(/^Sample.*\[\d+,/)]);
+  expect(endpoint.results()).toEqual([
+    expect.stringContaining("Sample data"),
+    expect.stringMatching(/^Sample.*\[\d+,/),
+  ]);
 });
 
 test("a toolkit reaches only the origins that are allowed", async ({ api, endpoint }) => {
