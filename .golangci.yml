@@ -22,5 +22,10 @@ linters:
           disabled: true
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # A function that JavaScript calls must have a result, even if it has none to give.
+      - linters: [unparam]
+        path: ^wasm/
+        text: \(any\) is always nil
 formatters:
   enable: [gofmt]
