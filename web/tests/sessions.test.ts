@@ -250,6 +250,9 @@ test("what version 1 stored opens whole", async ({ page, site }) => {
   await app.button("notes.txt").click();
   await expect(page.getByRole("dialog")).toContainText("herons");
   await app.button("Done").click();
+  await app.button("Toolkits").click();
+  await page.getByRole("checkbox", { name: "SerperDevTool" }).check();
+  await expect(app.field("SERPER_API_KEY")).toHaveValue("a-service-key");
   await app.connect({ base_url: "https://models.example/v1", id: "any" });
   await expect(app.field("API key")).toHaveValue("a-remembered-key");
 });
