@@ -124,9 +124,11 @@ func (i *instance) call(ctx context.Context, call *tool.Call) (any, error) {
 func (i *instance) encodedOptions() []byte {
 	public := map[string]json.RawMessage{}
 	for name, value := range i.Options {
-		if slices.ContainsFunc(serviceKeys, func(key protocol.ServiceKey) bool { return key.Name == name }) {
+		switch {
+		case string(value) == "null": // a script's None
+		case slices.ContainsFunc(serviceKeys, func(key protocol.ServiceKey) bool { return key.Name == name }):
 			i.diagnostics.Add(protocol.Warning, 0, "%s.%s is ignored, since a project holds no secret. Supply it as a service key.", i.Name, name)
-		} else {
+		default:
 			public[name] = value
 		}
 	}

@@ -2,6 +2,7 @@ package toolkits
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 
 	"loupe/wasm/internal/host"
@@ -38,7 +39,7 @@ func look[Found any](w *workspace, name string, at func(fs.FS, string) (Found, e
 		if err := e.Call(w.ctx, "list", protocol.Task{Task: e.task}, &files); err != nil {
 			return *new(Found), err
 		}
-		w.listed = host.Listed(files, w.read)
+		w.listed = host.Listed(files, w.ReadFile)
 	}
 	return at(w.listed, name)
 }
@@ -47,10 +48,15 @@ func (w *workspace) Open(name string) (fs.File, error)          { return look(w,
 func (w *workspace) Stat(name string) (fs.FileInfo, error)      { return look(w, name, fs.Stat) }
 func (w *workspace) ReadDir(name string) ([]fs.DirEntry, error) { return look(w, name, fs.ReadDir) }
 
-func (w *workspace) read(name string) ([]byte, error) {
+func (w *workspace) ReadFile(name string) ([]byte, error) {
 	info, err := w.Stat(name)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case info.IsDir():
+		return nil, fmt.Errorf("%s is a folder", name)
+	case info.Size() > host.MaxFileBytes:
+		return nil, fmt.Errorf("%s is larger than the limit of 50 MB", name)
 	}
 	data := make([]byte, 0, info.Size())
 	for {
