@@ -31,6 +31,14 @@ test("the catalog finds a toolkit, sets its options and keeps its key out of sto
   await expect(app.trace).toContainText("Sample data, invented", { timeout: 30_000 });
 });
 
+test("on a phone the catalog is no wider than the screen", async ({ app }) => {
+  await app.page.setViewportSize({ width: 390, height: 800 });
+  await app.button("Toolkits").click();
+  await app.page.getByLabel("Sample data").check();
+  await app.page.getByRole("checkbox", { name: "CalculatorTools" }).check();
+  expect(await app.page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});
+
 /** An MCP server with one tool, which answers in plain JSON. */
 async function serveMCP() {
   const seen = [];

@@ -1,4 +1,4 @@
-import { expect, test } from "./support/fixtures";
+import { expect, test, textOf } from "./support/fixtures";
 import { calls, raw } from "./support/servers";
 
 const using = (...tools) => ({ version: 1, agent: { tools } });
@@ -41,6 +41,22 @@ func Top() (string, error) {
     expect.stringContaining("Sample data"),
     expect.stringMatching(/^Sample.*\[\d+,/),
   ]);
+});
+
+test("a script's toolkit takes its options, and its own requests get the sample data", async ({ api, endpoint }) => {
+  const code = `import httpx
+from agno.agent import Agent
+from agno.tools.duckduckgo import DuckDuckGoTools
+
+api = "https://hacker-news.firebaseio.com/v0"
+first = httpx.get(f"{api}/topstories.json").json()[0]
+print(httpx.get(f"{api}/item/{first}.json").json()["title"])
+Agent(tools=[DuckDuckGoTools(enable_news=False, region=None)]).print_response("Go.")`;
+  endpoint.script(calls(["web_search", { query: "herons" }]));
+  const events = await api.run(api.project("", {}, { source: { language: "python", code }, sample_data: true }));
+  expect(textOf(events, "Output")).toContain("[Sample]");
+  expect(endpoint.requests[0].tools.map((tool) => tool.function.name)).toEqual(["web_search"]);
+  expect(endpoint.results()[0]).toContain("Sample data");
 });
 
 test("a toolkit reaches only the origins that are allowed", async ({ api, endpoint }) => {

@@ -16,7 +16,7 @@ export function Header() {
       </h1>
       <Downloads />
       <RelayBadge />
-      {project.value.sample_data && <span class="badge">sample data</span>}
+      {project.value.sample_data && <span class="badge sample">sample data</span>}
       <button type="button" class="model" aria-haspopup="dialog" onClick={() => (endpointDialogOpen.value = true)}>
         <span class="quiet">Model</span> {model ? model.id || "(none chosen)" : "Demo (simulated)"}
       </button>

@@ -90,6 +90,7 @@ export class Run extends Part {
     switch (event.type) {
       case "RunStarted":
         this.start = event;
+        this.model = event.model;
         this.state = event.session_state ?? {};
         this.memories = event.memories ?? [];
         break;
