@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
-	"slices"
 	"strconv"
 
 	"loupe/wasm/internal/rpc"
@@ -15,6 +14,7 @@ import (
 type constants struct {
 	ordered []*constantDecl
 	byName  map[string]*constantDecl
+	depth   int
 }
 
 type constantDecl struct {
@@ -53,6 +53,7 @@ func indexConstants(file *ast.File) *constants {
 // cannot be worked out: an enum must not refuse what the function accepts.
 func (c *constants) of(typeName string) []json.RawMessage {
 	var values []json.RawMessage
+	seen := map[string]bool{}
 	for _, decl := range c.ordered {
 		if c.typeName(decl) != typeName {
 			continue
@@ -61,7 +62,8 @@ func (c *constants) of(typeName string) []json.RawMessage {
 		if encoded == nil {
 			return nil
 		}
-		if !slices.ContainsFunc(values, func(value json.RawMessage) bool { return string(value) == string(encoded) }) {
+		if !seen[string(encoded)] {
+			seen[string(encoded)] = true
 			values = append(values, encoded)
 		}
 	}
@@ -102,10 +104,14 @@ func (c *constants) valueOf(decl *constantDecl) constant.Value {
 	return decl.value
 }
 
-// value is unknown for an expression that is wrong or reaches outside the file.
+// value is unknown for an expression that is wrong, too deep, or reaches outside the file.
 func (c *constants) value(expr ast.Expr, position int) (result constant.Value) {
+	if c.depth > maxNesting {
+		return constant.MakeUnknown()
+	}
+	c.depth++
 	defer func() {
-		if recover() != nil { // go/constant panics on what a type checker would refuse
+		if c.depth--; recover() != nil { // go/constant panics on what a type checker would refuse
 			result = constant.MakeUnknown()
 		}
 	}()

@@ -159,10 +159,7 @@ func (r *reader) paramComments(list *ast.FieldList) map[*ast.Field]string {
 		if group.Pos() > list.Closing {
 			break
 		}
-		next := slices.IndexFunc(list.List, func(param *ast.Field) bool { return param.Pos() > group.Pos() })
-		if next < 0 {
-			next = len(list.List)
-		}
+		next, _ := slices.BinarySearchFunc(list.List, group.Pos(), func(param *ast.Field, at token.Pos) int { return int(param.Pos() - at) })
 		if next > 0 && (r.files.Position(list.List[next-1].End()).Line == r.line(group) || next == len(list.List)) {
 			next--
 		}
