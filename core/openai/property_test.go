@@ -2,7 +2,6 @@ package openai
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"maps"
 	"reflect"
@@ -13,6 +12,8 @@ import (
 
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
+
+	"loupe/core/internal/seeded"
 )
 
 type sample struct{ api, body string }
@@ -31,15 +32,6 @@ func samples(t testing.TB) (all []sample) {
 	return all
 }
 
-// fixSeed makes a property the same test every time, unless -rapid.seed is given.
-func fixSeed(t *testing.T) {
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		if err := flag.Set("rapid.seed", "1"); err != nil {
-			t.Fatal(err)
-		}
-	}
-}
-
 // sameOutcome leaves out what depends on the reads: how much of the body was
 // seen before the end, and how pieces of arguments were merged.
 func sameOutcome(a, b outcome) bool {
@@ -48,9 +40,8 @@ func sameOutcome(a, b outcome) bool {
 }
 
 func TestAnySplitGivesTheSameReply(t *testing.T) {
-	fixSeed(t)
 	all := samples(t)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		sizes := rapid.SliceOfN(rapid.IntRange(1, 200), 1, 20).Draw(t, "sizes")
 		for _, s := range all {
 			if whole, split := readBody(s.api, s.body), readBody(s.api, s.body, sizes...); !sameOutcome(whole, split) {
