@@ -15,12 +15,12 @@ def wipe(disk: str): return f"wiped {disk}"
 const reload = (api) => api.page.evaluate(async () => (await window.loupe).close());
 
 test("later run calls nest in the first, and share its session", async ({ api, endpoint, script }) => {
-  endpoint.script(calls(["count"]), says("One."), calls(["count"]), says("Tw", "o."), says("Three."));
+  endpoint.script(calls(["count"]), says("One."), calls(["count"]), says("Two."), says("Three."));
   const project = script(py`${HEAD}
 from agno.db.sqlite import SqliteDb
 def count(run_context):
     run_context.session_state["n"] += run_context.dependencies["step"].real
-    return run_context.user_id
+    return run_context.session_state.get("current_user_id", "") + run_context.messages[0].content
 agent = Agent(tools=[count], db=SqliteDb(db_file="a.db"), session_state={"n": 0}, dependencies={"step": 2},
               add_history_to_context=True, instructions="n is {n}")
 async def main():
@@ -36,7 +36,7 @@ if __name__ == "__main__":
   expect(events[0]).toMatchObject({ type: "RunStarted", prompt: "First" });
   expect(endsOf(events)).toEqual([events.at(-1)]);
   expect(events.at(-1)).toMatchObject({ type: "RunCompleted", content: "One.", usage: { input: 80, output: 20 } });
-  expect(textOf(events, "Output")).toBe("before\nOne. gao 40\nTrue Tw\nTrue o.\n{'n': 4}\n");
+  expect(textOf(events, "Output")).toBe("before\nOne. gaoFirst 40\nTrue Two.\n{'n': 4}\n");
   const later = events.findLast((event) => event.type === "RunStarted");
   expect([later.parent_run_id, later.parent_call_id]).toEqual([events[0].run_id, undefined]);
   expect(endpoint.requests[2].messages.map((message) => message.content)).toEqual(
@@ -176,6 +176,25 @@ agent.continue_run(event)`);
   const rest = await api.resume(project, paused, deciding(paused, { approve: true }));
   expect(rest.at(-1).type).toBe("RunCompleted");
   expect(endpoint.results()).toEqual(['["hi",7]', "ran", "wiped a"]);
+});
+
+test("an approval is recorded, and resolving it decides the call", async ({ api, endpoint, script }) => {
+  endpoint.script(calls(["pay"]));
+  const events = await api.run(
+    script(py`${HEAD}
+from agno.approval import approval
+from agno.db.in_memory import InMemoryDb
+@approval
+def pay(): return "paid"
+db = InMemoryDb()
+agent = Agent(tools=[pay], db=db)
+run = agent.run("Go")
+[record], total = db.get_approvals(status="pending")
+db.update_approval(record["id"], expected_status="pending", status="approved")
+print(record["tool_name"], agent.continue_run(run).status.value, db.get_pending_approval_count())`),
+  );
+  expect(textOf(events, "Output")).toBe("pay COMPLETED 0\n");
+  expect(endpoint.results()).toEqual(["paid"]);
 });
 
 test("a failure of the script, the model or a cancellation ends the run once", async ({ api, endpoint, script }) => {

@@ -134,6 +134,9 @@ func (s *Script) ready(ctx context.Context) (*process, error) {
 	if s.process.alive() {
 		return s.process, nil
 	}
+	if err := ctx.Err(); err != nil { // or a closed script would get a runner that nobody stops
+		return nil, err
+	}
 	if err := s.Start(ctx); err != nil {
 		return nil, err
 	}

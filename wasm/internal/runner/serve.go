@@ -134,6 +134,9 @@ func broker(ctx context.Context, params protocol.Request) (*protocol.Response, e
 		defer cancel()
 	}
 	response, err := host.Broker(ctx, fetch.Request{Method: params.Method, URL: params.URL, Header: params.Header, Body: params.Body})
+	if errors.Is(err, errRequestTimeout) {
+		return nil, errRequestTimeout
+	}
 	if err != nil {
 		return nil, err
 	}

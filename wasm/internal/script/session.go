@@ -198,7 +198,7 @@ func (s *Session) execute() error {
 
 // Print logs what the script printed, unless an earlier execution has.
 func (s *Session) Print(text string) {
-	if !s.journal.replaying() {
+	if !s.journal.replaying() && s.ctx.Err() == nil {
 		s.trace.own(&agent.Output{Text: text})
 	}
 }

@@ -97,6 +97,15 @@ class Agent:
                 execution.unsupported(type(self).__name__, {name: value})
         execution.current().agents.append(self)
 
+    @property
+    def store(self) -> Store:
+        return self.db or self._store
+
+    def find_function(self, name: str) -> Function | None:
+        """The declared tool of that name, of this agent or of a member."""
+        of_members = (member.find_function(name) for member in self.members)
+        return self.declared_functions.get(name) or next(filter(None, of_members), None)
+
     def add_tool(self, tool: Any) -> None:
         self.tools = [*(self.tools or []), tool]
 
@@ -143,7 +152,7 @@ class Agent:
         """The session of that id, or the agent's own, which is made if it is new."""
         session_id = session_id or self.session_id
         fresh = Session(session_id, copy.deepcopy(self.session_state or {}))
-        self._last_session = (self.db or self._store).sessions.setdefault(session_id or self, fresh)
+        self._last_session = self.store.sessions.setdefault(session_id or self, fresh)
         return self._last_session
 
     def get_session(self, session_id: str | None = None) -> Session:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from loupe.framework.media import Media
+from loupe.framework.outputs import Message
 from loupe.typesystem.parameters import inject_as
 
 __all__ = ["RunContext"]
@@ -22,6 +23,22 @@ class RunContext:
     metadata: dict[str, Any] = field(default_factory=dict)
     memories: list[str] = field(default_factory=list)
     media: list[Media] = field(default_factory=list)
+    # Those of this run so far, if a run call of the script started it.
+    messages: list[Message] = field(default_factory=list)
+
+
+class SessionState(dict[str, Any]):
+    """Also answers for current_user_id, current_session_id and current_run_id, which are never stored."""
+
+    def __init__(self, state: dict[str, Any], **identity: str) -> None:
+        super().__init__(state)
+        self._identity = {f"current_{name}": value for name, value in identity.items() if value}
+
+    def __missing__(self, key: str) -> str:
+        return self._identity[key]
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return super().get(key, self._identity.get(key, default))
 
 
 inject_as("run_context", RunContext)

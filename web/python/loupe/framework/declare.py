@@ -37,6 +37,7 @@ _SETTINGS = (
     "metadata",
     "debug_mode",
 )
+_PAUSES = ("requires_confirmation", "requires_user_input", "user_input_fields", "external_execution")
 
 
 class Declarer:
@@ -50,6 +51,8 @@ class Declarer:
         agent = self._agent
         settings = options_of(agent, _SETTINGS) | options_of(agent.model, ("temperature", "max_tokens", "extra_body"))
         settings |= {name: value for name, value in self._overrides.items() if name in _SETTINGS}
+        if isinstance(agent.tool_choice, dict):  # in the form of either of OpenAI's APIs
+            settings["tool_choice"] = agent.tool_choice.get("name", agent.tool_choice)
         dependencies = self._dependencies(run)
         settings |= {"instructions": self._instructions(run, dependencies), "dependencies": dependencies or None}
         settings["tool_hooks"] = [self._handle(hook) for hook in agent.tool_hooks or []]
@@ -138,6 +141,8 @@ class Declarer:
             raise TypeError(f"the tool {function.name} has no entrypoint")
         self._agent.declared_functions[function.name] = function
         options = options_of(function, PLAIN_OPTIONS)
+        if function.approval_type and not any(options.get(pause) for pause in _PAUSES):
+            options["requires_confirmation"] = True
         if not function.add_instructions:
             options.pop("instructions", None)
         options |= {HOOK_OPTIONS[name]: self._handle(hook) for name, hook in options_of(function, HOOK_OPTIONS).items()}

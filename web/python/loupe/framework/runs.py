@@ -52,6 +52,12 @@ def announce(event: RunOutputEvent) -> None:
         call.queue.put_nowait((event, False))
 
 
+def messages_of(run_id: str) -> list[Message]:
+    outputs = [call.recorder.output for call in _listening.values()]
+    outputs += [member for output in outputs for member in output.member_responses]
+    return next((list(output.messages) for output in outputs if output.run_id == run_id), [])
+
+
 def prepare(agent: "Agent", prompt: Any, options: Json) -> Json:
     """Describes a run as a protocol.RunCall."""
     script = execution.current()
@@ -105,7 +111,7 @@ def start(agent: "Agent", prompt: Any, options: Json, interactive: bool = False)
 
 def proceed(agent: "Agent", paused: Any, options: Json) -> "Call":
     """Continues a paused run with the decisions that the script has noted on its requirements."""
-    known = ("run_id", "requirements", "updated_tools", "user_id", "session_id", *_STREAMING)
+    known = ("run_id", "requirements", "updated_tools", "user_id", "session_id", "dependencies", *_STREAMING)
     options = _checked(options, known)
     run_id = paused.run_id if paused else options.get("run_id")
     earlier = _latest.get(run_id)
@@ -113,6 +119,9 @@ def proceed(agent: "Agent", paused: Any, options: Json) -> "Call":
         raise ValueError(f"there is no paused run with the id {run_id!r}; only a paused run can be continued")
     requirements = options.get("requirements") or earlier.recorder.output.requirements
     calls = options.get("updated_tools") or [requirement.tool_execution for requirement in requirements]
+    agent.live_dependencies |= options.get("dependencies", {})
+    for call in calls:
+        agent.store.reconcile(earlier.recorder.output, call)
     decisions = {call.tool_call_id: decision for call in calls if (decision := call.decision())}
     request = {**earlier.request, "continue": run_id, "decisions": decisions}
     return Call(agent, earlier.session, earlier.recorder, request, options)
@@ -127,6 +136,7 @@ class Call:
         self._streams = bool(options.get("stream", agent.stream)) and not request["interactive"]
         self._streams_all = bool(options.get("stream_events", agent.stream_events))
         self._yields_output = bool(options.get("yield_run_output"))
+        self._agent = agent
         self._caller = task.current.get()
         self._ended = asyncio.ensure_future(self._run())
         if self._caller.is_script:
@@ -144,18 +154,28 @@ class Call:
             result = await self._caller.ask("run", **self.request, listener=listener, stream=self._streams)
             self._caller.renew_allowance()
             await workspace.pull(self._caller)
-            output = self.recorder.output
-            self.session.state = result["session"].get("session_state", {})
-            self.session.memories = result["session"].get("memories", [])
-            self.session.session_id = output.session_id
-            if not any(run is output for run in self.session.runs):
-                self.session.runs.append(output)
-            _latest[output.run_id] = self
-            self.offer(self.recorder.finish(result["end"], self.session.state), replayed=False)
-            return output
+            last = self.recorder.finish(result["end"], result["session"].get("session_state", {}))
+            self._keep(self.recorder.output, result["session"].get("memories", []))
+            self.offer(last, replayed=False)
+            return self.recorder.output
         finally:
             del _listening[listener]
             self.queue.put_nowait((None, False))
+
+    def _keep(self, output: RunOutput, memories: list[str]) -> None:
+        session, store = self.session, self._agent.store
+        session.state, session.memories = output.session_state or {}, memories
+        if output.session_id:  # the project may have chosen it, and the script may go on with it
+            session.session_id = output.session_id
+            store.sessions[output.session_id] = session
+        if not any(run is output for run in session.runs):
+            session.runs.append(output)
+        _latest[output.run_id] = self
+        source = {"source_type": "team" if self._agent.members else "agent", "source_name": self._agent.name}
+        for requirement in output.requirements:
+            function = self._agent.find_function(requirement.tool_execution.tool_name)
+            if function and function.approval_type:
+                store.note_pause(output, requirement.tool_execution, function.approval_type, source)
 
     async def _next(self) -> RunOutputEvent | None:
         # What the script prints about an event that it has seen in an earlier page is in the log already.

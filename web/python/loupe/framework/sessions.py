@@ -4,6 +4,7 @@ import functools
 from dataclasses import dataclass, field
 from typing import Any
 
+from loupe.framework.approvals import Approvals
 from loupe.framework.outputs import Message, RunOutput
 from loupe.runner import execution
 from loupe.runner.link import Json
@@ -29,10 +30,14 @@ class UserMemory:
     memory: str
 
 
-class Store:
+class Store(Approvals):
     def __init__(self) -> None:
+        super().__init__()
         # A session with no id is kept under its agent.
         self.sessions: dict[object, Session] = {}
+
+    def get_session(self, session_id: str, session_type: object = None) -> Session | None:
+        return self.sessions.get(session_id)
 
 
 class Database(Store):
@@ -41,7 +46,7 @@ class Database(Store):
         name = type(self).__name__
         execution.report("hint", f"{name} stands for Loupe's own sessions: nothing is stored outside the run's log.")
         if place := options.get("db_file") or options.get("db_url"):
-            self.sessions = execution.current().databases.setdefault(str(place), self.sessions)
+            vars(self).update(vars(execution.current().databases.setdefault(str(place), self)))
 
 
 @functools.cache

@@ -61,7 +61,11 @@ class Function:
         tool_hooks: list[Callable[..., Any]] | None = None,
         **options: Any,
     ) -> None:
-        self.entrypoint = entrypoint
+        # @approval may stand below @tool as well as above it.
+        self.approval_type: str | None = getattr(entrypoint, "approval_type", None)
+        if isinstance(entrypoint, Function):
+            entrypoint = entrypoint.entrypoint
+        self.entrypoint: Callable[..., Any] | None = entrypoint
         inner = entrypoint.func if isinstance(entrypoint, functools.partial) else entrypoint
         self.name = self.__name__ = name or str(getattr(inner, "__name__", type(inner).__name__))
         self.__doc__ = inner.__doc__

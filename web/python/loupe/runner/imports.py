@@ -14,6 +14,7 @@ from typing import Any
 
 from loupe.framework import (
     agent,
+    approvals,
     builtin,
     context,
     exceptions,
@@ -49,6 +50,7 @@ _MODULES: dict[str, Lookup] = {
     r"(agno|kern)\.models(\.\w+)*": _either(_FRAMEWORK, models.named),
     r"(agno|kern)\.db(\.\w+)*": sessions.database_named,
     r"(agno|kern)\.tools(\.\w+)*": _TOOLS,
+    r"(agno|kern)\.approval(\.\w+)?": _exports(approvals),
     r"(agno|kern)\.utils": _exports(),
     r"(agno|kern)(\.(agent|team|run|knowledge)(\.\w+)?|\.(media|exceptions|utils\.log|utils\.pprint))?": _FRAMEWORK,
     r"praisonaiagents(\.agent|\.tools(\.(resolver|registry|decorator))?)?|praisonai_tools": _TOOLS,

@@ -3,8 +3,8 @@
 import inspect
 from typing import Any
 
-from loupe.framework import context, media
-from loupe.framework.context import RunContext
+from loupe.framework import context, media, runs
+from loupe.framework.context import RunContext, SessionState
 from loupe.framework.tools import Function, FunctionCall
 from loupe.runner import task
 from loupe.runner.execution import Handle
@@ -29,11 +29,13 @@ class Injector:
     async def context(self) -> RunContext:
         if self._context is None:
             told = await task.current.get().ask("context")
+            identity = {name: told[name] for name in ("run_id", "user_id", "session_id")}
             self._context = RunContext(
                 run_id=told["run_id"],
                 user_id=told["user_id"] or None,
                 session_id=told["session_id"] or None,
-                session_state=told["session_state"],
+                session_state=SessionState(told["session_state"], **identity),
+                messages=runs.messages_of(told["run_id"]),
                 dependencies={**(told["dependencies"] or {}), **self._live_dependencies()},
                 metadata=told["metadata"] or {},
                 memories=told["agent"]["memories"] or [],
