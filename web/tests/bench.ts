@@ -58,11 +58,21 @@ for (const [work, replies, answer] of [
   });
 }
 
-for (const count of [20, 200]) {
-  test(`describing ${count} Go tools`, async ({ api }) => {
-    const tool = (i) =>
-      `// Find${i} finds things.\nfunc Find${i}(\n\tquery string, // What.\n\tlimit *int,\n\ttags []string,\n) string { return query }\n`;
-    const project = api.project(Array.from({ length: count }, (_, i) => tool(i)).join("\n"));
+const FINDERS = {
+  Go: (i) =>
+    `// Find${i} finds things.\nfunc Find${i}(\n\tquery string, // What.\n\tlimit *int,\n\ttags []string,\n) string { return query }\n`,
+  Python: (i) =>
+    `def find${i}(query: str, tags: list[str], limit: int | None = None):\n  """Find things.\n\n  Args:\n    query: What.\n  """\n`,
+};
+
+for (const [language, count] of [
+  ["Go", 20],
+  ["Go", 200],
+  ["Python", 20],
+]) {
+  test(`describing ${count} ${language} tools`, async ({ api }) => {
+    const code = Array.from({ length: count }, (_, i) => FINDERS[language](i)).join("\n");
+    const project = api.project("", {}, { source: { language: language.toLowerCase(), code } });
     expect((await api.describe(project)).tools).toHaveLength(count);
     const times = await api.page.evaluate(async (project) => {
       const times = [];
@@ -74,9 +84,22 @@ for (const count of [20, 200]) {
       }
       return times;
     }, project);
-    console.log(`describing ${count} Go tools after a keystroke: ${median(times).toFixed(1)} ms`);
+    console.log(`describing ${count} ${language} tools after a keystroke: ${median(times).toFixed(1)} ms`);
   });
 }
+
+test("replacing a Python runner", async ({ api, endpoint }) => {
+  const code = "def spin():\n  while True: pass\ndef ping(): return 'pong'";
+  const project = api.project("", { tool_timeout_seconds: 2 }, { source: { language: "python", code } });
+  const times = [];
+  while (times.length < ROUNDS) {
+    endpoint.script(calls(["spin"]), calls(["ping"]));
+    const [stopped, answered] = (await api.run(project)).filter(({ type }) => type === "ToolCallCompleted");
+    expect(answered.result).toBe("pong");
+    times.push(answered.time - stopped.time);
+  }
+  console.log(`from stopping an endless Python loop to the next tool's result: ${median(times)} ms`);
+});
 
 test("download to the first schema", async ({ page, site }) => {
   console.log(`download to the first schema: ${((await firstDownloadBytes(page, site)) / 1e6).toFixed(2)} MB gzip`);

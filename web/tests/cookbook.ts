@@ -6,7 +6,7 @@ import { expect, test, textOf } from "./support/python";
 import { calls, says } from "./support/servers";
 
 const COOKBOOK = process.env.AGNO_COOKBOOK;
-const LIBRARIES = ["agno", "pydantic", "rich", "httpx", "requests", "aiohttp", "typing_extensions", "dotenv"];
+const LIBRARIES = ["agno", "pydantic", "rich", "typing_extensions", "dotenv"];
 const SERVICES = /agno\.(os|db\.postgres|vectordb|tools\.mcp)\b/;
 const MAX_PAUSES = 20;
 
@@ -50,7 +50,7 @@ test("the share of Agno's cookbook that runs unchanged", async ({ api, endpoint,
     .sort()
     .map((path) => [path, readFileSync(join(COOKBOOK, path), "utf8")])
     .filter(([, code]) => isEligible(code, String(standardLibrary).split(/\s/)));
-  let completed = 0;
+  let [completed, whole] = [0, 0];
   for (const [path, code] of examples) {
     endpoint.script(...Array(500).fill(callingEverything(endpoint)));
     const project = script(code);
@@ -60,10 +60,13 @@ test("the share of Agno's cookbook that runs unchanged", async ({ api, endpoint,
       events.push(...(await api.resume(project, events, Object.fromEntries(decisions))));
     }
     const { type, message = "" } = events.at(-1);
-    if (type === "RunCompleted") completed++;
     const skipped = textOf(events, "Notice").match(/(?<=support the option )\w+|(?<=Skipped a tool: ")\w+/g) ?? [];
+    if (type === "RunCompleted") completed++;
+    if (type === "RunCompleted" && skipped.length === 0) whole++;
     const failures = new Set(events.filter((event) => event.error).map((event) => event.error.slice(0, 110)));
     console.log([type, path, message.slice(0, 140), [...new Set(skipped)], [...failures].join(" | ")].join("\t"));
   }
-  console.log(`${completed} of ${examples.length} examples ran to their end`);
+  console.log(
+    `${completed} of ${examples.length} examples ran to their end, ${whole} with no option or toolkit skipped`,
+  );
 });

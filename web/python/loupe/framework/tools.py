@@ -14,30 +14,30 @@ from loupe.typesystem.parameters import inject_as
 __all__ = ["Function", "FunctionCall", "ToolResult", "Toolkit", "tool"]
 
 # Options that go to the engine as they are, and options that are functions, with the engine's names for them.
-PLAIN_OPTIONS = (
-    "description",
-    "instructions",
+_FLAGS = (
     "strict",
     "show_result",
     "stop_after_tool_call",
     "requires_confirmation",
     "requires_user_input",
-    "user_input_fields",
     "external_execution",
     "cache_results",
-    "cache_ttl",
-    "cache_dir",
 )
+PLAIN_OPTIONS = (*_FLAGS, "description", "instructions", "user_input_fields", "cache_ttl", "cache_dir")
 HOOK_OPTIONS = {"pre_hook": "pre_hook", "post_hook": "post_hook", "dynamic_schema_overrides": "dynamic_schema"}
+# A toolkit's lists of tool names, with the flag that each sets.
+_FLAG_LISTS = {
+    "requires_confirmation_tools": "requires_confirmation",
+    "external_execution_required_tools": "external_execution",
+    "stop_after_tool_call_tools": "stop_after_tool_call",
+    "show_result_tools": "show_result",
+}
 TOOLKIT_OPTIONS = (
     "instructions",
     "add_instructions",
     "include_tools",
     "exclude_tools",
-    "requires_confirmation_tools",
-    "external_execution_required_tools",
-    "stop_after_tool_call_tools",
-    "show_result_tools",
+    *_FLAG_LISTS,
     "cache_results",
     "cache_ttl",
     "cache_dir",
@@ -71,7 +71,7 @@ class Function:
         self.__doc__ = inner.__doc__
         self.add_instructions, self.tool_hooks = add_instructions, tool_hooks
         for option in (*PLAIN_OPTIONS, *HOOK_OPTIONS):
-            setattr(self, option, options.pop(option, None))
+            setattr(self, option, options.pop(option, False if option in _FLAGS else None))
         unsupported("@tool", options)
 
     @classmethod
@@ -84,11 +84,12 @@ class Function:
         return self.entrypoint(*args, **kwargs)
 
     def __get__(self, instance: object, owner: type | None = None) -> "Function":
-        """Binds a decorated method."""
-        if instance is None or self.entrypoint is None:
+        """Binds a decorated method, which may be a static or a class method."""
+        bind = getattr(self.entrypoint, "__get__", None)
+        if bind is None or (instance is None and isinstance(self.entrypoint, types.FunctionType)):
             return self
         bound = copy.copy(self)
-        bound.entrypoint = types.MethodType(self.entrypoint, instance)
+        bound.entrypoint = bind(instance, owner)
         return bound
 
 
@@ -96,7 +97,7 @@ def tool(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """Makes a tool of a function, with or without options."""
     if function is None:
         return lambda decorated: Function(decorated, **options)
-    if not callable(function):
+    if not callable(function) and not isinstance(function, classmethod):
         raise TypeError(f"@tool takes its options by name, as in @tool(name={function!r})")
     return Function(function, **options)
 
@@ -152,4 +153,7 @@ class Toolkit:
     def register(self, function: Callable[..., Any], name: str | None = None) -> None:
         made = copy.copy(function) if isinstance(function, Function) else Function(function)
         made.name = name or made.name
+        for names, flag in _FLAG_LISTS.items():  # the engine does this too, but a script may look
+            if made.name in (getattr(self, names) or ()):
+                setattr(made, flag, True)
         self.functions[made.name] = made
