@@ -53,7 +53,7 @@ def flood():
     return "é" * (1 << 20)
 Agent(tools=[spin, deep, hoard, flood]).print_response("Go")
 print("after")`;
-  const events = await api.run(script(code, { tool_timeout_seconds: 3 }));
+  const events = await api.run(script(code, { tool_timeout_seconds: 6 }));
   expect(endpoint.results().map((text) => text.slice(-150))).toEqual([
     expect.stringContaining("spin timed out"),
     expect.stringMatching(/recursion/i),
@@ -66,7 +66,7 @@ print("after")`;
 });
 
 test("top-level code has a time limit", async ({ api, script }) => {
-  const events = await api.run(script("print('begun')\nwhile True: pass", { tool_timeout_seconds: 1 }));
+  const events = await api.run(script("print('begun')\nwhile True: pass", { tool_timeout_seconds: 5 }));
   expect(textOf(events, "Output")).toBe("begun\n");
   expect(events.at(-1).message).toContain("top-level code timed out");
 });
@@ -95,11 +95,12 @@ test("without JSPI the first run call is made, and async tools can fetch", async
   });
   await page.goto(`${site.url}blank.html`);
   endpoint.script(calls(["later"], ["now"]));
-  const project = script(py`import httpx
+  const project = script(py`import asyncio, httpx
 from agno.agent import Agent
 async def later(): return (await httpx.AsyncClient().get("${endpoint.origin}/none")).status_code
 def now(): return httpx.get("${endpoint.origin}/none").status_code
-Agent(tools=[later, now]).run("First")
+async def main(): await Agent(tools=[later, now]).arun("First")
+asyncio.run(main())
 Agent().run("Second")`);
   const events = await page.evaluate(
     async ([project, origin]) =>

@@ -105,6 +105,7 @@ const FAULTS = [
   ["from agno.tools import tool\n@tool(cache_ttl='x')\ndef f(): ...", "error", 3, /cache_ttl must be a number/],
   [`\nkey = "sk-${"a1".repeat(15)}"`, "warning", 2, /API key/],
   ["import httpx\nhttpx.get('https://pages.test/')", "warning", 2, /without network/],
+  ["from agno.agent import *\nAgent(tools=5)", "error", 2, /tools must be a list/],
   [">>> x = 1", "error", 1, /a prompt or a shell command/],
 ];
 

@@ -26,12 +26,13 @@ agent = Agent(tools=[count], db=SqliteDb(db_file="a.db"), session_state={"n": 0}
 async def main():
     async for event in agent.arun("Second", stream=True):
         print(event.event == RunEvent.run_content, event.content)
+    print(agent.get_session_state())
+    raise SystemExit(0)
 if __name__ == "__main__":
     print("before")
     first = agent.run("First", user_id="gao")
     print(first.content, first.tools[0].result, first.metrics.input_tokens)
-    asyncio.run(main())
-    print(agent.get_session_state())`);
+    asyncio.run(main())`);
   const events = await api.run(project);
   expect(events[0]).toMatchObject({ type: "RunStarted", prompt: "First" });
   expect(endsOf(events)).toEqual([events.at(-1)]);

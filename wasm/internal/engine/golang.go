@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"strings"
 
@@ -45,9 +46,7 @@ func (g *golang) run(ctx context.Context, b *blueprint, emit func(agent.Event)) 
 	if err := needPrompt(in); err != nil {
 		return err
 	}
-	for event := range b.agent.Stream(ctx, in) { // a run's own error is in its last event
-		emit(event)
-	}
+	forward(b.agent.Stream(ctx, in), emit)
 	return nil
 }
 
@@ -57,8 +56,12 @@ func (g *golang) resume(ctx context.Context, b *blueprint, events agent.Log, dec
 		return err
 	}
 	defer release()
-	for event := range b.agent.Resume(ctx, slices.Concat(b.history, events), decisions) {
+	forward(b.agent.Resume(ctx, slices.Concat(b.history, events), decisions), emit)
+	return nil
+}
+
+func forward(events iter.Seq2[agent.Event, error], emit func(agent.Event)) {
+	for event := range events { //nolint:errcheck // a run's own error is in its last event
 		emit(event)
 	}
-	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 	"sync"
 
@@ -55,9 +56,7 @@ func (j *journal) read(events agent.Log, outermost string) {
 			}
 			continue
 		case *agent.RunContinued:
-			for id, decision := range answersIn(event.Decisions) {
-				j.inputs[id] = decision
-			}
+			maps.Copy(j.inputs, answersIn(event.Decisions))
 		}
 		j.unfinished = append(j.unfinished, event)
 	}

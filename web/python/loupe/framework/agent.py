@@ -3,7 +3,7 @@
 import builtins
 import copy
 import enum
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from loupe.framework import context, models, runs
@@ -91,6 +91,8 @@ class Agent:
         self._store = Store()
         self._last_session: Session | None = None
         for name, value in options.items():
+            if name in ("tools", "instructions") and not (callable(value) or isinstance(value, Iterable | None)):
+                raise TypeError(f"{name} must be a list or a function, not {value!r:.80}")
             if name in Agent.__annotations__:
                 setattr(self, name, value)
             elif name not in _ALWAYS or _ALWAYS[name] != value:

@@ -63,6 +63,8 @@ class Declarer:
             settings["knowledge_factory"] = self._handle(agent.knowledge)
         else:
             settings["knowledge"] = knowledge.paths_of(agent.knowledge)
+        if isinstance(agent.tools, str | Function | Toolkit | BuiltIn):
+            raise TypeError("tools must be a list or a factory, so put this one in brackets")
         if callable(agent.tools):
             settings["tools_factory"] = self._handle(agent.tools)
         return {

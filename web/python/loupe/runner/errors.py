@@ -50,6 +50,8 @@ def summary(error: BaseException) -> str:
             text += "; this line is a prompt or a shell command, not Python"
     elif isinstance(error, ModuleNotFoundError) and error.name:
         text = missing_module(error.name)
+    elif name == "ZoneInfoNotFoundError":
+        text = "Loupe has no time zone data; use datetime.timezone with an offset"
     elif isinstance(error, MemoryError):
         text = "a runner may use 512 MB"
     elif isinstance(error, KeyError) and text.endswith(("_KEY'", "_TOKEN'")):

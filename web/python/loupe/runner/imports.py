@@ -10,6 +10,7 @@ import sys
 import types
 import typing
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from loupe.framework import (
@@ -30,44 +31,46 @@ from loupe.libraries import aiohttp, dotenv, duckduckgo, httpx, pydantic, reques
 from loupe.runner import errors
 from loupe.runner.execution import report
 
-Lookup = Callable[[str], Any]
+
+@dataclass(frozen=True)
+class _Exports:
+    """The public names of some modules. `other` may find a name that they lack."""
+
+    modules: tuple[types.ModuleType, ...] = ()
+    other: Callable[[str], Any] = lambda _: None
+
+    def names(self) -> dict[str, Any]:
+        return {name: getattr(module, name) for module in self.modules for name in module.__all__}
 
 
-def _exports(*modules: types.ModuleType) -> Lookup:
-    names = {name: getattr(module, name) for module in modules for name in module.__all__}
-    return names.get
-
-
-def _either(*lookups: Lookup) -> Lookup:
-    return lambda name: next((found for lookup in lookups if (found := lookup(name)) is not None), None)
-
-
-_FRAMEWORK = _exports(agent, context, exceptions, knowledge, logs, media, outputs, tools)
-_TOOLS = _either(_FRAMEWORK, _exports(builtin), builtin.named)
+_FRAMEWORK = (agent, context, exceptions, knowledge, logs, media, outputs, tools)
+_TOOLS = _Exports((*_FRAMEWORK, builtin), builtin.named)
 
 # For each pattern of module names, the first that matches, where to look up an imported name.
-_MODULES: dict[str, Lookup] = {
-    r"(agno|kern)\.models(\.\w+)*": _either(_FRAMEWORK, models.named),
-    r"(agno|kern)\.db(\.\w+)*": sessions.database_named,
+_MODULES: dict[str, _Exports] = {
+    r"(agno|kern)\.models(\.\w+)*": _Exports(_FRAMEWORK, models.named),
+    r"(agno|kern)\.db(\.\w+)*": _Exports(other=sessions.database_named),
     r"(agno|kern)\.tools(\.\w+)*": _TOOLS,
-    r"(agno|kern)\.approval(\.\w+)?": _exports(approvals),
-    r"(agno|kern)\.utils": _exports(),
-    r"(agno|kern)(\.(agent|team|run|knowledge)(\.\w+)?|\.(media|exceptions|utils\.log|utils\.pprint))?": _FRAMEWORK,
+    r"(agno|kern)\.approval(\.\w+)?": _Exports((approvals,)),
+    r"(agno|kern)\.utils": _Exports(),
+    r"(agno|kern)(\.(agent|team|run|knowledge)(\.\w+)?|\.(media|exceptions|utils\.log|utils\.pprint))?": _Exports(
+        _FRAMEWORK
+    ),
     r"praisonaiagents(\.agent|\.tools(\.(resolver|registry|decorator))?)?|praisonai_tools": _TOOLS,
-    r"pydantic(\.fields)?": _exports(pydantic),
-    r"httpx": _exports(httpx),
-    r"requests(\.exceptions)?": _exports(requests),
-    r"aiohttp": _exports(aiohttp),
-    r"duckduckgo_search|ddgs": _exports(duckduckgo),
-    r"rich(\.(console|prompt|pretty|panel|markdown|table|text|json))?": _exports(rich),
-    r"dotenv": _exports(dotenv),
-    r"typing_extensions": lambda name: getattr(typing, name, None),
+    r"pydantic(\.fields)?": _Exports((pydantic,)),
+    r"httpx": _Exports((httpx,)),
+    r"requests(\.exceptions)?": _Exports((requests,)),
+    r"aiohttp": _Exports((aiohttp,)),
+    r"duckduckgo_search|ddgs": _Exports((duckduckgo,)),
+    r"rich(\.(console|prompt|pretty|panel|markdown|table|text|json))?": _Exports((rich,)),
+    r"dotenv": _Exports((dotenv,)),
+    r"typing_extensions": _Exports((typing,)),
 }
 # Attributes that are modules, as in `from agno.utils import pprint`.
 _SUBMODULES = re.compile(r"(agno|kern)\.utils\.(log|pprint)|requests\.exceptions|praisonaiagents\.tools(\.registry)?")
 
 
-def _lookup_for(module: str) -> Lookup | None:
+def _lookup_for(module: str) -> _Exports | None:
     return next((lookup for pattern, lookup in _MODULES.items() if re.fullmatch(pattern, module)), None)
 
 
@@ -77,12 +80,14 @@ class NotProvided(ImportError):
 
 class _Facade(types.ModuleType):
     def __getattr__(self, name: str) -> Any:
+        exports = _lookup_for(self.__name__) or _Exports()
+        if name == "__all__":
+            return list(exports.names())
         if name.startswith("_"):
             raise AttributeError(name)
         if _SUBMODULES.fullmatch(f"{self.__name__}.{name}"):
             return importlib.import_module(f"{self.__name__}.{name}")
-        lookup = _lookup_for(self.__name__)
-        if lookup is None or (found := lookup(name)) is None:
+        if (found := exports.names().get(name, exports.other(name))) is None:
             raise NotProvided(f"Loupe's {self.__name__} does not have {name}")
         return found
 

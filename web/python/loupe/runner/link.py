@@ -62,5 +62,16 @@ def wait(awaitable: Awaitable[T]) -> T:
         if asyncio.iscoroutine(awaitable):
             awaitable.close()
         raise RuntimeError("this browser lacks JSPI, so a plain function cannot wait; use async def and await")
-    result: T = run_sync(awaitable)
+    raised: list[BaseException] = []
+
+    async def catching() -> T | None:
+        try:
+            return await awaitable
+        except BaseException as error:  # it must not pass through JavaScript, or the loop would act on an exit
+            raised.append(error)
+            return None
+
+    result: T = run_sync(catching())
+    if raised:
+        raise raised[0]
     return result

@@ -7,6 +7,7 @@ import inspect
 import linecache
 import os
 import sys
+from typing import Any
 
 from loupe.framework import runs
 from loupe.framework.agent import Agent
@@ -77,8 +78,23 @@ async def _run(script: Execution, code: str) -> None:
     linecache.cache[source.FILENAME] = (len(code), None, code.splitlines(keepends=True), source.FILENAME)
     imports.check_deferred(script.definitions.values())
     compiled = compile(tree, source.FILENAME, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    if inspect.iscoroutine(rest := eval(compiled, vars(script.module))):
+    try:
+        rest = eval(compiled, vars(script.module))
+    except _CannotWait as handed:
+        rest = handed.args[0]
+    if inspect.iscoroutine(rest):
         await rest
+
+
+class _CannotWait(BaseException):
+    """Carries the coroutine of a script's asyncio.run out to where it can be awaited."""
+
+
+def run_coroutine(main: Any, **_loop_options: Any) -> Any:
+    """Stands for asyncio.run. There is one loop, and it is already running."""
+    if not link.can_wait() and task.current.get().is_script:
+        raise _CannotWait(main)
+    return link.wait(main)
 
 
 def _report_failure(script: Execution, error: BaseException) -> None:

@@ -20,10 +20,11 @@ def prepare() -> None:
     """Does what need not wait for a sandbox. The build runs it before it takes the memory snapshot."""
     sys.dont_write_bytecode = True
     sys.path.insert(0, workspace.ROOT)
-    # Pyodide formats each exception that crosses a wait by printing it, which is not the user's output.
+    # Pyodide formats each exception that crosses run_sync by printing it, which is not the user's output.
     sys.excepthook = lambda _, error, __: traceback.print_exception(error, file=sys.__stderr__)
     imports.install()
     urllib_handler.install()
+    asyncio.run = script.run_coroutine
     builtins.input = stdin.read_line
 
 
