@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { type BuildOptions, buildSync } from "esbuild";
@@ -26,14 +26,33 @@ export function addAsset(name: string, content: Uint8Array): Asset {
   return { path, size: content.length };
 }
 
+const BUNDLED = { absWorkingDir: web, bundle: true, minify: true, format: "esm", target: "es2022" } as const;
+
+/** Writes a module and those that it imports on demand. It returns the paths that load at once, the module's first. */
+export function addSplitModule(name: string, entry: string, options: BuildOptions): string[] {
+  const { metafile } = buildSync({
+    ...BUNDLED,
+    ...options,
+    entryPoints: { [name]: entry },
+    splitting: true,
+    outdir: join(dist, "assets"),
+    entryNames: "[name]-[hash]",
+    chunkNames: "[name]-[hash]",
+    metafile: true,
+  });
+  return Object.entries(metafile.outputs)
+    .filter(([, { entryPoint }]) => entryPoint === entry)
+    .flatMap(([path, { imports }]) => [
+      path,
+      ...imports.filter(({ kind, external }) => kind === "import-statement" && !external).map(({ path }) => path),
+    ])
+    .map((path) => `assets/${basename(path)}`);
+}
+
 export function bundle(entry: string, options: BuildOptions = {}): Uint8Array {
   const { outputFiles } = buildSync({
-    absWorkingDir: web,
+    ...BUNDLED,
     entryPoints: [entry],
-    bundle: true,
-    minify: true,
-    format: "esm",
-    target: "es2022",
     ...options,
     // It must come from the toolchain that built the programs.
     alias: { "go-wasm-exec": join(goRoot, "lib/wasm/wasm_exec.js"), ...options.alias },

@@ -3,7 +3,8 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildGo } from "./go";
-import { addAsset, bundle, dist, hashOf, web } from "./output";
+import { buildLessons } from "./lessons";
+import { addAsset, addSplitModule, bundle, dist, hashOf, web } from "./output";
 import { buildPython } from "./python";
 import { catalogAsset, toolkitRunners } from "./toolkits";
 
@@ -11,6 +12,8 @@ const RUNNER_MEMORY_BYTES = 512 << 20;
 
 rmSync(dist, { recursive: true, force: true });
 cpSync(join(web, "public"), dist, { recursive: true });
+
+buildLessons();
 
 const assets: typeof ASSETS = {
   engine: addAsset("engine.wasm.gzbin", buildGo("engine", { small: true })),
@@ -45,10 +48,17 @@ writeFileSync(join(dist, "loupe.d.ts"), 'export * from "./types/types.js";\n');
 
 // The page imports loupe.js as any other page would. The query keeps a cached older copy from being mixed in.
 const api = `../loupe.js?v=${hashOf(readFileSync(join(dist, "loupe.js")))}`;
-const script = addAsset("page.js", bundle("src/page/main.tsx", { alias: { loupe: api }, external: [api] }));
+const [script = "", ...chunks] = addSplitModule("page", "src/page/main.tsx", {
+  alias: { loupe: api },
+  external: [api],
+});
+const preloads = [api.slice("../".length), ...chunks].map((path) => `<link rel="modulepreload" href="${path}" />`);
 const styles = addAsset("page.css", bundle("src/page/styles/index.css"));
 const page = readFileSync(join(web, "src/page/index.html"), "utf8");
 writeFileSync(
   join(dist, "index.html"),
-  page.replace("page.js", script.path).replace("page.css", styles.path).replace("loupe.js", api.slice("../".length)),
+  page
+    .replace("page.js", script)
+    .replace("page.css", styles.path)
+    .replace('<link rel="modulepreload" href="loupe.js" />', preloads.join("")),
 );

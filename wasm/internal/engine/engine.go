@@ -31,6 +31,8 @@ type request struct {
 	Name      string          `json:"name"`
 	// Arguments are text, so that large integers survive JavaScript.
 	Arguments string `json:"arguments"`
+	// Text is what is to be imported.
+	Text string `json:"text"`
 }
 
 // options are those of loupe.js that are data.
@@ -75,6 +77,14 @@ func (e *Engine) dispatch(ctx context.Context, method string, params []byte, emi
 		return e.describe(ctx, r), nil
 	case "check":
 		return e.check(ctx, r)
+	case "lint":
+		return e.lint(ctx, r)
+	case "import":
+		return importTools(r.Text), nil
+	case "export":
+		return e.exportGo(ctx, r)
+	case "choose":
+		return nil, e.choose(ctx, r, emit)
 	case "run":
 		return nil, e.run(ctx, r, emit)
 	case "resume":

@@ -36,9 +36,22 @@ type Project struct {
 	// SampleData makes the search, quote and news toolkits answer from invented data.
 	SampleData bool        `json:"sample_data,omitempty"`
 	MCPServers []MCPServer `json:"mcp_servers,omitempty"`
+	// ImportedTools are offered after the source's.
+	ImportedTools []ImportedTool `json:"imported_tools,omitempty"`
+
+	// The rest is for the page, and has no effect on a run.
+	Lesson     *Lesson     `json:"lesson,omitempty"`
+	Experiment *Experiment `json:"experiment,omitempty"`
+	Recording  *Recording  `json:"recording,omitempty"`
 
 	agentKeys map[string]json.RawMessage
 }
+
+// Recording is the log of a session that was shared with the project. The engine does not read it.
+type Recording struct{}
+
+// UnmarshalJSON skips it.
+func (*Recording) UnmarshalJSON([]byte) error { return nil }
 
 // MCPServer is where names that are neither the source's nor built in are looked for.
 type MCPServer struct {

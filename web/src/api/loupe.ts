@@ -63,6 +63,10 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
         diagnostics: asDiagnostics(error),
       })),
     check: (project, options) => ask<Diagnostic[]>("check", { project }, options).catch(asDiagnostics),
+    lint: (project, options) => ask("lint", { project }, options),
+    importTools: (text) => ask("import", { text }),
+    exportGo: (project, options) => ask("export", { project }, options),
+    choose: (project, options) => stream("choose", { project }, options),
     run: (project, options) => stream("run", { project }, options),
     resume: (project, events, decisions, options) =>
       stream("resume", { project, events: withoutEvidence(events), decisions }, options, outermostRun(events)),

@@ -322,6 +322,15 @@ export interface MCPServer {
   url: string;
 }
 
+export interface ImportedTool {
+}
+
+export interface Lesson {
+}
+
+export interface Experiment {
+}
+
 export interface Project {
   version: number;
   source?: Source;
@@ -333,6 +342,10 @@ export interface Project {
   session_state?: Record<string, unknown>;
   sample_data?: boolean;
   mcp_servers?: MCPServer[];
+  imported_tools?: ImportedTool[];
+  lesson?: Lesson;
+  experiment?: Experiment;
+  recording?: RunEvent[];
 }
 
 export interface ToolRef {
@@ -431,6 +444,15 @@ export interface Probe {
   evidence?: string;
   models?: string[];
   base_url?: string;
+}
+
+export interface Advice {
+}
+
+export interface Imported {
+}
+
+export interface GoProgram {
 }
 
 export interface CatalogOption {

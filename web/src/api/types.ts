@@ -1,12 +1,15 @@
 import type { Diagnosis } from "./diagnose";
 import type { Options, StartOptions } from "./options";
 import type {
+  Advice,
   Agent,
   CallResult,
   Catalog,
   Decision,
   Description,
   Diagnostic,
+  GoProgram,
+  Imported,
   Project,
   RunEvent,
   SentRequest,
@@ -22,6 +25,14 @@ export interface Loupe {
   describe(project: Project, options?: Options): Promise<Description>;
   /** The compiler's errors for Go source. This loads the Go runner, but runs none of the code. */
   check(project: Project, options?: Options): Promise<Diagnostic[]>;
+  /** What would make a model choose or fill the project's tools badly, and what each costs. */
+  lint(project: Project, options?: Options): Promise<Advice>;
+  /** Reads the tools of an OpenAI or Anthropic request, a curl command or an MCP list. Any key is dropped. */
+  importTools(text: string): Promise<Imported>;
+  /** The files of a program on core/ that does what a Go project does. */
+  exportGo(project: Project, options?: Options): Promise<GoProgram>;
+  /** Runs the prompt only as far as the model's first reply, so that no tool runs. */
+  choose(project: Project, options?: Options): AsyncGenerator<RunEvent, void>;
   /** Runs the project's prompt. The last event is RunCompleted, RunPaused, RunError or RunCancelled. */
   run(project: Project, options?: Options): AsyncGenerator<RunEvent, void>;
   /** Continues a run from wherever its events end, and yields only the new ones. Give it the run's history again. */

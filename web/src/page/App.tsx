@@ -1,5 +1,6 @@
 import { effect, signal } from "@preact/signals";
 import { Header } from "./Header";
+import { LessonPanel } from "./lessons/LessonPanel";
 import { SchemaPane } from "./schema/SchemaPane";
 import { SettingsPane } from "./settings/SettingsPane";
 import { revealedLine } from "./source/editor";
@@ -7,9 +8,13 @@ import { SourcePane } from "./source/SourcePane";
 import { originQuestions } from "./state/access";
 import { alerts, dismiss } from "./state/alerts";
 import { isRunning, run } from "./state/run";
+import { view } from "./state/view";
 import { Composer } from "./trace/Composer";
 import { TracePane } from "./trace/TracePane";
+import { lazy } from "./ui/lazy";
 import { Switch } from "./ui/Switch";
+
+const Experiments = lazy(async () => (await import("./experiments/ExperimentsView")).ExperimentsView);
 
 const PANES = { source: "Source", schema: "Schema", trace: "Trace" };
 
@@ -24,7 +29,7 @@ effect(() => {
 });
 
 addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void run();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && view.value === "playground") void run();
 });
 
 export function App() {
@@ -41,6 +46,15 @@ export function App() {
           </p>
         ))}
       </div>
+      {view.value === "experiments" ? <Experiments /> : <Playground />}
+    </>
+  );
+}
+
+function Playground() {
+  return (
+    <>
+      <LessonPanel />
       <nav class="pane-switch">
         <Switch label="Pane" choices={PANES} chosen={pane.value} onChoose={(next) => (pane.value = next)} />
       </nav>

@@ -1,10 +1,13 @@
 import { useState } from "preact/hooks";
 import { EndpointDialog, endpointDialogOpen } from "./endpoint/EndpointDialog";
+import { LessonMenu } from "./lessons/LessonMenu";
 import { SavedDialog } from "./SavedDialog";
 import { relayAvailable, relayed, relayWanted } from "./state/access";
 import { downloads } from "./state/engine";
 import { project } from "./state/project";
 import { theme, toggleTheme } from "./state/theme";
+import { VIEWS, view } from "./state/view";
+import { Switch } from "./ui/Switch";
 
 export function Header() {
   const [showSaved, setShowSaved] = useState(false);
@@ -14,6 +17,8 @@ export function Header() {
       <h1>
         <img src="icon.svg" alt="" width="20" height="20" /> Loupe
       </h1>
+      <Switch label="View" choices={VIEWS} chosen={view.value} onChoose={(next) => (view.value = next)} />
+      <LessonMenu />
       <Downloads />
       <RelayBadge />
       {project.value.sample_data && <span class="badge sample">sample data</span>}

@@ -1,6 +1,7 @@
 import { Problems } from "../source/Problems";
 import { describeAgain, description, diagnostics, isStale } from "../state/description";
 import { language } from "../state/project";
+import { TransferButtons } from "../transfer/TransferButtons";
 import { counted } from "../ui/format";
 import { ToolCard } from "./ToolCard";
 
@@ -22,6 +23,7 @@ export function SchemaPane() {
               : `${counted(description.value.tools.length, "tool")} offered`}
           </span>
         )}
+        <TransferButtons />
       </header>
       <div class={isStale.value ? "scroll stale" : "scroll"}>
         {!description.value && <p class="empty">Loading the engine…</p>}

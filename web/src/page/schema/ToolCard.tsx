@@ -2,6 +2,7 @@ import type { ToolDetail } from "loupe";
 import { useState } from "preact/hooks";
 import { LineLink } from "../source/Problems";
 import { agent, changeAgent } from "../state/project";
+import { ImportedToolForm } from "../transfer/ImportedToolForm";
 import { Code } from "../ui/Code";
 import { toggled } from "../ui/fields";
 import { Switch } from "../ui/Switch";
@@ -72,6 +73,7 @@ export function ToolCard({ tool, startsOpen }: { tool: ToolDetail; startsOpen: b
         </p>
       )}
       {view === "call" && <CallByHand tool={tool} />}
+      {view === "options" && <ImportedToolForm tool={tool} />}
       {view === "options" && <ToolOptionsForm tool={tool} />}
     </article>
   );

@@ -2,6 +2,7 @@ import { computed, signal } from "@preact/signals";
 import type { CallResult, Decision, Media, Options, Project, RunEvent } from "loupe";
 import { accessOptions } from "./access";
 import { tell } from "./alerts";
+import { mayRun } from "./consent";
 import { loupe } from "./engine";
 import { changeMemories, memories } from "./memories";
 import { language, project } from "./project";
@@ -72,7 +73,7 @@ export async function callByHand(name: string, args: string, signal: AbortSignal
 }
 
 async function exclusively(work: (access: Options) => Promise<void>): Promise<void> {
-  if (aborter.value) return;
+  if (aborter.value || !mayRun.value) return;
   const own = new AbortController();
   aborter.value = own;
   loupe.markdown("").catch(() => {}); // so that the renderer has loaded when the answer comes

@@ -97,6 +97,13 @@ export function newSession(): void {
   show(new Session());
 }
 
+/** Shows a log from elsewhere as a new session, which is saved once it is continued. */
+export function openRecording(events: RunEvent[]): void {
+  const recorded = new Session();
+  for (const event of events) recorded.append(event);
+  show(recorded);
+}
+
 function show(next: Session): void {
   session.value = next;
   writeSetting("sessionStorage", "session", next.record.id);

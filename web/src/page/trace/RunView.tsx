@@ -1,6 +1,7 @@
 import type { RunCompleted } from "loupe";
 import { useState } from "preact/hooks";
 import { ConnectionTest } from "../endpoint/ConnectionTest";
+import { MakeCase } from "../experiments/MakeCase";
 import { isRunning, resume } from "../state/run";
 import { Code } from "../ui/Code";
 import { counted, duration } from "../ui/format";
@@ -30,6 +31,7 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
               {kind}: {name}
             </span>
           ))}
+          {!start.parent_run_id && ending && <MakeCase run={run} />}
         </header>
       )}
       {skipped > 0 && (

@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../engine/messages";
 import { loupe } from "../state/engine";
 import { session } from "../state/session";
+import { CopyCurl } from "../transfer/CopyCurl";
 import { Code } from "../ui/Code";
 import { Disclosure } from "../ui/Disclosure";
 import { duration } from "../ui/format";
@@ -62,6 +63,7 @@ function Request({ end, simulated }: { end: number; simulated?: boolean }) {
     <>
       <p class="quiet">{simulated ? "Answered inside the page; nothing is sent." : `POST ${request.url}`}</p>
       <Code text={request.body} />
+      {!simulated && <CopyCurl request={request} />}
     </>
   );
 }

@@ -1,0 +1,4 @@
+package project
+
+// Experiment holds the cases and the variants to compare.
+type Experiment struct{}

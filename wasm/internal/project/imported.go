@@ -1,0 +1,4 @@
+package project
+
+// ImportedTool is a definition without a body.
+type ImportedTool struct{}

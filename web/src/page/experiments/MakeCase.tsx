@@ -1,0 +1,5 @@
+import type { Run } from "../trace/model";
+
+export function MakeCase(_: { run: Run }) {
+  return null;
+}

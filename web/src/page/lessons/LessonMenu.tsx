@@ -1,0 +1,3 @@
+export function LessonMenu() {
+  return null;
+}

@@ -1,0 +1,5 @@
+import type { SentRequest } from "loupe";
+
+export function CopyCurl(_: { request: SentRequest }) {
+  return null;
+}

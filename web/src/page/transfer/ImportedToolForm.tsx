@@ -1,0 +1,5 @@
+import type { ToolDetail } from "loupe";
+
+export function ImportedToolForm(_: { tool: ToolDetail }) {
+  return null;
+}

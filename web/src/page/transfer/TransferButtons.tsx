@@ -1,0 +1,3 @@
+export function TransferButtons() {
+  return null;
+}
