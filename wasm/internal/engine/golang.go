@@ -61,7 +61,7 @@ func (g *golang) resume(ctx context.Context, b *blueprint, events agent.Log, dec
 }
 
 func forward(events iter.Seq2[agent.Event, error], emit func(agent.Event)) {
-	for event := range events { //nolint:errcheck // a run's own error is in its last event
+	for event := range events {
 		emit(event)
 	}
 }

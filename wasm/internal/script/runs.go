@@ -115,7 +115,7 @@ func (s *Session) runLive(r *stretch) (agent.Event, error) {
 		}
 		var end agent.Event
 		var shown bool
-		for end = range events { //nolint:errcheck // a run's own error is in its last event
+		for end = range events {
 			shown = s.trace.relay(end)
 			r.see(end, false)
 		}
