@@ -57,12 +57,14 @@ func (r *run) admit(turn *turn, call chat.Call, number int) admission {
 		delete(given, name) // only the user may give these
 	}
 
-	// A call that once waited keeps waiting, even if the tool has changed since.
-	kind := cmp.Or(earlier.Kind, pauseKindOf(o.Tool))
+	kind := r.pauseKind(o, earlier.Kind)
 	wait := func() admission { return admission{pending: newPending(call.ID, o.Tool, kind, given)} }
 	ready := given
 	switch {
-	case kind == "", kind == Confirmation && decision.Approve != nil:
+	case kind == "":
+	case earlier.Kind == Step && kind != Step: // leave to take a step is no approval
+		return wait()
+	case (kind == Confirmation || kind == Step) && decision.approves():
 	case kind == ExternalExecution && decision.Result != nil:
 		return admission{settled: outcomeOf(call, o.Tool, *decision.Result, nil)}
 	case kind == UserInput && (decision.Input != nil || decision.InputJSON != ""):

@@ -79,6 +79,9 @@ type Agent struct {
 	// in turn, as a nested run, and the last one's answer is the agent's.
 	Assignments []Assignment
 
+	// Stepwise pauses before each request and each call, also those of members. A
+	// tool that pauses anyway does so only once.
+	Stepwise bool
 	// DebugMode adds a [Debug] event for each step.
 	DebugMode bool
 

@@ -17,6 +17,9 @@ func (r *run) loop() (Event, error) {
 			}
 			// 1. Send the conversation and the tools' schemas.
 			r.emit(r.compose())
+			if step := r.stepBeforeRequest(); step != nil {
+				return &RunPaused{Pending: step}, nil
+			}
 			// 2. The model answers, or chooses tools.
 			if err := r.ask(); err != nil {
 				return nil, err

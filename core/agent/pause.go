@@ -18,6 +18,8 @@ const (
 	Confirmation      PauseKind = "confirmation"
 	UserInput         PauseKind = "user_input"
 	ExternalExecution PauseKind = "external_execution"
+	// Step is a stop of a Stepwise agent. Before a request, the pending call has no name.
+	Step PauseKind = "step"
 )
 
 // Pending is a call that waits for a [Decision]. Its arguments have been checked.
@@ -32,8 +34,8 @@ type Pending struct {
 	Fields     []string        `json:"fields,omitempty"`
 }
 
-// Decision answers a [Pending] call: Approve for a confirmation, Input for user
-// input, Result for external execution. Approve false rejects a call of any kind.
+// Decision answers a [Pending] call: Approve for a confirmation or a step, Input for
+// user input, Result for external execution. Approve false rejects any call.
 type Decision struct {
 	Approve *bool `json:"approve,omitempty"`
 	// Note goes to the model with a rejection.
@@ -44,6 +46,8 @@ type Decision struct {
 	InputJSON string  `json:"input_json,omitempty"`
 	Result    *string `json:"result,omitempty"`
 }
+
+func (d Decision) approves() bool { return d.Approve != nil && *d.Approve }
 
 func (d Decision) rejects() bool { return d.Approve != nil && !*d.Approve }
 

@@ -80,6 +80,14 @@ func (b browser) Permit(ctx context.Context, url string) error {
 	return err
 }
 
+func (b browser) PlayModel(ctx context.Context, body []byte) ([]byte, error) {
+	reply, err := b.await(ctx, "playModel", string(body))
+	if err != nil {
+		return nil, err
+	}
+	return []byte(reply.String()), nil
+}
+
 func (b browser) ListFiles(ctx context.Context) (files []host.FileInfo, err error) {
 	list, err := b.await(ctx, "listFiles")
 	if err != nil {

@@ -108,7 +108,7 @@ func (b *blueprint) agentOf(spec project.Agent, first tool.List) *agent.Agent {
 
 		ToolCallLimit: spec.ToolCallLimit, MaxTurns: spec.MaxTurns, ToolTimeout: seconds(spec.ToolTimeoutSeconds),
 		HistoryRuns: spec.NumHistoryRuns, ReadChatHistory: spec.ReadChatHistory,
-		Dependencies: spec.Dependencies, Metadata: spec.Metadata, DebugMode: spec.DebugMode,
+		Dependencies: spec.Dependencies, Metadata: spec.Metadata, DebugMode: spec.DebugMode, Stepwise: b.options.Step,
 	}
 	if spec.AddHistoryToContext != nil && !*spec.AddHistoryToContext {
 		a.HistoryRuns = new(0)

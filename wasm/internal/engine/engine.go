@@ -46,6 +46,7 @@ type options struct {
 	SessionState map[string]json.RawMessage `json:"sessionState"`
 	Memories     []string                   `json:"memories"`
 	Restart      bool                       `json:"restart"`
+	Step         bool                       `json:"step"`
 }
 
 // Handle serves one request in a context that carries its host. It gives emit

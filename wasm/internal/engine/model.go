@@ -17,8 +17,11 @@ import (
 )
 
 func modelOf(model *project.Model, o options) chat.Model {
-	if model == nil {
+	switch {
+	case model == nil:
 		return demo.Model()
+	case model.API == project.ManualAPI:
+		return newManualModel()
 	}
 	return clientOf(model, model.ID, o)
 }
@@ -43,7 +46,7 @@ func endpointOf(r request) (*project.Model, error) {
 	if err := diagnostics.Err(); err != nil {
 		return nil, err
 	}
-	if p.Model == nil {
+	if p.Model == nil || p.Model.API == project.ManualAPI {
 		return nil, errors.New("the project has no endpoint")
 	}
 	return p.Model, nil

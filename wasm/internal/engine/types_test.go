@@ -31,7 +31,7 @@ var spelled = map[reflect.Type]string{
 	reflect.TypeFor[Cause]():             `"ok" | "no_call" | "unreachable" | "bad_key" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other"`,
 	reflect.TypeFor[project.Recording](): "RunEvent[]",
 	reflect.TypeFor[agent.Log]():         "RunEvent[]",
-	reflect.TypeFor[agent.PauseKind]():   `"confirmation" | "user_input" | "external_execution" | "stdin"`,
+	reflect.TypeFor[agent.PauseKind]():   `"confirmation" | "user_input" | "external_execution" | "stdin" | "step"`,
 	reflect.TypeFor[chat.MediaKind]():    `"image" | "audio" | "video" | "file"`,
 	reflect.TypeFor[chat.Role]():         `"user" | "assistant" | "tool"`,
 	reflect.TypeFor[protocol.Severity](): `"error" | "warning" | "hint"`,
@@ -107,7 +107,7 @@ func TestTypeScriptTypesMatchGo(t *testing.T) {
 	for _, event := range events {
 		names = append(names, ts.spell(reflect.TypeOf(event)))
 	}
-	for _, root := range []any{project.Project{}, project.ToolRef{}, project.ToolOptions{}, Description{}, CallResult{}, SentRequest{}, Probe{}, Advice{}, Imported{}, GoProgram{}, protocol.Catalog{}} {
+	for _, root := range []any{project.Project{}, project.ToolRef{}, project.ToolOptions{}, Description{}, CallResult{}, SentRequest{}, Probe{}, ManualReply{}, Advice{}, Imported{}, GoProgram{}, protocol.Catalog{}} {
 		ts.spell(reflect.TypeOf(root))
 	}
 	ts.out.WriteString("\nexport type RunEvent =\n  | " + strings.Join(names, "\n  | ") + ";\n")

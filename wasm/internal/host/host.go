@@ -18,6 +18,8 @@ type Host interface {
 	FetchForTool(ctx context.Context, request fetch.Request) (*fetch.Response, error)
 	// Permit returns nil if tools may reach the URL's origin. It may ask the user.
 	Permit(ctx context.Context, url string) error
+	// PlayModel shows a request's body to the person who plays the model, and returns their reply as JSON.
+	PlayModel(ctx context.Context, body []byte) ([]byte, error)
 
 	ListFiles(ctx context.Context) ([]FileInfo, error)
 	// ReadFile returns an error that wraps fs.ErrNotExist for a missing file.

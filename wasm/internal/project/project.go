@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -64,6 +65,9 @@ type Source struct {
 	Language string `json:"language"`
 	Code     string `json:"code"`
 }
+
+// ManualAPI is the API of a [Model] that a person plays.
+const ManualAPI = "manual"
 
 // Model is an OpenAI-compatible endpoint.
 type Model struct {
@@ -195,8 +199,8 @@ func Parse(data []byte) (Project, protocol.Diagnostics) {
 	case len(p.Source.Code) > maxSourceBytes:
 		diagnostics.Add(protocol.Error, 0, "The source is larger than the limit of 1 MB.")
 	}
-	if p.Model != nil && p.Model.API != "" && p.Model.API != "chat" && p.Model.API != "responses" {
-		diagnostics.Add(protocol.Error, 0, `model.api must be "chat" or "responses", not %q.`, p.Model.API)
+	if p.Model != nil && !slices.Contains([]string{"", "chat", "responses", ManualAPI}, p.Model.API) {
+		diagnostics.Add(protocol.Error, 0, `model.api must be "chat", "responses" or "manual", not %q.`, p.Model.API)
 	}
 	return p, diagnostics
 }

@@ -23,6 +23,8 @@ type stretch struct {
 	call  protocol.RunCall
 	tell  func(protocol.RunEvent)
 	first bool
+	// inTool is set for a run that a tool makes.
+	inTool bool
 	// runID is "" until the run has started, and log holds its history and its events.
 	runID string
 	log   agent.Log
@@ -35,7 +37,7 @@ func (s *Session) Run(ctx context.Context, caller string, call protocol.RunCall,
 		s.running.Lock()
 		defer s.running.Unlock()
 	}
-	r := &stretch{call: call, tell: tell, runID: call.Continue, first: caller == "" && s.first == nil}
+	r := &stretch{call: call, tell: tell, runID: call.Continue, first: caller == "" && s.first == nil, inTool: caller != ""}
 	s.mu.Lock()
 	switch {
 	case r.runID != "":
@@ -125,6 +127,12 @@ func (s *Session) runLive(r *stretch) (agent.Event, error) {
 		case *agent.RunCancelled:
 			return nil, context.Canceled
 		case *agent.RunPaused:
+			if steps := stepsOf(end); steps != nil {
+				if err := s.pause(steps); err != nil {
+					return nil, err
+				}
+				continue
+			}
 			if r.call.Interactive {
 				r.call.Decisions = nil
 				if err := s.pause(end.Pending); err != nil {
@@ -140,6 +148,16 @@ func (s *Session) runLive(r *stretch) (agent.Event, error) {
 	}
 }
 
+// stepsOf picks the stops that the page asked for, of which the script knows nothing.
+func stepsOf(paused *agent.RunPaused) (steps []agent.Pending) {
+	for _, pending := range paused.Pending {
+		if pending.Kind == agent.Step {
+			steps = append(steps, pending)
+		}
+	}
+	return steps
+}
+
 // events starts the run, or resumes it with the page's decisions and the script's.
 func (s *Session) events(ctx context.Context, r *stretch, decisions map[string]agent.Decision) (iter.Seq2[agent.Event, error], error) {
 	a, in, diagnostics := s.request.Load().Cast(r.call, r.first && r.runID == "")
@@ -147,6 +165,7 @@ func (s *Session) events(ctx context.Context, r *stretch, decisions map[string]a
 		return nil, err
 	}
 	s.trace.warn(diagnostics)
+	a.Stepwise = a.Stepwise && !r.inTool // which cannot pause for the page
 	if r.runID == "" {
 		in.History = r.log
 		return a.Stream(ctx, in), nil
@@ -194,7 +213,11 @@ func (r *stretch) see(event agent.Event, replayed bool) {
 		light := *typed
 		light.Raw = ""
 		event = &light
-	case *agent.RunStarted, *agent.RunContinued, *agent.ToolCallStarted, *agent.ToolCallCompleted, *agent.RunCompleted, *agent.RunPaused:
+	case *agent.RunPaused:
+		if stepsOf(typed) != nil {
+			return
+		}
+	case *agent.RunStarted, *agent.RunContinued, *agent.ToolCallStarted, *agent.ToolCallCompleted, *agent.RunCompleted:
 	default:
 		return
 	}

@@ -34,12 +34,12 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
     extra?: Pick<EngineRequest, "signal" | "onEvents">,
   ): Promise<Result> {
     if (connection.failure) connection = new Connection(assets);
-    const { apiKey, headers, secrets, history, media, sessionState, memories, restart, signal } = given ?? {};
+    const { apiKey, headers, secrets, history, media, sessionState, memories, restart, step, signal } = given ?? {};
     // Toolkits choose their backend by it, so wanting a relay is not enough.
     if (given?.relay) relayFound ??= hasRelay();
     const relay = Boolean(given?.relay && (await relayFound));
     const log = withoutEvidence(history);
-    const options = { apiKey, headers, secrets, relay, history: log, media, sessionState, memories, restart };
+    const options = { apiKey, headers, secrets, relay, history: log, media, sessionState, memories, restart, step };
     const relaySite = given?.relay ? import.meta.url : undefined;
     const services = servicesFor(given ?? {});
     return (await connection.send({

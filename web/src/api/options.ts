@@ -1,4 +1,4 @@
-import type { Media, RunEvent } from "./types.gen";
+import type { ManualReply, Media, RunEvent } from "./types.gen";
 
 export interface StartOptions {
   /** Told how a download, or the indexing of a file, is going. It is over when loaded equals total. */
@@ -23,6 +23,10 @@ export interface Options {
    */
   secrets?: Record<string, string>;
   signal?: AbortSignal;
+  /** Pauses before each request and each call, with the kind "step". Approving one takes that step. */
+  step?: boolean;
+  /** Replies for a model whose api is "manual". It gets the body of each Chat Completions request. */
+  playModel?(body: string): ManualReply | Promise<ManualReply>;
 
   /** The origins that tools may fetch from. */
   allowOrigins?: string[];

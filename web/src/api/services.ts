@@ -31,6 +31,10 @@ export function servicesFor(options: Options): RequestServices {
       permitted.add(origin);
     },
     fetchForTool: (request) => confinedFetch(request, [...permitted], options.signal),
+    async playModel(body) {
+      if (!options.playModel) throw new Error('a model with "api": "manual" needs the option playModel');
+      return JSON.stringify((await options.playModel(body)) ?? {});
+    },
     relayed: (origin) => options.onRelay?.(origin),
     listFiles: () =>
       JSON.stringify([...files].map(([path, data]) => ({ path, size: data.length, version: versionOf(data) }))),

@@ -218,7 +218,7 @@ export interface Pending {
   name: string;
   arguments: unknown;
   arguments_json: string;
-  kind: "confirmation" | "user_input" | "external_execution" | "stdin";
+  kind: "confirmation" | "user_input" | "external_execution" | "stdin" | "step";
   parameters?: unknown;
   fields?: string[];
 }
@@ -444,6 +444,16 @@ export interface Probe {
   evidence?: string;
   models?: string[];
   base_url?: string;
+}
+
+export interface ManualCall {
+  name: string;
+  arguments: string;
+}
+
+export interface ManualReply {
+  text?: string;
+  calls?: ManualCall[];
 }
 
 export interface Advice {

@@ -20,6 +20,8 @@ export interface RequestServices {
   permit(url: string): Promise<void>;
   /** Fetches from the origins that have been permitted. */
   fetchForTool(request: ToolRequest): Promise<ToolResponse>;
+  /** Gets a request's body, and gives a ManualReply as JSON. */
+  playModel(body: string): Promise<string>;
   /** The workspace, as JSON for a list of host.FileInfo. */
   listFiles(): string;
   readFile(path: string): Uint8Array | undefined;

@@ -82,6 +82,7 @@ function hostFor(request: number, relaySite: string | undefined) {
     fetch: exchange.bind(undefined, relayOr(directly, "follow")),
     fetchForTool: exchange.bind(undefined, relayOr(confined, "manual")),
     permit: ask("permit"),
+    playModel: ask("playModel"),
     listFiles: ask("listFiles"),
     readFile: ask("readFile"),
     writeFile: ask("writeFile"),
