@@ -6,6 +6,7 @@ import { messageOf } from "../../engine/messages";
 import { accessOptions, relayAvailable, relayWanted } from "../state/access";
 import { description } from "../state/description";
 import { loupe } from "../state/engine";
+import { MANUAL_MODEL } from "../state/manual";
 import { changeProject, patched, project } from "../state/project";
 import { changeSecrets, endpointOrigin, parseHeaders, secrets } from "../state/secrets";
 import { Dialog } from "../ui/Dialog";
@@ -16,29 +17,34 @@ import { ConnectionTest } from "./ConnectionTest";
 export const endpointDialogOpen = signal(false);
 
 const DEMO = "Demo model (simulated)";
+const MANUAL = "You are the model";
 const OTHER = "Another endpoint";
 
+const HINTS: Record<string, string> = {
+  [DEMO]: "A few rules pick a tool by the prompt's words and report its result. It says nothing about real models.",
+  [MANUAL]: "Each request is shown to you in the trace, and you answer it or call tools.",
+};
+
 export function EndpointDialog() {
-  const { model } = project.value;
+  const manual = project.value.model?.api === MANUAL_MODEL.api;
+  const model = manual ? undefined : project.value.model;
   const scripted = description.value?.script?.model;
   const presets: Record<string, Model | undefined> = {
     [DEMO]: undefined,
+    [MANUAL]: MANUAL_MODEL,
     ...(scripted && { [`From the script: ${scripted.id}`]: scripted }),
     ...Object.fromEntries(PRESETS.map(({ name, baseURL, api }) => [name, { base_url: baseURL, id: "", api }])),
     [OTHER]: { base_url: "", id: "" },
   };
   const preset = model && presetOf(model.base_url);
+  const chosen = manual ? MANUAL : model ? (preset?.name ?? OTHER) : DEMO;
   return (
     <Dialog title="Model" onClose={() => (endpointDialogOpen.value = false)}>
       <SelectField
         label="Endpoint"
-        hint={
-          model
-            ? preset?.hint
-            : "A few rules pick a tool by the prompt's words and report its result. It says nothing about real models."
-        }
+        hint={HINTS[chosen] ?? preset?.hint}
         options={Object.keys(presets).map((name) => [name, name])}
-        value={model ? (preset?.name ?? OTHER) : DEMO}
+        value={chosen}
         onChange={(name) => changeProject({ model: presets[name] })}
       />
       {model && <EndpointForm model={model} />}

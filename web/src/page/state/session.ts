@@ -19,6 +19,8 @@ export class Session {
   readonly events: RunEvent[] = [];
   readonly trace = new Trace();
   readonly editedState = signal<Record<string, unknown> | undefined>(undefined);
+  /** Whether a decision on a pause goes on by one step, and not to the end. */
+  stepping = false;
   #savedCount: number;
 
   constructor(
@@ -26,13 +28,19 @@ export class Session {
     events: RunEvent[] = [],
   ) {
     for (const event of events) this.append(event);
-    this.#savedCount = events.length;
+    this.#savedCount = record.revision ? events.length : 0;
+    this.stepping = this.trace.nextStep !== undefined;
     this.editedState.value = record.editedState;
   }
 
   append(event: RunEvent): void {
     this.trace.add(event, this.events.push(event));
     if (event.type === "RunStarted" && !this.record.title) this.record.title = event.prompt.slice(0, 80);
+  }
+
+  /** Whether this is a branch that was cut in the middle of a run, and has not gone on yet. */
+  get standsAtFork(): boolean {
+    return this.record.fork?.at === this.events.length && this.events.length > 0 && !this.trace.latest?.ending;
   }
 
   /** Stores the events that are new. If another tab has written to the session, this one goes on as a copy. */
@@ -83,28 +91,31 @@ export async function restoreSession(): Promise<void> {
 }
 
 export async function openSession(id: string): Promise<void> {
-  await withDatabase(async (db) => {
+  const stored = await readSession(id);
+  if (stored) showSession(stored);
+}
+
+export function readSession(id: string): Promise<Session | undefined> {
+  return withDatabase(async (db) => {
     const transaction = db.transaction(["sessions", "events"]);
     const [record, pieces] = await Promise.all([
       transaction.objectStore("sessions").get(id),
       transaction.objectStore("events").getAll(eventsOf(id)),
     ]);
-    if (record) show(new Session(record, pieces.flat()));
+    return record && new Session(record, pieces.flat());
   });
 }
 
 export function newSession(): void {
-  show(new Session());
+  showSession(new Session());
 }
 
 /** Shows a log from elsewhere as a new session, which is saved once it is continued. */
 export function openRecording(events: RunEvent[]): void {
-  const recorded = new Session();
-  for (const event of events) recorded.append(event);
-  show(recorded);
+  showSession(new Session(undefined, events));
 }
 
-function show(next: Session): void {
+export function showSession(next: Session): void {
   session.value = next;
   writeSetting("sessionStorage", "session", next.record.id);
 }

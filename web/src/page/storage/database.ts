@@ -23,6 +23,10 @@ export interface StoredSession extends Shared {
   title: string;
   /** The state as the user edited it, until a run takes it up. */
   editedState?: Record<string, unknown>;
+  /** The source that it last ran with. */
+  source?: Project["source"];
+  /** Set on a branch: the first session of its family, how many events it took over, and what was changed. */
+  fork?: { root: string; at: number; label: string; created: number };
 }
 
 interface Schema extends DBSchema {

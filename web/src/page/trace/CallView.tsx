@@ -1,9 +1,14 @@
 import type { Changes } from "loupe";
+import { useContext, useState } from "preact/hooks";
 import { Code } from "../ui/Code";
 import { duration } from "../ui/format";
 import { isJSON } from "../ui/json-text";
+import { lazy } from "../ui/lazy";
+import { ShownLog } from "./context";
 import type { Call } from "./model";
 import { Items } from "./RunView";
+
+const EditCall = lazy(async () => (await import("../branches/forms")).EditCall);
 
 const WIDTH = 60;
 
@@ -16,8 +21,11 @@ function sameArguments(a: string, b: string): boolean {
   return a === b || (isJSON(a) && JSON.stringify(JSON.parse(a), sorted) === JSON.stringify(JSON.parse(b), sorted));
 }
 
-export function CallView({ call }: { call: Call }) {
+/** replyAt is absent while the reply that holds the call is still arriving. */
+export function CallView({ call, replyAt }: { call: Call; replyAt?: number }) {
   const { started, outcome, written } = call;
+  const [editing, setEditing] = useState<"arguments" | "result">();
+  const canFork = useContext(ShownLog).canFork && replyAt !== undefined;
   return (
     <div class="call">
       <header>
@@ -34,6 +42,21 @@ export function CallView({ call }: { call: Call }) {
       <Items items={call.items} />
       {outcome && <Outcome {...outcome} />}
       {outcome?.changes && call.before && <ChangeList changes={outcome.changes} {...call.before} />}
+      {canFork && (
+        <div class="edits">
+          <button type="button" class="link" onClick={() => setEditing("arguments")}>
+            Edit arguments
+          </button>
+          {outcome && (
+            <button type="button" class="link" onClick={() => setEditing("result")}>
+              Edit result
+            </button>
+          )}
+        </div>
+      )}
+      {canFork && editing && (
+        <EditCall key={editing} call={call} replyAt={replyAt} part={editing} onClose={() => setEditing(undefined)} />
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import type { Media } from "loupe";
 import { useRef } from "preact/hooks";
+import { mayRun } from "../state/consent";
 import { description } from "../state/description";
 import { changeProject, project } from "../state/project";
 import { attachments, isRunning, run, stop } from "../state/run";
@@ -31,7 +32,14 @@ export function Composer() {
   trace.watch();
 
   const fromScript = !project.value.prompt && description.value?.script?.prompt;
-  const hint = fromScript ? "Left empty, the prompt is the script's." : trace.latest && "Run continues this session.";
+  const midway = trace.nextStep !== undefined || session.value.standsAtFork;
+  const hint = midway
+    ? "Run goes on to the end."
+    : fromScript
+      ? "Left empty, the prompt is the script's."
+      : trace.latest && "Run continues this session.";
+  // Not disabled outright, which would take the keyboard's focus between two steps.
+  const stepWaits = isRunning.value || (!midway && trace.latest?.ending?.type === "RunPaused");
 
   function submit(event: Event): void {
     event.preventDefault();
@@ -67,7 +75,15 @@ export function Composer() {
       <div class="row">
         <FileButton label="Attach" onFiles={attach} />
         <small>{hint}</small>
-        <button type="button" class="primary" onClick={isRunning.value ? stop : submit}>
+        <button
+          type="button"
+          disabled={!mayRun.value}
+          aria-disabled={stepWaits}
+          onClick={() => stepWaits || run({ step: true })}
+        >
+          Step
+        </button>
+        <button type="button" class="primary" disabled={!mayRun.value} onClick={isRunning.value ? stop : submit}>
           {isRunning.value ? "Stop" : "Run"}
         </button>
       </div>

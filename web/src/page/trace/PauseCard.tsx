@@ -5,7 +5,10 @@ import { Code } from "../ui/Code";
 import { TextField } from "../ui/fields";
 import { SchemaForm } from "../ui/SchemaForm";
 
-const WAITS_FOR: Record<Pending["kind"], string> = {
+/** A step has no card: the Step button takes it. */
+type Question = Pending & { kind: Exclude<Pending["kind"], "step"> };
+
+const WAITS_FOR: Record<Question["kind"], string> = {
   confirmation: "waits for your approval",
   user_input: "waits for your input",
   external_execution: "runs elsewhere, and waits for its result",
@@ -13,7 +16,7 @@ const WAITS_FOR: Record<Pending["kind"], string> = {
 };
 
 /** Asks for the decision on one call. Each is answered by itself; the others stay paused. */
-export function PauseCard({ pending, disabled }: { pending: Pending; disabled: boolean }) {
+export function PauseCard({ pending, disabled }: { pending: Question; disabled: boolean }) {
   const [text, setText] = useState<string>();
   const { kind } = pending;
   const decide = (decision: Decision) => resume({ [pending.call_id]: decision });

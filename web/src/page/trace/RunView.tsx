@@ -1,14 +1,20 @@
 import type { RunCompleted } from "loupe";
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import { ConnectionTest } from "../endpoint/ConnectionTest";
 import { MakeCase } from "../experiments/MakeCase";
+import { mayRun } from "../state/consent";
 import { isRunning, resume } from "../state/run";
+import { session } from "../state/session";
 import { Code } from "../ui/Code";
 import { counted, duration } from "../ui/format";
+import { lazy } from "../ui/lazy";
+import { ShownLog } from "./context";
 import { Markdown } from "./Markdown";
 import { type Remark, Run, Turn } from "./model";
 import { PauseCard } from "./PauseCard";
 import { TurnView } from "./TurnView";
+
+const EditPrompt = lazy(async () => (await import("../branches/forms")).EditPrompt);
 
 /** Of a longer run, only the end is drawn until the reader asks for the rest. */
 const MOST_ITEMS = 40;
@@ -19,7 +25,9 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
   const [whole, setWhole] = useState(false);
   const { start, items, ending } = run;
   const skipped = whole ? 0 : Math.max(0, items.length - MOST_ITEMS);
-  const canContinue = isLatest && !isRunning.value;
+  const [editing, setEditing] = useState(false);
+  const { canFork } = useContext(ShownLog);
+  const canContinue = isLatest && !isRunning.value && mayRun.value;
   return (
     <article class="run">
       {start && (
@@ -31,8 +39,18 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
               {kind}: {name}
             </span>
           ))}
-          {!start.parent_run_id && ending && <MakeCase run={run} />}
+          {canFork && !start.parent_run_id && (
+            <div class="edits">
+              <button type="button" class="link" onClick={() => setEditing(true)}>
+                Edit prompt
+              </button>
+              {ending && <MakeCase run={run} />}
+            </div>
+          )}
         </header>
+      )}
+      {start && canFork && editing && (
+        <EditPrompt start={start} startAt={run.startAt} onClose={() => setEditing(false)} />
       )}
       {skipped > 0 && (
         <button type="button" class="link" onClick={() => setWhole(true)}>
@@ -45,10 +63,21 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
       {ending?.type === "RunPaused" && !isLatest && !start?.parent_run_id && <p class="quiet">Left paused.</p>}
       {ending?.type === "RunPaused" &&
         isLatest &&
-        ending.pending.map((pending) => <PauseCard key={pending.call_id} pending={pending} disabled={!canContinue} />)}
+        ending.pending.map(
+          ({ kind, ...pending }) =>
+            kind !== "step" && (
+              <PauseCard key={pending.call_id} pending={{ ...pending, kind }} disabled={!canContinue} />
+            ),
+        )}
       {canContinue && ending?.type !== "RunCompleted" && ending?.type !== "RunPaused" && (
         <div class="row">
-          {!ending && <span class="quiet">This run was interrupted.</span>}
+          {!ending && (
+            <span class="quiet">
+              {session.value.standsAtFork
+                ? "The branch begins here. Change the source or the settings first, if you like."
+                : "This run was interrupted."}
+            </span>
+          )}
           <button type="button" onClick={() => resume()}>
             {ending?.type === "RunError" ? "Try again" : "Continue"}
           </button>

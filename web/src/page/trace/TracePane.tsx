@@ -1,17 +1,35 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useComputed } from "@preact/signals";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { originQuestions } from "../state/access";
+import { mayRun } from "../state/consent";
+import { modelQuestion } from "../state/manual";
 import { project } from "../state/project";
+import { rewoundTo, shownTrace } from "../state/rewind";
 import { isRunning } from "../state/run";
-import { newSession, session } from "../state/session";
+import { newSession, savedSessions, session } from "../state/session";
+import { lazy } from "../ui/lazy";
+import { ShownLog } from "./context";
 import { RunView } from "./RunView";
+import { Timeline } from "./Timeline";
+
+const BranchBar = lazy(async () => (await import("../branches/BranchBar")).BranchBar);
+const ModelForm = lazy(async () => (await import("./ModelForm")).ModelForm);
 
 /** Within this distance of the end, the trace follows what arrives. */
 const FOLLOW_PIXELS = 60;
 
 export function TracePane() {
-  const { trace, record } = session.value;
+  const { record, events } = session.value;
+  const trace = shownTrace.value;
   trace.watch();
-  const scroller = useFollowing(trace.runs.length);
+  const scroller = useFollowing(`${trace.runs.length} ${rewoundTo.value}`);
+  const canFork = !isRunning.value && mayRun.value;
+  const log = useMemo(() => ({ events, canFork }), [events, canFork]);
+  const root = record.fork?.root ?? record.id;
+  const hasBranches = useComputed(() => {
+    const { id, fork } = session.value.record;
+    return savedSessions.value.filter((other) => (other.fork?.root ?? other.id) === (fork?.root ?? id)).length > 1;
+  });
   return (
     <section class="pane trace" aria-labelledby="trace-title">
       <header>
@@ -22,12 +40,17 @@ export function TracePane() {
           </button>
         )}
       </header>
+      {hasBranches.value && <BranchBar root={root} />}
+      <Timeline />
       <div class="scroll" ref={scroller}>
         <div class="runs" key={record.id}>
           {trace.runs.length === 0 && !isRunning.value && <Introduction />}
-          {trace.runs.map((run, i) => (
-            <RunView key={i} run={run} isLatest={run === trace.latest} />
-          ))}
+          <ShownLog.Provider value={log}>
+            {trace.runs.map((run, i) => (
+              <RunView key={i} run={run} isLatest={run === session.value.trace.latest} />
+            ))}
+          </ShownLog.Provider>
+          {modelQuestion.value && <ModelForm key={modelQuestion.value.body} {...modelQuestion.value} />}
           {originQuestions.value.map(({ origin, answer }) => (
             <div key={origin} class="card question stack" role="alert">
               <p>
@@ -45,7 +68,7 @@ export function TracePane() {
             </div>
           ))}
           <p class="quiet working" role="status">
-            {isRunning.value && originQuestions.value.length === 0 && "Running…"}
+            {isRunning.value && originQuestions.value.length === 0 && !modelQuestion.value && "Running…"}
           </p>
         </div>
       </div>
@@ -56,7 +79,10 @@ export function TracePane() {
 function Introduction() {
   return (
     <div class="empty">
-      <p>Press Run to send the prompt with the schema. Each request, call and result then appears here.</p>
+      <p>
+        Press Run to send the prompt with the schema. Each request, call and result then appears here. Step stops before
+        each.
+      </p>
       {!project.value.model && (
         <p>The demo model is simulated by a few rules and needs no key. For a real one, choose Model above.</p>
       )}
@@ -64,8 +90,8 @@ function Introduction() {
   );
 }
 
-/** Keeps the end in view as content grows, unless the reader has scrolled up. A new run brings them back. */
-function useFollowing(runCount: number) {
+/** Keeps the end in view as content grows, unless the reader has scrolled up. A new subject brings them back. */
+function useFollowing(subject: string) {
   const scroller = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const element = scroller.current;
@@ -88,6 +114,6 @@ function useFollowing(runCount: number) {
       element.removeEventListener("scroll", onScroll);
       element.removeEventListener("click", onClick);
     };
-  }, [runCount, session.value]);
+  }, [subject, session.value]);
   return scroller;
 }

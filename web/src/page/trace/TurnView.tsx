@@ -1,15 +1,11 @@
-import type { SentRequest } from "loupe";
-import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../engine/messages";
-import { loupe } from "../state/engine";
-import { session } from "../state/session";
-import { CopyCurl } from "../transfer/CopyCurl";
+import { MANUAL_MODEL } from "../state/manual";
 import { Code } from "../ui/Code";
 import { Disclosure } from "../ui/Disclosure";
 import { duration } from "../ui/format";
 import { CallView } from "./CallView";
 import { Markdown } from "./Markdown";
 import type { Turn } from "./model";
+import { RequestGrowth, WholeRequest } from "./RequestView";
 import { Items } from "./RunView";
 
 export function TurnView({ turn }: { turn: Turn }) {
@@ -21,7 +17,11 @@ export function TurnView({ turn }: { turn: Turn }) {
     <div class="turn">
       <header>
         <h3>Turn {turn.number}</h3>
-        {model?.simulated ? <span class="badge">simulated</span> : <span class="quiet">{model?.id}</span>}
+        {model?.simulated ? (
+          <span class="badge">{model.id === MANUAL_MODEL.id ? "played by you" : "simulated"}</span>
+        ) : (
+          <span class="quiet">{model?.id}</span>
+        )}
         <span class="quiet figures">
           {response && duration(response.time - turn.startedAt)}
           {counts && ` · ${counts.input} → ${counts.output} tokens`}
@@ -29,8 +29,13 @@ export function TurnView({ turn }: { turn: Turn }) {
       </header>
       <div class="wire">
         <Disclosure summary="Request">
-          <Request end={turn.requestEnd} simulated={model?.simulated} />
+          <WholeRequest turn={turn} />
         </Disclosure>
+        {turn.previous && (
+          <Disclosure summary="What it adds">
+            <RequestGrowth turn={turn} previous={turn.previous} />
+          </Disclosure>
+        )}
         {response?.raw && (
           <Disclosure summary="Response">
             <p class="quiet">Status {response.status}</p>
@@ -46,24 +51,8 @@ export function TurnView({ turn }: { turn: Turn }) {
       <Items items={turn.remarks} />
       {turn.text && <Markdown text={turn.text} complete={response !== undefined} />}
       {turn.calls.map((call, i) => (
-        <CallView key={i} call={call} />
+        <CallView key={i} call={call} replyAt={turn.reply && turn.replyAt} />
       ))}
     </div>
-  );
-}
-
-/** The log holds only what each turn added, so the engine rebuilds the request when it is asked for. */
-function Request({ end, simulated }: { end: number; simulated?: boolean }) {
-  const [request, setRequest] = useState<SentRequest | string>("Rebuilding…");
-  useEffect(() => {
-    loupe.request(session.peek().events.slice(0, end)).then(setRequest, (error) => setRequest(messageOf(error)));
-  }, [end]);
-  if (typeof request === "string") return <p class="quiet">{request}</p>;
-  return (
-    <>
-      <p class="quiet">{simulated ? "Answered inside the page; nothing is sent." : `POST ${request.url}`}</p>
-      <Code text={request.body} />
-      {!simulated && <CopyCurl request={request} />}
-    </>
   );
 }

@@ -7,6 +7,7 @@ import type {
   ModelRequestCompleted,
   Notice,
   Output,
+  Pending,
   RunCancelled,
   RunCompleted,
   RunError,
@@ -16,6 +17,7 @@ import type {
   ToolCallCompleted,
   ToolCallStarted,
 } from "loupe";
+import { type Moment, type Position, positionAfter, presentAfter } from "./moments";
 
 const touched = new Set<Part>();
 
@@ -62,21 +64,33 @@ export class Turn extends Part {
   calls: Call[] = [];
   readonly remarks: Remark[] = [];
   reply?: ModelRequestCompleted;
+  /** The position of the reply in the log. */
+  replyAt = 0;
   failure?: RunError;
 
   constructor(
     readonly number: number,
-    readonly startedAt: number,
-    readonly model: ModelInfo | undefined,
+    public startedAt: number,
+    public model: ModelInfo | undefined,
     /** How many events of the log it takes to rebuild the request as it was finally sent. */
     public requestEnd: number,
+    /** The turn whose request this one's builds on. */
+    readonly previous: Turn | undefined,
   ) {
     super();
+  }
+
+  get isUnanswered(): boolean {
+    return !this.reply && !this.failure && !this.text && !this.reasoning && this.calls.length === 0;
   }
 }
 
 export class Run extends Part {
   start?: RunStarted;
+  /** The position of the start in the log. */
+  startAt = 0;
+  /** The run before this one in the conversation. */
+  follows?: Run;
   readonly items: (Turn | Remark | Run)[] = [];
   ending?: Ending;
   turn?: Turn;
@@ -90,6 +104,7 @@ export class Run extends Part {
     switch (event.type) {
       case "RunStarted":
         this.start = event;
+        this.startAt = logLength - 1;
         this.model = event.model;
         this.state = event.session_state ?? {};
         this.memories = event.memories ?? [];
@@ -100,8 +115,14 @@ export class Run extends Part {
         break;
       case "ModelRequestStarted":
         this.model = event.model ?? this.model;
-        this.turn = new Turn(event.turn, event.time, this.model, logLength);
-        this.items.push(this.turn);
+        if (turn?.number === event.turn && turn.isUnanswered) {
+          // It was composed before a step or a stop, and is only now sent.
+          Object.assign(turn, { startedAt: event.time, model: this.model, requestEnd: logLength });
+        } else {
+          const previous = turn?.number === event.turn ? turn.previous : (turn ?? this.follows?.turn);
+          this.turn = new Turn(event.turn, event.time, this.model, logLength, previous);
+          this.items.push(this.turn);
+        }
         break;
       case "ToolCallStarted":
         if (call) call.started = event;
@@ -124,7 +145,7 @@ export class Run extends Part {
         this.#end(event);
         break;
       default:
-        if (turn) addToReply(turn, event);
+        if (turn) addToReply(turn, event, logLength);
         turn?.touch();
         return;
     }
@@ -149,7 +170,7 @@ export class Run extends Part {
   }
 }
 
-function addToReply(turn: Turn, event: RunEvent): void {
+function addToReply(turn: Turn, event: RunEvent, logLength: number): void {
   switch (event.type) {
     case "RunContent":
       if (!event.call_id) turn.text += event.text;
@@ -164,6 +185,7 @@ function addToReply(turn: Turn, event: RunEvent): void {
     }
     case "ModelRequestCompleted":
       turn.reply = event;
+      turn.replyAt = logLength - 1;
       turn.text = event.message.text;
       turn.calls = (event.message.calls ?? []).map(({ id, name, arguments: written }) =>
         Object.assign(new Call(name), { id, written }),
@@ -184,6 +206,8 @@ function addRemark(items: (Turn | Remark | Run)[], remark: Remark): void {
 export class Trace extends Part {
   /** The outermost runs. */
   readonly runs: Run[] = [];
+  readonly moments: Moment[] = [];
+  present?: Position;
   readonly #byID = new Map<string, Run>();
 
   runOf(id: string): Run | undefined {
@@ -195,9 +219,24 @@ export class Trace extends Part {
     return this.runs.findLast((run) => run.start);
   }
 
+  /** The step that the latest run is paused at. */
+  get nextStep(): Pending | undefined {
+    const ending = this.latest?.ending;
+    return ending?.type === "RunPaused" ? ending.pending.find(({ kind }) => kind === "step") : undefined;
+  }
+
   add(event: RunEvent, logLength: number): void {
-    (this.#byID.get(event.run_id) ?? this.#open(event)).add(event, logLength);
-    if (event.type !== "RunContent" && event.type !== "ReasoningContent") this.touch();
+    const run = this.#byID.get(event.run_id) ?? this.#open(event);
+    const { turn } = run;
+    if (event.type === "RunStarted") run.follows = this.#byID.get(event.previous_run_id ?? "");
+    run.add(event, logLength);
+
+    const position = positionAfter(event);
+    const repeated = event.type === "ModelRequestStarted" && run.turn === turn;
+    if (position && !repeated) this.moments.push({ ...position, end: logLength });
+    const present = presentAfter(event) ?? this.present;
+    if (present !== this.present || !("text" in event)) this.touch();
+    this.present = present;
   }
 
   #open({ run_id, parent_run_id, parent_call_id }: RunEvent): Run {

@@ -1,0 +1,61 @@
+import { mayRun } from "../state/consent";
+import { rewoundTo, shownTrace } from "../state/rewind";
+import { isRunning } from "../state/run";
+import { session } from "../state/session";
+import { lazy } from "../ui/lazy";
+import { STAGES } from "./moments";
+
+const ForkHere = lazy(async () => (await import("../branches/forms")).ForkHere);
+
+/** The loop's five steps with the present one lit, and a slider through the session. */
+export function Timeline() {
+  const { trace } = session.value;
+  trace.watch();
+  const last = trace.moments.length - 1;
+  const at = rewoundTo.value ?? last;
+  const present = shownTrace.value.present;
+  const windTo = (moment: number) => {
+    if (!isRunning.value) rewoundTo.value = moment < last ? Math.max(0, moment) : undefined;
+  };
+  return (
+    <div class="timeline">
+      <ol aria-label="The loop">
+        {STAGES.map((stage) => (
+          <li key={stage} aria-current={stage === present?.stage ? "step" : undefined}>
+            {stage}
+          </li>
+        ))}
+      </ol>
+      {last >= 0 && (
+        <>
+          <div class="scrubber">
+            <button
+              type="button"
+              aria-label="Back"
+              aria-disabled={at === 0 || isRunning.value}
+              onClick={() => windTo(at - 1)}
+            >
+              ‹
+            </button>
+            <input
+              type="range"
+              aria-label="Moment of the session"
+              aria-valuetext={`${at + 1} of ${last + 1}. ${present?.caption}`}
+              disabled={isRunning.value}
+              max={last}
+              value={at}
+              onInput={(event) => windTo(event.currentTarget.valueAsNumber)}
+            />
+            <button type="button" aria-label="Forward" aria-disabled={at === last} onClick={() => windTo(at + 1)}>
+              ›
+            </button>
+          </div>
+          <p class="row quiet">
+            <span>{present?.caption}</span>
+            {at < last && mayRun.value && <ForkHere end={trace.moments[at]?.end ?? 0} />}
+          </p>
+        </>
+      )}
+    </div>
+  );
+}
