@@ -16,7 +16,7 @@ export default defineConfig({
   projects: [
     { name: "browser", testMatch: "*.test.ts" },
     { name: "live", testMatch: "live.ts", timeout: 600_000, expect: { timeout: 300_000 } },
-    { name: "bench", testMatch: "bench.ts", workers: 1, timeout: 600_000 },
+    { name: "bench", testMatch: "*.bench.ts", workers: 1, timeout: 600_000 },
     { name: "cookbook", testMatch: "cookbook.ts", timeout: 1_200_000 },
   ],
 });

@@ -17,11 +17,14 @@ const HOT_PACKAGES = [
 ];
 const SMALL = ["-gcflags=all=-l", ...HOT_PACKAGES.map((pattern) => `-gcflags=${pattern}=`)];
 
-/** Builds a program of wasm/ and returns it gzipped. */
-export function buildGo(
-  name: string,
-  { small, maxMemoryBytes }: { small?: boolean; maxMemoryBytes?: number },
-): Uint8Array {
+interface Build {
+  small?: boolean;
+  maxMemoryBytes?: number;
+  compress?: typeof gzipped;
+}
+
+/** Builds a program of wasm/ and returns it compressed. */
+export function buildGo(name: string, { small, maxMemoryBytes, compress = gzipped }: Build): Uint8Array {
   const output = join(cacheDir, `${name}.wasm`);
   execFileSync(
     "go",
@@ -42,7 +45,7 @@ export function buildGo(
     },
   );
   const program = readFileSync(output);
-  return gzipped(name, maxMemoryBytes ? withMemoryLimit(program, maxMemoryBytes) : program);
+  return compress(name, maxMemoryBytes ? withMemoryLimit(program, maxMemoryBytes) : program);
 }
 
 /** Gives a module's memory a maximum, for which Go's linker has no flag. */

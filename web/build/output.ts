@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { type BuildOptions, buildSync } from "esbuild";
 
 export const web = fileURLToPath(new URL("..", import.meta.url));
@@ -53,6 +53,7 @@ export function bundle(entry: string, options: BuildOptions = {}): Uint8Array {
   const { outputFiles } = buildSync({
     ...BUNDLED,
     entryPoints: [entry],
+    loader: { ".wasm": "binary" },
     ...options,
     // It must come from the toolchain that built the programs.
     alias: { "go-wasm-exec": join(goRoot, "lib/wasm/wasm_exec.js"), ...options.alias },
@@ -67,10 +68,20 @@ export function bundle(entry: string, options: BuildOptions = {}): Uint8Array {
  * small on hosts that do not compress, and no host inflates it on the way.
  */
 export function gzipped(name: string, content: Uint8Array): Uint8Array {
+  return remembered(name, content, () => gzipSync(content, { level: 9 }));
+}
+
+/** A quarter smaller than gzip, but slow to make, and the browser needs a decoder for it. */
+export function brotliCompressed(name: string, content: Uint8Array): Uint8Array {
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 10, [constants.BROTLI_PARAM_LGWIN]: 24 };
+  return remembered(`${name}.br`, content, () => brotliCompressSync(content, { params }));
+}
+
+function remembered(name: string, content: Uint8Array, compress: () => Uint8Array): Uint8Array {
   const kept = join(cacheDir, `${name}-${hashOf(content)}.gz`);
   if (!existsSync(kept)) {
     for (const old of readdirSync(cacheDir)) if (old.startsWith(`${name}-`)) rmSync(join(cacheDir, old));
-    writeFileSync(kept, gzipSync(content, { level: 9 }));
+    writeFileSync(kept, compress());
   }
   return readFileSync(kept);
 }

@@ -4,7 +4,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildGo } from "./go";
 import { buildLessons } from "./lessons";
-import { addAsset, addSplitModule, bundle, dist, hashOf, web } from "./output";
+import { addAsset, addSplitModule, brotliCompressed, bundle, dist, hashOf, web } from "./output";
 import { buildPython } from "./python";
 import { catalogAsset, toolkitRunners } from "./toolkits";
 
@@ -16,8 +16,11 @@ cpSync(join(web, "public"), dist, { recursive: true });
 buildLessons();
 
 const assets: typeof ASSETS = {
-  engine: addAsset("engine.wasm.gzbin", buildGo("engine", { small: true })),
-  engineWorker: addAsset("engine.js", bundle("src/engine/worker.ts", { format: "iife" })),
+  engine: addAsset("engine.wasm.brbin", buildGo("engine", { small: true, compress: brotliCompressed })),
+  engineWorker: addAsset(
+    "engine.js",
+    bundle("src/engine/worker.ts", { format: "iife", define: { "import.meta.url": "location.href" } }),
+  ),
   markdown: addAsset("markdown.wasm.gzbin", buildGo("markdown", { small: true })),
   markdownWorker: addAsset("markdown.js", bundle("src/engine/markdown-worker.ts", { format: "iife" })),
   catalog: catalogAsset(),

@@ -21,4 +21,10 @@ declare module "go-wasm-exec";
 
 declare module "pdfjs-dist/legacy/build/pdf.worker.mjs";
 
+/** The bundler turns it into its bytes. */
+declare module "brotli-dec-wasm/web/bg.wasm" {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}
+
 declare module "*.css";

@@ -24,8 +24,12 @@ export interface GoListener {
   died(reason: string): void;
 }
 
-/** Starts a gzipped Go program in this worker, and returns the functions that it serves. */
-export async function startGo<Exports>(gzipped: ArrayBuffer, listener: GoListener): Promise<Exports> {
+export function gunzip(gzipped: ArrayBuffer): ReadableStream {
+  return new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
+}
+
+/** Starts a Go program in this worker, and returns the functions that it serves. */
+export async function startGo<Exports>(program: BodyInit, listener: GoListener): Promise<Exports> {
   const go = new scope.Go();
   const decoder = new TextDecoder();
   let lastWords = "";
@@ -48,8 +52,7 @@ export async function startGo<Exports>(gzipped: ArrayBuffer, listener: GoListene
     listener.died(causeOfDeath(lastWords || String(event.reason)));
   });
 
-  const inflated = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const response = new Response(inflated, { headers: { "content-type": "application/wasm" } });
+  const response = new Response(program, { headers: { "content-type": "application/wasm" } });
   const { instance } = await WebAssembly.instantiateStreaming(response, go.importObject);
   return new Promise((resolve) => {
     scope.goReady = (exports) => resolve(exports as Exports);

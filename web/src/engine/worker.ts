@@ -2,6 +2,7 @@
 // a request lasts, and the connections to the runners.
 import type { Progress } from "../api/options";
 import { startGo } from "../go";
+import { unbrotli } from "./brotli";
 import { cacheGet, cachePut } from "./cache";
 import { directly, exchange, type Transport } from "./exchange";
 import { type FromWorker, messageOf, type RequestServices, type ToolResponse, type ToWorker } from "./messages";
@@ -26,7 +27,10 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
   switch (data.kind) {
     case "load":
       try {
-        engine = await startGo<Engine>(data.wasm, { print() {}, died: (reason) => post({ kind: "died", reason }) });
+        engine = await startGo<Engine>(await unbrotli(data.wasm), {
+          print() {},
+          died: (reason) => post({ kind: "died", reason }),
+        });
         post({ kind: "ready" });
       } catch (error) {
         post({ kind: "died", reason: messageOf(error) });

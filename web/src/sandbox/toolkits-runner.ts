@@ -1,9 +1,9 @@
-import { startGo } from "../go";
+import { gunzip, startGo } from "../go";
 import { serveRunner } from "./serve";
 
 serveRunner(async ({ wasm }, engine) => {
   if (!wasm) throw new Error("the toolkits were not handed their program");
   Object.assign(globalThis, { sendToEngine: engine.send, reportProgress: engine.progress });
-  const toolkits = await startGo<{ receive(message: string): void }>(wasm, { print() {}, died: engine.died });
+  const toolkits = await startGo<{ receive(message: string): void }>(gunzip(wasm), { print() {}, died: engine.died });
   return (message) => toolkits.receive(message);
 });

@@ -1,4 +1,6 @@
-// ./build.sh bench: Loupe beside a bare fetch loop, in one page and against one local endpoint.
+// ./build.sh bench: Loupe beside Vercel's AI SDK and a bare fetch loop, in one page and against one local endpoint.
+import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
 import { expect, firstDownloadBytes, test } from "./support/playground";
 import { calls, says } from "./support/servers";
 
@@ -8,43 +10,27 @@ const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 /** Runs in the page, and returns the answer and the milliseconds that it took. */
 async function contend([name, project]) {
   const from = performance.now();
-  if (name === "loupe") {
-    let last = {};
-    for await (const event of (await window.loupe).run(project)) last = event;
-    return [last.content, performance.now() - from];
-  }
-  for (const messages = [{ role: "user", content: project.prompt }]; ; ) {
-    const request = {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify({ messages }),
-    };
-    const lines = (await (await fetch(`${project.model.base_url}/chat/completions`, request)).text()).split("\n");
-    const deltas = lines
-      .filter((line) => line.startsWith("data: {"))
-      .map((line) => JSON.parse(line.slice(6)).choices[0]?.delta);
-    const call = deltas[0].tool_calls?.[0];
-    if (!call) return [deltas.map((delta) => delta?.content ?? "").join(""), performance.now() - from];
-    const { a, b } = JSON.parse(call.function.arguments);
-    messages.push(
-      { role: "assistant", tool_calls: [call] },
-      { role: "tool", tool_call_id: call.id, content: `${a + b}` },
-    );
-  }
+  return [await window.contenders[name](project), performance.now() - from];
 }
+
+test.beforeAll(async ({ api }) => {
+  const entryPoints = [fileURLToPath(new URL("support/contenders.ts", import.meta.url))];
+  const { outputFiles } = buildSync({ entryPoints, bundle: true, minify: true, write: false });
+  await api.page.addScriptTag({ content: outputFiles[0].text });
+});
 
 const turns = (count) => Array.from({ length: count }, (_, a) => calls(["add", { a, b: 1 }]));
 const words = Array.from({ length: 20_000 }, (_, i) => `w${i} `);
 
-for (const [work, replies, answer] of [
-  ["50 tool turns", turns(50), "Done."],
-  ["500 tool turns", turns(500), "Done."],
-  ["20,000 streamed chunks", [says(words)], words.join("")],
+for (const [work, replies, answer, rivals] of [
+  ["50 tool turns", turns(50), "Done.", ["aiSDK", "bare"]],
+  ["500 tool turns", turns(500), "Done.", ["bare"]],
+  ["20,000 streamed chunks", [says(words)], words.join(""), ["aiSDK", "bare"]],
 ]) {
   test(work, async ({ api, endpoint }) => {
     const project = api.project("func Add(a, b int) int { return a + b }", { max_turns: 1000 });
     await api.describe(project);
-    const times = { loupe: [], bare: [] };
+    const times = Object.fromEntries(["loupe", ...rivals].map((name) => [name, []]));
     for (let round = 0; round <= ROUNDS; round++) {
       for (const name of Object.keys(times)) {
         endpoint.script(...replies);
@@ -53,8 +39,9 @@ for (const [work, replies, answer] of [
         if (round > 0) times[name].push(ms);
       }
     }
-    const [loupe, bare] = [median(times.loupe), median(times.bare)];
-    console.log(`${work}: ${loupe.toFixed(0)} ms, ${(loupe / bare).toFixed(2)}× a bare fetch loop`);
+    const loupe = median(times.loupe);
+    const ratios = rivals.map((name) => `${(loupe / median(times[name])).toFixed(2)}× ${name}`);
+    console.log(`${work}: ${loupe.toFixed(0)} ms, ${ratios.join(", ")}`);
   });
 }
 
