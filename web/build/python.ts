@@ -24,7 +24,7 @@ export function buildPython(): (typeof ASSETS.runners)[string] {
 
 /** No two snapshots are the same, so one is kept for as long as what went into it is unchanged. */
 function snapshot(): Uint8Array {
-  const maker = join(web, "build/python-snapshot.mjs");
+  const maker = join(web, "build/python-snapshot.ts");
   const sources = readdirSync(join(web, "python/loupe"), { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".py"))
     .sort()
@@ -33,7 +33,7 @@ function snapshot(): Uint8Array {
   const kept = join(cacheDir, `snapshot-${key}.bin`);
   if (!existsSync(kept)) {
     for (const old of readdirSync(cacheDir)) if (old.startsWith("snapshot-")) rmSync(join(cacheDir, old));
-    execFileSync(process.execPath, [maker, join(web, "python/loupe"), kept], { stdio: "inherit" });
+    execFileSync(process.execPath, ["--import", "tsx", maker, join(web, "python/loupe"), kept], { cwd: web, stdio: "inherit" });
   }
   return readFileSync(kept);
 }

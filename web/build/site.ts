@@ -4,6 +4,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildGo } from "./go";
 import { buildLessons } from "./lessons";
+import { writeLicences } from "./licences";
 import { addAsset, addSplitModule, brotliCompressed, bundle, dist, hashOf, web } from "./output";
 import { buildPython } from "./python";
 import { catalogAsset, toolkitRunners } from "./toolkits";
@@ -14,6 +15,7 @@ rmSync(dist, { recursive: true, force: true });
 cpSync(join(web, "public"), dist, { recursive: true });
 
 buildLessons();
+writeLicences();
 
 const assets: typeof ASSETS = {
   engine: addAsset("engine.wasm.brbin", buildGo("engine", { small: true, compress: brotliCompressed })),
