@@ -15,6 +15,10 @@ import (
 // LogVersion is the version of the log format that this package writes.
 const LogVersion = 1
 
+// maxRunDepth bounds the cost of a log from elsewhere: each event counts once
+// for every run that encloses it.
+const maxRunDepth = 64
+
 // Log is the events of a run, or of the runs of a conversation one after
 // another. It survives encoding/json whole.
 type Log []Event
@@ -33,13 +37,15 @@ var eventTypes = func() map[string]reflect.Type {
 
 func typeName(event Event) string { return reflect.TypeOf(event).Elem().Name() }
 
-// UnmarshalJSON reads a list of events. It refuses a log of a newer version.
+// UnmarshalJSON reads a list of events. It refuses a log of a newer version,
+// and one whose runs are nested more than 64 deep.
 func (l *Log) UnmarshalJSON(data []byte) error {
 	list := gjson.ParseBytes(data)
 	if !list.IsArray() && list.Type != gjson.Null {
 		return errors.New("a log must be a list of events")
 	}
 	*l = nil
+	depths := map[string]int{} // from 1
 	for i, item := range list.Array() {
 		name := item.Get("type").Str
 		if name == "RunStarted" && item.Get("version").Int() > LogVersion {
@@ -51,6 +57,12 @@ func (l *Log) UnmarshalJSON(data []byte) error {
 		event, _ := reflect.TypeAssert[Event](reflect.New(eventTypes[name]))
 		if err := json.Unmarshal([]byte(item.Raw), event); err != nil {
 			return fmt.Errorf("event %d (%s): %w", i+1, name, err)
+		}
+		if head := event.Head(); depths[head.RunID] == 0 {
+			if depths[head.ParentRunID] > maxRunDepth {
+				return fmt.Errorf("the run of event %d is nested deeper than the limit of %d", i+1, maxRunDepth)
+			}
+			depths[head.RunID] = depths[head.ParentRunID] + 1
 		}
 		*l = append(*l, event)
 	}
@@ -115,9 +127,11 @@ func (l Log) index() runIndex {
 // replay reads one run's state from its events. The state is usable even with an error.
 func (index runIndex) replay(runID string) (*state, error) {
 	s := newState(runID)
+	s.replaying = true
 	for _, event := range index[runID] {
 		s.apply(event)
 	}
+	s.replaying = false
 	if s.start == nil {
 		return s, fmt.Errorf("the events lack the start of the run %q", runID)
 	}

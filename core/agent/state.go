@@ -23,6 +23,8 @@ type state struct {
 	session  Session
 	// sharing holds the runs that work on this session: its own, and its members' at any depth.
 	sharing map[string]bool
+	// replaying is set while a log is read, when nothing else holds the session.
+	replaying bool
 
 	model     chat.ModelInfo
 	system    string
@@ -107,11 +109,27 @@ func (s *state) applyToSession(event Event) {
 	}
 	switch event := event.(type) {
 	case *RunStarted:
-		s.session = event.Session
+		s.session = event.Session.with(&Changes{}) // a copy, which a replay may change
 	case *RunContinued:
-		s.session = s.session.with(event.Changes)
+		s.change(event.Changes)
 	case *ToolCallCompleted:
-		s.session = s.session.with(event.Changes)
+		s.change(event.Changes)
+	}
+}
+
+// change works in place during a replay, where a copy for each change would
+// cost the square of the log's length.
+func (s *state) change(changes *Changes) {
+	if changes == nil || !s.replaying || s.session.State == nil {
+		s.session = s.session.with(changes)
+		return
+	}
+	maps.Copy(s.session.State, changes.Set)
+	for _, key := range changes.Removed {
+		delete(s.session.State, key)
+	}
+	if changes.Memories != nil {
+		s.session.Memories = *changes.Memories
 	}
 }
 

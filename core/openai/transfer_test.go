@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -14,6 +13,7 @@ import (
 
 	"loupe/core/chat"
 	"loupe/core/fetch"
+	"loupe/core/internal/cost"
 )
 
 // lingering returns a client whose endpoint sends a part every minute, and then
@@ -105,15 +105,6 @@ func (e *endless) Read(into []byte) (int, error) {
 	return n, nil
 }
 
-// allocated stands in for cost: work that grows with the square of the input copies as much.
-func allocated(work func()) int {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	work()
-	runtime.ReadMemStats(&after)
-	return int(after.TotalAlloc - before.TotalAlloc)
-}
-
 func TestEndlessRepliesStopAtALimit(t *testing.T) {
 	filler := strings.Repeat("x", 4000)
 	for _, c := range []struct {
@@ -127,12 +118,12 @@ func TestEndlessRepliesStopAtALimit(t *testing.T) {
 	} {
 		body := &endless{text: c.repeated}
 		var got outcome
-		cost := allocated(func() {
+		spent := cost.Allocated(func() {
 			got = complete(t.Context(), streaming("chat", io.MultiReader(strings.NewReader(c.opening), body)), testRequest())
 		})
 		wantError(t, got.err, fmt.Sprintf("limit of %d MB", c.megabytes))
-		if body.sent > (c.megabytes+1)<<20 || cost > 20*body.sent || len(got.Raw) > 2*evidenceEndBytes+100 {
-			t.Errorf("%s: read %d bytes, allocated %d, kept %d", c.name, body.sent, cost, len(got.Raw))
+		if body.sent > (c.megabytes+1)<<20 || spent > 20*body.sent || len(got.Raw) > 2*evidenceEndBytes+100 {
+			t.Errorf("%s: read %d bytes, allocated %d, kept %d", c.name, body.sent, spent, len(got.Raw))
 		}
 	}
 }
@@ -145,8 +136,8 @@ func TestManyCallsCostLittleEach(t *testing.T) {
 	}
 	body := calling(chunks...)
 	var got outcome
-	if cost := allocated(func() { got = readBody("chat", body, 100) }); len(got.Message.Calls) != count || cost > 100*len(body) {
-		t.Errorf("got %d calls (%v), allocating %d for %d bytes", len(got.Message.Calls), got.err, cost, len(body))
+	if spent := cost.Allocated(func() { got = readBody("chat", body, 100) }); len(got.Message.Calls) != count || spent > 100*len(body) {
+		t.Errorf("got %d calls (%v), allocating %d for %d bytes", len(got.Message.Calls), got.err, spent, len(body))
 	}
 }
 
