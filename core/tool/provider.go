@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"sync"
+
+	"loupe/core/internal/recent"
 )
 
 // Provider is an entry in an agent's list of tools: a [Tool], a [Toolkit], a
@@ -50,14 +52,18 @@ func (l List) Provide(ctx context.Context, scope Scope) ([]Tool, error) {
 // Factory chooses tools or knowledge when a run starts.
 //
 // What it makes is kept under a key: that of CacheKey, else the user id, else
-// the session id. With none of them, or with NoCache, it runs every time.
+// the session id. With none of them, or with NoCache, it runs every time. The
+// 1024 keys that were used last are kept.
 type Factory struct {
 	Make     func(ctx context.Context, run *RunContext) (Provider, error)
 	CacheKey func(ctx context.Context, run *RunContext) (string, error)
 	NoCache  bool
 
-	made sync.Map // key → Provider
+	keeping sync.Mutex
+	made    recent.Cache[Provider]
 }
+
+const maxFactoryKeys = 1024
 
 // Provide returns the tools of what the factory makes, or made before.
 func (f *Factory) Provide(ctx context.Context, scope Scope) ([]Tool, error) {
@@ -65,8 +71,7 @@ func (f *Factory) Provide(ctx context.Context, scope Scope) ([]Tool, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the factory's cache key function failed: %w", err)
 	}
-	kept, _ := f.made.Load(key)
-	provider, ok := kept.(Provider)
+	provider, ok := f.made.Get(key)
 	if !ok {
 		if provider, err = f.Make(ctx, scope.Run); err != nil {
 			return nil, fmt.Errorf("the factory failed: %w", err)
@@ -75,11 +80,21 @@ func (f *Factory) Provide(ctx context.Context, scope Scope) ([]Tool, error) {
 			provider = List{}
 		}
 		if key != "" {
-			kept, _ = f.made.LoadOrStore(key, provider) // runs that began together share one too
-			provider, _ = kept.(Provider)
+			provider = f.keep(key, provider)
 		}
 	}
 	return provider.Provide(ctx, scope)
+}
+
+// keep returns what is now kept under the key, so that runs which began together share one too.
+func (f *Factory) keep(key string, provider Provider) Provider {
+	f.keeping.Lock()
+	defer f.keeping.Unlock()
+	if first, ok := f.made.Get(key); ok {
+		return first
+	}
+	f.made.Put(key, provider, 1.0/maxFactoryKeys)
+	return provider
 }
 
 func (f *Factory) key(ctx context.Context, run *RunContext) (string, error) {

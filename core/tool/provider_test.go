@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -111,5 +112,23 @@ func TestFactoryFailureIsNotKept(t *testing.T) {
 	failure = nil
 	if tools, _ := provide(t, factory, scope); tools != nil {
 		t.Errorf("got %v from a factory that made nothing", tools)
+	}
+}
+
+func TestAFactoryForgetsTheKeysThatWereUsedLongestAgo(t *testing.T) {
+	made := map[string]int{}
+	factory := &tool.Factory{Make: func(_ context.Context, run *tool.RunContext) (tool.Provider, error) {
+		made[run.UserID]++
+		return tool.List{}, nil
+	}}
+	for i := range 1025 {
+		for _, user := range []string{"regular", strconv.Itoa(i % 1024)} {
+			if _, err := factory.Provide(t.Context(), tool.Scope{Run: &tool.RunContext{UserID: user}}); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	if made["regular"] != 1 || made["0"] != 2 {
+		t.Errorf("made %d for the regular user, and %d for the first of the others", made["regular"], made["0"])
 	}
 }
