@@ -17,6 +17,8 @@ import (
 const (
 	maxTools       = 512
 	maxOpenAITools = 128
+	// Each warning about a name compares it with every tool's.
+	maxUnknownNames = 10
 )
 
 // Offer is a tool with the agent's options applied.
@@ -104,6 +106,7 @@ func (r *run) offers() ([]Offer, error) {
 
 	var offers []Offer
 	known, taken, count := map[string]bool{}, map[string]bool{}, 0
+	included, excluded := setOf(r.agent.IncludeTools), setOf(r.agent.ExcludeTools)
 	for _, t := range tools {
 		declared := t.Name
 		if adjust := r.agent.ToolOptions[declared]; adjust != nil {
@@ -116,33 +119,45 @@ func (r *run) offers() ([]Offer, error) {
 			continue
 		}
 		taken[t.Name] = true
-		listed := func(names []string) bool { return slices.Contains(names, t.Name) || slices.Contains(names, declared) }
-		o := Offer{Tool: t, Excluded: listed(r.agent.ExcludeTools) || r.agent.IncludeTools != nil && !listed(r.agent.IncludeTools)}
-		if o.Function, err = functionOf(t); err != nil {
-			o.Fault = fmt.Errorf("%s: %w", t.Name, err)
-		}
+		listed := func(names map[string]bool) bool { return names[t.Name] || names[declared] }
+		o := Offer{Tool: t, Excluded: listed(excluded) || r.agent.IncludeTools != nil && !listed(included)}
 		if offers = append(offers, o); !o.Excluded {
 			count++
+		}
+	}
+	if count > maxTools {
+		return nil, fmt.Errorf("there are %d tools, and the limit is %d", count, maxTools)
+	}
+	for i, o := range offers {
+		if offers[i].Function, err = functionOf(o.Tool); err != nil {
+			offers[i].Fault = fmt.Errorf("%s: %w", o.Tool.Name, err)
 		}
 	}
 
 	r.warnOfUnknown("include_tools", r.agent.IncludeTools, known)
 	r.warnOfUnknown("exclude_tools", r.agent.ExcludeTools, known)
 	r.warnOfUnknown("tool_options", slices.Sorted(maps.Keys(r.agent.ToolOptions)), known)
-	switch {
-	case count > maxTools:
-		return nil, fmt.Errorf("there are %d tools, and the limit is %d", count, maxTools)
-	case count > maxOpenAITools:
+	if count > maxOpenAITools {
 		r.notice("", "There are %d tools; OpenAI refuses more than %d.", count, maxOpenAITools)
 	}
 	return offers, nil
 }
 
-func (r *run) warnOfUnknown(setting string, names []string, known map[string]bool) {
+func setOf(names []string) map[string]bool {
+	set := map[string]bool{}
 	for _, name := range names {
-		if !known[name] {
-			r.notice("", "%s names %q, which is not a tool.%s", setting, name, suggest.Nearest(name, slices.Collect(maps.Keys(known))))
-		}
+		set[name] = true
+	}
+	return set
+}
+
+func (r *run) warnOfUnknown(setting string, names []string, known map[string]bool) {
+	unknown := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return known[name] })
+	for _, name := range unknown[:min(len(unknown), maxUnknownNames)] {
+		r.notice("", "%s names %q, which is not a tool.%s", setting, name, suggest.Nearest(name, slices.Collect(maps.Keys(known))))
+	}
+	if len(unknown) > maxUnknownNames {
+		r.notice("", "%s has %d more names that are not tools.", setting, len(unknown)-maxUnknownNames)
 	}
 }
 

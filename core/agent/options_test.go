@@ -64,6 +64,9 @@ func TestToolCountLimits(t *testing.T) {
 	a, _ = scripted(tools)
 	_, err := a.Run(t.Context(), agent.Input{})
 	mentions(t, err, "limit is 512")
+	a, _ = scripted(tools)
+	a.IncludeTools = append(slices.Repeat([]string{"t"}, 1000), "t1")
+	mentions(t, notices(run(t, a).Log), "Nearest: t0", "990 more names")
 }
 
 func TestStrict(t *testing.T) {

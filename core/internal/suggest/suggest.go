@@ -9,12 +9,16 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
+// maxCompared bounds the work for a name of any length.
+const maxCompared = 100
+
 // Nearest returns a sentence, with a leading space, that offers up to three of
 // the known names closest to name. It is empty if none is known.
 func Nearest(name string, known []string) string {
 	if len(known) == 0 {
 		return ""
 	}
+	name = name[:min(len(name), maxCompared)]
 	distances := map[string]int{}
 	for _, candidate := range known {
 		distances[candidate] = levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
