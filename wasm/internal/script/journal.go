@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 	"sync"
 
@@ -32,18 +31,24 @@ type journal struct {
 	// stretches holds the events of each run call that ended, and unfinished those of the next.
 	stretches  map[string]agent.Log
 	unfinished agent.Log
+	ends       map[string]agent.Event
 	inputs     map[string]agent.Decision
+	// last is set if the log ends in the script's own work, to the step before
+	// that. The replay ends there, and printed is what the log shows after it.
+	last    string
+	printed string
 }
 
 func (j *journal) init() {
 	j.counts, j.answers = map[string]int{}, map[string]string{}
-	j.stretches, j.inputs = map[string]agent.Log{}, map[string]agent.Decision{}
+	j.stretches, j.ends, j.inputs = map[string]agent.Log{}, map[string]agent.Event{}, map[string]agent.Decision{}
 }
 
 // read sorts an earlier execution's events by step. It lifts the script's runs
 // out of the outermost, so that each is again as its agent wrote it.
-func (j *journal) read(events agent.Log, outermost string) {
+func (j *journal) read(events agent.Log, outermost string) error {
 	j.replay = true
+	var printed []string
 	for _, event := range events {
 		if head := event.Head(); head.ParentRunID == outermost && head.ParentCallID == "" {
 			head.ParentRunID = ""
@@ -54,12 +59,66 @@ func (j *journal) read(events agent.Log, outermost string) {
 			if !strings.HasPrefix(event.Step, fetchStep) {
 				j.stretches[event.Step], j.unfinished = j.unfinished, nil
 			}
+			if strings.HasPrefix(event.Step, runStep) {
+				if j.ends[event.Step] = endIn(event.Answer); j.ends[event.Step] == nil {
+					return fmt.Errorf("the log is damaged: its record of the step %.40q holds no end of a run", event.Step)
+				}
+				j.last, printed = event.Step, nil
+			}
 			continue
 		case *agent.RunContinued:
-			maps.Copy(j.inputs, answersIn(event.Decisions))
+			for id, answer := range answersIn(event.Decisions) {
+				if _, known := j.inputs[id]; !known {
+					j.inputs[id], j.last, printed = answer, id, nil
+				}
+			}
+		case *agent.Output:
+			printed = append(printed, event.Text)
+		case *agent.Notice, *agent.RunError, *agent.RunCancelled:
+		default:
+			j.last = ""
 		}
 		j.unfinished = append(j.unfinished, event)
 	}
+	if j.last != "" {
+		j.printed = strings.Join(printed, "")
+	}
+	return nil
+}
+
+// endIn returns what a run call returned to the script, or nil if the record holds something else.
+func endIn(record string) agent.Event {
+	var recorded agent.Log
+	if json.Unmarshal([]byte(record), &recorded) != nil || len(recorded) != 1 {
+		return nil
+	}
+	switch end := recorded[0].(type) {
+	case *agent.RunCompleted, *agent.RunPaused:
+		return end
+	}
+	return nil
+}
+
+// pass notes that the log has answered a step.
+func (j *journal) pass(step string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.replay = j.replay && step != j.last
+}
+
+// unprinted returns the part of what the script prints that the log lacks.
+func (j *journal) unprinted(text string) string {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.replay {
+		return ""
+	}
+	if rest, repeated := strings.CutPrefix(j.printed, text); repeated {
+		j.printed = rest
+		return ""
+	}
+	text, j.printed = strings.TrimPrefix(text, j.printed), ""
+	return text
 }
 
 // next names the next step of a kind.

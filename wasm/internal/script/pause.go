@@ -69,6 +69,7 @@ func (s *Session) Input(ctx context.Context, caller, prompt string) (string, err
 	id := s.journal.next(strings.TrimSuffix(string(Stdin)+"_"+caller, "_"))
 	arguments, _ := rpc.Marshal(map[string]string{"prompt": prompt}) // strings always encode
 	answer, answered := s.journal.inputs[id]
+	s.journal.pass(id)
 	for !answered {
 		s.journal.catchUp()
 		s.mu.Lock()

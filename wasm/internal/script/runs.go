@@ -43,7 +43,7 @@ func (s *Session) Run(ctx context.Context, caller string, call protocol.RunCall,
 	case r.runID != "":
 		r.log = slices.Clip(s.logs[r.runID])
 	case r.first:
-		r.log = slices.Clip(s.request.Load().History)
+		r.log = slices.Clip(s.trace.history)
 	default:
 		r.log = slices.Clip(s.logs[call.Previous])
 	}
@@ -84,10 +84,9 @@ func (s *Session) runForTool(ctx context.Context, r *stretch) (agent.Event, erro
 
 func (s *Session) runForScript(r *stretch) (end agent.Event, err error) {
 	step := s.journal.next(runStep)
-	var recorded agent.Log
-	if recorded.UnmarshalJSON([]byte(s.journal.answers[step])) == nil && len(recorded) == 1 {
-		end = recorded[0]
+	if end = s.journal.ends[step]; end != nil {
 		r.replay(s.journal.stretches[step])
+		s.journal.pass(step)
 	} else if end, err = s.runLive(r); err == nil {
 		s.record(step, agent.Log{end})
 	} else {
@@ -109,7 +108,13 @@ func (s *Session) runForScript(r *stretch) (end agent.Event, err error) {
 
 // runLive runs until there is something to return to the script.
 func (s *Session) runLive(r *stretch) (agent.Event, error) {
-	r.replay(s.journal.catchUp())
+	logged := s.journal.catchUp()
+	r.replay(logged)
+	for _, event := range logged { // the log may end between a run's answer and its record
+		if _, done := event.(*agent.RunCompleted); done && event.Head().RunID == r.runID {
+			return event, nil
+		}
+	}
 	for {
 		events, err := s.events(s.ctx, r, s.takeDecisions())
 		if err != nil {

@@ -33,7 +33,7 @@ type Request struct {
 	Context context.Context
 	// Cast builds the agent of a run call. The first call's input is the project's to change.
 	Cast func(call protocol.RunCall, first bool) (*agent.Agent, agent.Input, protocol.Diagnostics)
-	// History is the conversation before the script.
+	// History is the conversation before the script. Only the first request's counts.
 	History agent.Log
 	// Limit is how long the script may work between two waits.
 	Limit time.Duration
@@ -108,11 +108,15 @@ func (s *Session) Begin(emit func(agent.Event)) {
 }
 
 // Replay is [Session.Begin] for a script whose earlier execution wrote events.
+// They may begin with the conversation's earlier runs.
 func (s *Session) Replay(events agent.Log, decisions map[string]agent.Decision, emit func(agent.Event)) error {
-	if err := s.trace.follow(events); err != nil {
+	own, err := s.trace.follow(events)
+	if err != nil {
 		return err
 	}
-	s.journal.read(events, s.trace.outermost)
+	if err := s.journal.read(own, s.trace.outermost); err != nil {
+		return err
+	}
 	s.decide(decisions)
 	s.trace.notice("The script was replayed from the log to get here. What finished tools did to its variables is lost.")
 	s.Begin(emit)
@@ -198,7 +202,7 @@ func (s *Session) execute() error {
 
 // Print logs what the script printed, unless an earlier execution has.
 func (s *Session) Print(text string) {
-	if !s.journal.replaying() && s.ctx.Err() == nil {
+	if text = s.journal.unprinted(text); text != "" && s.ctx.Err() == nil {
 		s.trace.own(&agent.Output{Text: text})
 	}
 }

@@ -33,8 +33,13 @@ type payer struct{}
 func (payer) Info() chat.ModelInfo { return chat.ModelInfo{ID: "payer"} }
 
 func (payer) Complete(_ context.Context, request chat.Request, _ func(chat.Progress)) (chat.Reply, error) {
-	prompt := request.Messages[0].Text
-	if len(request.Messages) > 1 {
+	var prompt string
+	for _, message := range request.Messages {
+		if message.Role == chat.User {
+			prompt = message.Text
+		}
+	}
+	if request.Messages[len(request.Messages)-1].Role != chat.User {
 		return chat.Reply{Message: chat.Message{Text: prompt}}, nil
 	}
 	return chat.Reply{Message: chat.Message{Calls: []chat.Call{{ID: "pay_" + prompt, Name: "pay", Arguments: "{}"}}}}, nil

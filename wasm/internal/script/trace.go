@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -39,18 +40,20 @@ func (t *trace) init(history agent.Log) {
 	t.history, t.ready, t.warned = history, make(chan struct{}, 1), map[string]bool{}
 }
 
-// follow takes over from the events of an earlier execution.
-func (t *trace) follow(events agent.Log) error {
+// follow takes over from an earlier execution, and returns its events. Those before them are history.
+func (t *trace) follow(events agent.Log) (own agent.Log, err error) {
 	if t.outermost = lastOutermost(events); t.outermost == "" {
-		return errors.New("there is no run to resume: the events hold no RunStarted")
+		return nil, errors.New("there is no run to resume: the events hold no RunStarted")
 	}
-	for _, event := range events {
+	start := slices.IndexFunc(events, func(event agent.Event) bool { return event.Head().RunID == t.outermost })
+	t.history, own = slices.Concat(t.history, events[:start]), events[start:]
+	for _, event := range own {
 		if _, done := event.(*agent.RunCompleted); done && event.Head().RunID == t.outermost {
-			return errors.New("there is nothing to resume: the run has completed")
+			return nil, errors.New("there is nothing to resume: the run has completed")
 		}
 		t.count(event)
 	}
-	return nil
+	return own, nil
 }
 
 func lastOutermost(log agent.Log) (runID string) {
