@@ -8,10 +8,10 @@ package agent
 import (
 	"context"
 	"iter"
-	"sync"
 	"time"
 
 	"loupe/core/chat"
+	"loupe/core/internal/recent"
 	"loupe/core/tool"
 )
 
@@ -48,8 +48,8 @@ type Agent struct {
 	ToolOptions map[string]func(*tool.Tool)
 	// ToolHooks wrap every tool, outside the tool's own.
 	ToolHooks []tool.Wrapper
-	// Cache keeps the results of tools that ask for it. If nil, they are kept in
-	// memory, or in files for a tool with a CacheDir.
+	// Cache keeps the results of tools that ask for it. If nil, the 64 MB used
+	// last are kept in memory, or all in files for a tool with a CacheDir.
 	Cache Cache
 
 	// ToolCallLimit, unless nil, is how many calls the model may ask for in a run.
@@ -85,7 +85,7 @@ type Agent struct {
 	// DebugMode adds a [Debug] event for each step.
 	DebugMode bool
 
-	results sync.Map // the default cache
+	results recent.Cache[[]byte] // the default cache
 }
 
 // Input starts a run.

@@ -10,10 +10,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"loupe/core/internal/jsonutil"
+	"loupe/core/internal/recent"
 	"loupe/core/tool"
 )
 
@@ -28,6 +28,7 @@ type Cache interface {
 const (
 	cacheEntryVersion = 1
 	defaultCacheTTL   = 3600
+	maxCachedBytes    = 64 << 20
 )
 
 type cacheEntry struct {
@@ -83,12 +84,11 @@ func (j *job) remember(ctx context.Context, key string, value any) {
 	}
 }
 
-type defaultCache struct{ memory *sync.Map }
+type defaultCache struct{ memory *recent.Cache[[]byte] }
 
 func (c defaultCache) Get(_ context.Context, dir, key string) ([]byte, error) {
 	if dir == "" {
-		kept, _ := c.memory.Load(key)
-		entry, _ := kept.([]byte)
+		entry, _ := c.memory.Get(key)
 		return entry, nil
 	}
 	entry, err := os.ReadFile(filepath.Join(dir, key+".json"))
@@ -100,7 +100,7 @@ func (c defaultCache) Get(_ context.Context, dir, key string) ([]byte, error) {
 
 func (c defaultCache) Put(_ context.Context, dir, key string, entry []byte) error {
 	if dir == "" {
-		c.memory.Store(key, entry)
+		c.memory.Put(key, entry, float64(len(key)+len(entry))/maxCachedBytes)
 		return nil
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {

@@ -14,6 +14,9 @@ import (
 	"loupe/wasm/internal/runner"
 )
 
+// maxDeclaredTools leaves room for filters and teams, which offer each agent only some.
+const maxDeclaredTools = 4 * 512
+
 // declaredEntry is a tool or toolkit of the source.
 type declaredEntry struct {
 	name string
@@ -22,6 +25,10 @@ type declaredEntry struct {
 
 // declare builds the source's tools, and registers them and their toolkits by name.
 func (b *blueprint) declare(declaration protocol.Declaration) (entries []declaredEntry) {
+	if count := len(declaration.Tools); count > maxDeclaredTools {
+		b.diagnostics.Add(protocol.Error, 0, "The source has %d tools, and an agent's limit is 512.", count)
+		return nil
+	}
 	revision := fmt.Sprintf("%x", sha256.Sum256([]byte(b.project.Source.Code)))
 	toolkits := map[string]*tool.Toolkit{}
 	for _, declared := range declaration.Toolkits {

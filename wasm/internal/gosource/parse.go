@@ -42,19 +42,26 @@ func Parse(files *token.FileSet, code string) (*ast.File, protocol.Diagnostics) 
 // browser gives WebAssembly.
 const maxNesting = 250
 
-// survey returns the first token, and the line, if any, where brackets or a run
-// of prefixes such as *** and [][][] nest too deep.
+// survey returns the first token, and the line, if any, where brackets, a run of
+// prefixes such as *** and [][][], or else-ifs nest too deep.
 func survey(code string) (first token.Token, tooDeepAt int) {
 	var s scanner.Scanner
 	file := token.NewFileSet().AddFile("", -1, len(code))
 	s.Init(file, []byte(code), nil, 0)
 	depth, operators := 0, 0
+	// chains counts the elses of the statement under way at each depth, and elses all of them.
+	chains, elses, previous := map[int]int{}, 0, token.ILLEGAL
 	for {
 		at, next, _ := s.Scan()
 		first = cmp.Or(first, next)
-		switch next {
+		if previous == token.RBRACE && (next == token.SEMICOLON || next == token.RBRACE) {
+			elses, chains[depth] = elses-chains[depth], 0
+		}
+		switch previous = next; next {
 		case token.EOF:
 			return first, 0
+		case token.ELSE:
+			elses, chains[depth] = elses+1, chains[depth]+1
 		case token.LPAREN, token.LBRACE, token.LBRACK:
 			depth++
 		case token.RPAREN, token.RBRACE, token.RBRACK:
@@ -63,7 +70,7 @@ func survey(code string) (first token.Token, tooDeepAt int) {
 		if operators++; next.IsLiteral() || next == token.COMMA || next == token.SEMICOLON {
 			operators = 0
 		}
-		if depth > maxNesting || operators > 2*maxNesting {
+		if depth > maxNesting || max(operators, elses) > 2*maxNesting {
 			return first, file.Line(at)
 		}
 	}

@@ -5,7 +5,22 @@ export type CallEdit = { result: string } | { arguments: string };
 
 /** The log up to a moment. A call that has only begun there is left for the branch to make. */
 export function cutAt(events: RunEvent[], end: number): RunEvent[] {
-  return events.slice(0, events[end - 1]?.type === "ToolCallStarted" ? end - 1 : end);
+  const last = events[end - 1];
+  if (last?.type === "ToolCallStarted") return events.slice(0, end - 1);
+  // What a script did before its first run call is logged just after that run's start.
+  if (last?.type === "RunStarted") while (["Output", "Recorded"].includes(events[end]?.type ?? "")) end++;
+  return events.slice(0, end);
+}
+
+/** Whether the event's run was made by a tool's own code. Such a run is never resumed: its tool runs again. */
+export function isInsideTool(events: RunEvent[], at: number): boolean {
+  let runID = events[at]?.run_id;
+  for (const event of events.slice(0, at).reverse()) {
+    if (event.type !== "RunStarted" || event.run_id !== runID) continue;
+    if (event.parent_call_id && !event.member) return true;
+    runID = event.parent_run_id;
+  }
+  return false;
 }
 
 /**

@@ -5,7 +5,7 @@ import { resume, send } from "../state/run";
 import { session } from "../state/session";
 import type { Call } from "../trace/model";
 import { Field } from "../ui/fields";
-import { cutAt, withCallEdited } from "./edits";
+import { cutAt, isInsideTool, withCallEdited } from "./edits";
 import { fork } from "./fork";
 
 export function ForkHere({ end }: { end: number }) {
@@ -28,6 +28,13 @@ export function EditCall({ call, replyAt, part, onClose }: CallProps) {
     const edit = part === "result" ? { result: text } : { arguments: text };
     await fork(withCallEdited(session.value.events, replyAt, call.id, edit), `${part} of ${call.name} edited`);
     await resume();
+  }
+  if (isInsideTool(session.value.events, replyAt)) {
+    return (
+      <p class="notice" role="status">
+        A tool's own code made this run, and would make it anew in a fork. Edit that tool's arguments or result instead.
+      </p>
+    );
   }
   const initial = part === "result" ? (call.outcome?.result ?? call.outcome?.error ?? "") : call.written;
   return <EditForm label={`New ${part}`} initial={initial} onApply={apply} onClose={onClose} />;

@@ -5,7 +5,7 @@ import { duration } from "../ui/format";
 import { isJSON } from "../ui/json-text";
 import { lazy } from "../ui/lazy";
 import { ShownLog } from "./context";
-import type { Call } from "./model";
+import type { Call, Turn } from "./model";
 import { Items } from "./RunView";
 
 const EditCall = lazy(async () => (await import("../branches/forms")).EditCall);
@@ -21,11 +21,11 @@ function sameArguments(a: string, b: string): boolean {
   return a === b || (isJSON(a) && JSON.stringify(JSON.parse(a), sorted) === JSON.stringify(JSON.parse(b), sorted));
 }
 
-/** replyAt is absent while the reply that holds the call is still arriving. */
-export function CallView({ call, replyAt }: { call: Call; replyAt?: number }) {
+export function CallView({ call, turn }: { call: Call; turn: Turn }) {
+  turn.watch(); // a component with state is not redrawn for its parent's sake
   const { started, outcome, written } = call;
   const [editing, setEditing] = useState<"arguments" | "result">();
-  const canFork = useContext(ShownLog).canFork && replyAt !== undefined;
+  const canFork = useContext(ShownLog).canFork && turn.reply !== undefined;
   return (
     <div class="call">
       <header>
@@ -55,7 +55,7 @@ export function CallView({ call, replyAt }: { call: Call; replyAt?: number }) {
         </div>
       )}
       {canFork && editing && (
-        <EditCall key={editing} call={call} replyAt={replyAt} part={editing} onClose={() => setEditing(undefined)} />
+        <EditCall key={editing} call={call} replyAt={turn.replyAt} part={editing} onClose={() => setEditing(undefined)} />
       )}
     </div>
   );

@@ -51,7 +51,7 @@ export function TurnView({ turn }: { turn: Turn }) {
       <Items items={turn.remarks} />
       {turn.text && <Markdown text={turn.text} complete={response !== undefined} />}
       {turn.calls.map((call, i) => (
-        <CallView key={i} call={call} replyAt={turn.reply && turn.replyAt} />
+        <CallView key={i} call={call} turn={turn} />
       ))}
     </div>
   );
