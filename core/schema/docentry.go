@@ -35,7 +35,7 @@ func (d *docText) readEntries(lines []docLine, numpy bool) {
 		if typePattern.MatchString(text) || !strings.HasSuffix(text, ".") && (numpy && (below || spaced) || below && spaced && oneWord) {
 			text = ""
 		}
-		d.describe(names, text, more)
+		d.describe(names, text, lines[:1+len(more)])
 		lines = lines[1+len(more):]
 	}
 }
@@ -110,10 +110,11 @@ func skipBrackets(text string) string {
 	return text
 }
 
-func (d *docText) describe(names []string, first string, more []docLine) {
+// describe takes in an entry. first is what its first line says after the names.
+func (d *docText) describe(names []string, first string, lines []docLine) {
 	var text strings.Builder
 	text.WriteString(first)
-	for _, line := range more {
+	for _, line := range lines[1:] {
 		switch {
 		case strings.HasPrefix(line.text, "- "), strings.HasPrefix(line.text, "* "):
 			text.WriteString("\n" + line.text)
@@ -124,6 +125,7 @@ func (d *docText) describe(names []string, first string, more []docLine) {
 	for _, name := range names {
 		if name = strings.Trim(name, nameMarks); name != "" && d.params[name] == "" {
 			d.params[name] = strings.TrimSpace(text.String())
+			d.entries = append(d.entries, docEntry{name, lines})
 		}
 	}
 }

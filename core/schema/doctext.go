@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 	"unicode"
@@ -12,6 +13,31 @@ type docText struct {
 	// description lacks the parameter, return, raise and example sections.
 	description string
 	params      map[string]string
+	entries     []docEntry
+}
+
+// docEntry is a name that a parameter section describes, with the lines that do so.
+type docEntry struct {
+	name  string
+	lines []docLine
+}
+
+// Documented yields each name that Doc describes as a parameter, whether or not
+// there is such a parameter, with the trimmed lines of its entry.
+func (s Signature) Documented() iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		for _, entry := range parseDoc(s.Doc).entries {
+			var lines []string
+			for _, line := range entry.lines {
+				if line.text != "" {
+					lines = append(lines, line.text)
+				}
+			}
+			if !yield(entry.name, lines) {
+				return
+			}
+		}
+	}
 }
 
 type docLine struct {
@@ -119,7 +145,7 @@ func (d *docText) readSection(lines []docLine) int {
 		})
 		if field[1] != "" {
 			names, text := splitField(field[2], first.text[0] == ':')
-			d.describe(names, text, lines[1:end])
+			d.describe(names, text, lines[:end])
 		}
 		return end
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"loupe/core/agent"
+	"loupe/core/schema"
 	"loupe/core/tool"
 	"loupe/wasm/internal/protocol"
 	"loupe/wasm/internal/rpc"
@@ -23,6 +24,8 @@ type Description struct {
 	Details []ToolDetail `json:"details"`
 	// Script is absent unless the source names a prompt or a model.
 	Script *Script `json:"script,omitempty"`
+
+	declaration protocol.Declaration
 }
 
 // Script is what a script's first run call would be given. The project's own prompt and model win.
@@ -49,17 +52,25 @@ type ToolDetail struct {
 	// Member names the member of the team whose tool this is.
 	Member string `json:"member,omitempty"`
 	Line   int    `json:"line,omitempty"`
+
+	function schema.Function
+	// faulty says that a diagnostic tells why the tool cannot be sent.
+	faulty bool
 }
 
 // describe runs no tool and asks no model.
 func (e *Engine) describe(ctx context.Context, r request) Description {
-	b := e.read(r, describing)
+	return e.read(r, describing).describe(ctx)
+}
+
+func (b *blueprint) describe(ctx context.Context) Description {
 	d := Description{Tools: []json.RawMessage{}, Details: []ToolDetail{}}
 	if b.language != nil {
 		call := b.language.declare(ctx, b)
 		if call.Prompt != "" || call.Model != nil {
 			d.Script = &Script{call.Prompt, call.Model}
 		}
+		d.declaration = call.Declaration
 		b.build(call)
 		b.describeAgent(b.withToolkits(ctx), b.agent, "", &d)
 	}
@@ -101,6 +112,7 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 			Name: t.Name, Key: key, FunctionJSON: string(function), Parameters: t.Parameters, Options: t.Options,
 			Hooked: t.PreHook != nil || t.PostHook != nil || len(t.ToolHooks)+len(a.ToolHooks) > 0, Dynamic: t.DynamicSchema != nil,
 			Hidden: t.Hidden, Excluded: offer.Excluded, Toolkit: t.Toolkit, Member: member, Line: b.lines[key],
+			function: offer.Function, faulty: offer.Fault != nil,
 		})
 	}
 	for i, m := range a.Members {

@@ -43,6 +43,10 @@ func docText(doc *ast.CommentGroup, name string) string {
 	return string(unicode.ToUpper(first)) + rest[size:]
 }
 
-func oneLine(comment *ast.CommentGroup) string {
-	return strings.Join(strings.Fields(comment.Text()), " ")
+func oneLine(comments ...*ast.CommentGroup) string {
+	var words []string
+	for _, comment := range comments {
+		words = append(words, strings.Fields(comment.Text())...)
+	}
+	return strings.Join(words, " ")
 }

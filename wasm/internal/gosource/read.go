@@ -100,7 +100,7 @@ func (r *reader) index() {
 
 func (r *reader) readTool(decl *ast.FuncDecl, function, toolkit string) {
 	faults := len(r.Diagnostics)
-	declared := protocol.DeclaredTool{Function: function, Toolkit: toolkit}
+	declared := protocol.DeclaredTool{Function: function, Toolkit: toolkit, NameAt: r.rangeOf(decl.Name), DocAt: r.docRange(decl.Doc)}
 	declared.Options = r.directive(decl.Doc, "tool", reflect.TypeFor[project.ToolOptions]())
 	if decl.Type.TypeParams != nil {
 		r.fail(decl, "%s is generic, so it cannot be a tool; start its name with a small letter", decl.Name.Name)
@@ -130,6 +130,7 @@ var injected = map[string]bool{
 
 func (r *reader) readParams(list *ast.FieldList, goFunc *schema.GoFunc, declared *protocol.DeclaredTool) {
 	comments := r.paramComments(list)
+	goFunc.Params = make([]schema.GoField, 0, list.NumFields())
 	for _, param := range list.List {
 		names := param.Names
 		if names == nil {
@@ -143,16 +144,20 @@ func (r *reader) readParams(list *ast.FieldList, goFunc *schema.GoFunc, declared
 				continue
 			}
 			_, goFunc.Variadic = param.Type.(*ast.Ellipsis)
-			field := schema.GoField{Name: SnakeCase(name.Name), SourceName: name.Name, Type: r.typeOf(param.Type, nil), Comment: comments[param], Line: r.line(name)}
+			field := schema.GoField{Name: SnakeCase(name.Name), SourceName: name.Name, Type: r.typeOf(param.Type, nil), Comment: oneLine(comments[param]...), Line: r.line(name)}
 			goFunc.Params, declared.Params = append(goFunc.Params, field), append(declared.Params, field.Name)
+			r.addSite(param, name, comments[param]...)
+			if declared.StructAt = (protocol.Range{}); goFunc.TakesStruct() {
+				declared.StructAt = r.rangeOf(param)
+			}
 		}
 	}
 }
 
 // paramComments gives each comment in a parameter list to the parameter that
 // ends before it on its line, or else to the one that follows it.
-func (r *reader) paramComments(list *ast.FieldList) map[*ast.Field]string {
-	comments := map[*ast.Field]string{}
+func (r *reader) paramComments(list *ast.FieldList) map[*ast.Field][]*ast.CommentGroup {
+	comments := map[*ast.Field][]*ast.CommentGroup{}
 	groups := r.file.Comments
 	first, _ := slices.BinarySearchFunc(groups, list.Opening, func(group *ast.CommentGroup, at token.Pos) int { return int(group.Pos() - at) })
 	for _, group := range groups[first:] {
@@ -164,7 +169,7 @@ func (r *reader) paramComments(list *ast.FieldList) map[*ast.Field]string {
 			next--
 		}
 		if next < len(list.List) {
-			comments[list.List[next]] = strings.TrimSpace(comments[list.List[next]] + " " + oneLine(group))
+			comments[list.List[next]] = append(comments[list.List[next]], group)
 		}
 	}
 	return comments

@@ -107,6 +107,7 @@ func (r *reader) structOf(expr *ast.StructType, args typeArgs) *schema.GoType {
 				Name: name.Name, Type: fieldType, Tag: reflect.StructTag(tag), Comment: cmp.Or(oneLine(field.Doc), oneLine(field.Comment)),
 				Embedded: field.Names == nil, Exported: name.IsExported(), Line: r.line(name),
 			})
+			r.addSite(field, name, cmp.Or(field.Doc, field.Comment))
 		}
 		if field.Names == nil { // an embedded type's methods are the struct's
 			t.DecodesJSON, t.DecodesText = t.DecodesJSON || fieldType.DecodesJSON, t.DecodesText || fieldType.DecodesText

@@ -19,6 +19,29 @@ type Declaration struct {
 	Diagnostics Diagnostics                `json:"diagnostics"`
 	// Members are those of a team that a script made. Each has its own tools.
 	Members []Declaration `json:"members"`
+	// Sites cover the parameters of Tools and the fields of their types.
+	Sites []Site `json:"sites"`
+}
+
+// Site is where a parameter or field is written. A [schema.Field] finds its own
+// by its line and its name in the source.
+type Site struct {
+	Line int    `json:"line"`
+	Name string `json:"name"`
+	// Ranges begin with the one that holds the name. Any others are a shared type or a comment.
+	Ranges []Range `json:"ranges"`
+}
+
+// Range is a stretch of the source as a parser counts it: lines and bytes, from
+// 1, with the end left out. Its zero value is nowhere.
+//
+// A negative column counts back from the line's end, which is -1. That suits a
+// reader that has cut off the starts of lines, such as pasted line numbers.
+type Range struct {
+	Line      int `json:"line"`
+	Column    int `json:"column"`
+	EndLine   int `json:"end_line"`
+	EndColumn int `json:"end_column"`
 }
 
 // DeclaredTool is a function of the source that a model may call.
@@ -26,6 +49,10 @@ type DeclaredTool struct {
 	// Function is how the runner finds it.
 	Function  string           `json:"function"`
 	Signature schema.Signature `json:"signature"`
+	NameAt    Range            `json:"name_at"`
+	DocAt     Range            `json:"doc_at"`
+	// StructAt is the one parameter of a Go function whose fields are the arguments.
+	StructAt Range `json:"-"`
 	// Params are a Go function's plain parameters.
 	Params []string `json:"params"`
 	Hidden []string `json:"hidden"`

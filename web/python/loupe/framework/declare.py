@@ -46,6 +46,7 @@ class Declarer:
     def __init__(self, agent: "Agent", team: "Agent | None" = None, overrides: Json | None = None) -> None:
         self._agent, self._overrides = agent, overrides or {}
         self._team = agent if agent.members else team
+        self._sites: list[Json] = []
 
     def declaration(self, run: RunContext) -> Json:
         agent = self._agent
@@ -136,7 +137,7 @@ class Declarer:
             else:
                 message = f"{entry!r:.80} is not a function, a toolkit or a tool's name, so it is skipped."
                 execution.report("warning", message, self._agent.line)
-        return {"tools": tools, "toolkits": list(toolkits.values())}
+        return {"tools": tools, "toolkits": list(toolkits.values()), "sites": self._sites}
 
     def _tool(self, function: Function) -> Json:
         if function.entrypoint is None:
@@ -150,11 +151,11 @@ class Declarer:
         options |= {HOOK_OPTIONS[name]: self._handle(hook) for name, hook in options_of(function, HOOK_OPTIONS).items()}
         if function.tool_hooks:
             options["tool_hooks"] = [self._handle(hook) for hook in function.tool_hooks]
-        signature, hidden = signature_of(function.entrypoint, function.name)
+        described, sites = signature_of(function.entrypoint, function.name)
+        self._sites += sites
         return {
+            **described,
             "function": self._handle(function.entrypoint),
-            "signature": signature,
-            "hidden": hidden,
             "options": to_plain(options, what=f"the options of {function.name}"),
         }
 

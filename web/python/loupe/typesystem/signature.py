@@ -1,6 +1,5 @@
 """Describes a function as the schema.Signature from which the engine builds its schema."""
 
-import ast
 import decimal
 import enum
 import functools
@@ -12,25 +11,26 @@ from typing import Any
 
 import annotationlib
 
-from loupe.runner import execution, source
+from loupe.runner import execution
 from loupe.runner.link import Json
 from loupe.typesystem.annotations import MAPPINGS, SEQUENCES, SETS, TEXT_FORMATS, Shape, Unresolved, shape_of
 from loupe.typesystem.fields import LIMITS, MISSING, FieldInfo, is_named_tuple, members_of, merged
 from loupe.typesystem.parameters import parameters_of
 from loupe.typesystem.plain import to_plain
+from loupe.typesystem.sites import Layout
 
 _SCALARS = {bool: "boolean", int: "integer", float: "number", decimal.Decimal: "number", types.NoneType: "null"}
 
 
-def signature_of(function: Callable[..., Any], name: str) -> tuple[Json, list[str]]:
-    """Returns the signature, and the names of the parameters that are hidden from the model."""
+def signature_of(function: Callable[..., Any], name: str) -> tuple[Json, list[Json]]:
+    """Returns the keys of a protocol.DeclaredTool that the function itself decides, and the sites of its fields."""
     reader = _Reader()
     inner = inspect.unwrap(function.func if isinstance(function, functools.partial) else function)
-    line, lines = _lines_of(inner)
-    signature: Json = {"name": name, "doc": inspect.getdoc(inner) or "", "line": line, "types": reader.types}
+    layout = Layout(inner)
+    signature: Json = {"name": name, "doc": inspect.getdoc(inner) or "", "line": layout.line, "types": reader.types}
     fields, hidden = [], []
     for parameter in parameters_of(function):
-        at = lines.get(parameter.name, line)
+        at = reader.locate(layout, parameter.name)
         if parameter.injected:
             hidden.append(parameter.name)
         elif parameter.kind is inspect.Parameter.VAR_KEYWORD:
@@ -42,22 +42,7 @@ def signature_of(function: Callable[..., Any], name: str) -> tuple[Json, list[st
             fields.append(reader.field(parameter.name, parameter.info, at))
             if not parameter.annotated:
                 execution.report("hint", f"{parameter.name} has no type annotation, so any value is accepted.", at)
-    return {**signature, "params": fields}, hidden
-
-
-def _lines_of(defined: Any) -> tuple[int, dict[str, int]]:
-    """The line of a function or class of the source, and those of its parameters or members."""
-    if code := getattr(defined, "__code__", None):
-        first = code.co_firstlineno if code.co_filename == source.FILENAME else 0
-    else:
-        first = getattr(defined, "__firstlineno__", 0) if getattr(defined, "__module__", None) == "__main__" else 0
-    node = execution.current().definitions.get(first)
-    if node is None:
-        return first, {}
-    if isinstance(node, ast.ClassDef):
-        members = (statement for statement in node.body if isinstance(statement, ast.AnnAssign))
-        return node.lineno, {ast.unparse(member.target): member.lineno for member in members}
-    return node.lineno, {arg.arg: arg.lineno for arg in ast.walk(node.args) if isinstance(arg, ast.arg)}
+    return {"signature": {**signature, "params": fields}, "hidden": hidden, **layout.heading()}, reader.sites
 
 
 def _own_doc(cls: type) -> str:
@@ -75,7 +60,14 @@ class _Reader:
 
     def __init__(self) -> None:
         self.types: dict[str, Json] = {}
+        self.sites: list[Json] = []
         self._names: dict[Any, str] = {}
+
+    def locate(self, layout: Layout, name: str) -> int:
+        """Notes where a parameter or member is written, and returns its line."""
+        if site := layout.site(name):
+            self.sites.append(site)
+        return int(site["line"]) if site else layout.line
 
     def field(self, name: str, info: FieldInfo, line: int) -> Json:
         described = self.type(info.annotation)
@@ -147,8 +139,8 @@ class _Reader:
         return {"kind": "named", "name": self._names[key]}
 
     def _record(self, cls: Any, members: dict[str, FieldInfo]) -> Json:
-        line, lines = _lines_of(cls)
-        fields = [self.field(name, info, lines.get(name, line)) for name, info in members.items()]
+        layout = Layout(cls)
+        fields = [self.field(name, info, self.locate(layout, name)) for name, info in members.items()]
         if not is_named_tuple(cls):
             return {"kind": "object", "description": _own_doc(cls), "fields": fields}
         parts = [{**field["type"], "description": field["description"] or field["name"]} for field in fields]

@@ -1,12 +1,33 @@
+import { computed } from "@preact/signals";
+import type { VNode } from "preact";
 import { Problems } from "../source/Problems";
 import { describeAgain, description, diagnostics, isStale } from "../state/description";
 import { language } from "../state/project";
 import { TransferButtons } from "../transfer/TransferButtons";
 import { counted } from "../ui/format";
+import { OverallAdvice } from "./Findings";
 import { ToolCard } from "./ToolCard";
 
 /** With more tools than this, their schemas start folded. */
 const MOST_UNFOLDED = 12;
+
+let drawn = new Map<string, VNode>();
+
+/** A tool that has not changed keeps its element, which Preact then passes over. */
+const cards = computed(() => {
+  const details = description.value?.details ?? [];
+  const startsOpen = details.length <= MOST_UNFOLDED;
+  const before = drawn;
+  drawn = new Map();
+  return details.map((tool) => {
+    const content = JSON.stringify(tool);
+    const card = before.get(content) ?? (
+      <ToolCard key={`${tool.member}/${tool.key}`} tool={tool} startsOpen={startsOpen} />
+    );
+    drawn.set(content, card);
+    return card;
+  });
+});
 
 export function SchemaPane() {
   const details = description.value?.details ?? [];
@@ -34,10 +55,9 @@ export function SchemaPane() {
               : `No tools yet. Write a ${language.value === "go" ? "function whose name starts with a capital" : "function"}, and its schema appears here.`}
           </p>
         )}
-        {details.map((tool) => (
-          <ToolCard key={`${tool.member}/${tool.key}`} tool={tool} startsOpen={details.length <= MOST_UNFOLDED} />
-        ))}
+        {cards.value}
       </div>
+      <OverallAdvice />
       <Problems list={general} />
       {general.some(({ message }) => message.includes("try again")) && (
         <button type="button" onClick={describeAgain}>

@@ -1,12 +1,16 @@
+import { useComputed, useSignalEffect } from "@preact/signals";
 import type { ToolDetail } from "loupe";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { LineLink } from "../source/Problems";
+import { toolID } from "../state/advice";
 import { agent, changeAgent } from "../state/project";
 import { ImportedToolForm } from "../transfer/ImportedToolForm";
-import { Code } from "../ui/Code";
 import { toggled } from "../ui/fields";
 import { Switch } from "../ui/Switch";
 import { CallByHand } from "./CallByHand";
+import { ToolCost, ToolFindings } from "./Findings";
+import { litParts, partAround, partsAtCursor, pointedParts, setParts } from "./lighting";
+import { SchemaView } from "./SchemaView";
 import { ToolOptionsForm } from "./ToolOptionsForm";
 
 const VIEWS = { schema: "JSON", call: "Call", options: "Options" };
@@ -30,8 +34,32 @@ function badgesOf(tool: ToolDetail): string[] {
   ].filter((badge): badge is string => Boolean(badge));
 }
 
+/** It stands for the whole tool while the schema is not in view, and brings the cursor's part into view. */
+function Heading({ id, name, alone }: { id: string; name: string; alone: boolean }) {
+  const heading = useRef<HTMLHeadingElement>(null);
+  const litPointer = useComputed(() => litParts.value.find(({ tool }) => tool === id)?.pointer).value;
+  useSignalEffect(() => {
+    if (partsAtCursor.value[0]?.tool !== id) return;
+    requestAnimationFrame(() => {
+      const shown = heading.current?.closest("article")?.querySelector(".code .lit") ?? heading.current;
+      shown?.scrollIntoView({ block: "nearest" });
+    });
+  });
+  return (
+    <h3
+      ref={heading}
+      class={litPointer === "/name" || (litPointer && alone) ? "lit" : undefined}
+      onPointerEnter={() => setParts(pointedParts, [partAround(id, "/name") ?? []].flat())}
+      onPointerLeave={() => setParts(pointedParts, [])}
+    >
+      {name}
+    </h3>
+  );
+}
+
 export function ToolCard({ tool, startsOpen }: { tool: ToolDetail; startsOpen: boolean }) {
   const [view, setView] = useState<keyof typeof VIEWS | undefined>(startsOpen ? "schema" : undefined);
+  const id = toolID(tool.name, tool.member);
   const hidden = [
     ...(tool.hidden ?? []),
     ...(tool.options.user_input_fields ?? []).map((name) => `${name} (asked of the user)`),
@@ -49,8 +77,9 @@ export function ToolCard({ tool, startsOpen }: { tool: ToolDetail; startsOpen: b
             onChange={(event) => setOffered(tool, event.currentTarget.checked)}
           />
         )}
-        <h3>{tool.name}</h3>
+        <Heading key={id} id={id} name={tool.name} alone={view !== "schema"} />
         {tool.line && <LineLink line={tool.line} />}
+        <ToolCost tool={id} />
         <Switch
           label={`View of ${tool.name}`}
           choices={(tool.member ? memberViews : VIEWS) as typeof VIEWS}
@@ -66,12 +95,13 @@ export function ToolCard({ tool, startsOpen }: { tool: ToolDetail; startsOpen: b
           </span>
         ))}
       </div>
-      {view === "schema" && <Code text={tool.function_json} />}
+      {view === "schema" && <SchemaView key={id} tool={id} name={tool.name} json={tool.function_json} />}
       {view === "schema" && hidden.length > 0 && (
         <p class="quiet">
           Hidden from the model: <code>{hidden.join(", ")}</code>
         </p>
       )}
+      <ToolFindings tool={id} folded={view !== "schema"} />
       {view === "call" && <CallByHand tool={tool} />}
       {view === "options" && <ImportedToolForm tool={tool} />}
       {view === "options" && <ToolOptionsForm tool={tool} />}

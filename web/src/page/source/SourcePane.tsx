@@ -1,10 +1,13 @@
 import { EditorView } from "@codemirror/view";
 import { effect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
+import { type Part, pointedParts, revealedPart } from "../schema/lighting";
+import { advice } from "../state/advice";
 import { diagnostics } from "../state/description";
 import { changeProject, code, language, switchLanguage } from "../state/project";
 import { Switch } from "../ui/Switch";
-import { editorState, moveTo, revealedLine, showDiagnostics } from "./editor";
+import { light, markAdvice, positionOf } from "./advice-marks";
+import { addPythonMode, editorState, moveTo, revealedLine, showDiagnostics } from "./editor";
 import { Problems } from "./Problems";
 
 export function SourcePane() {
@@ -25,6 +28,14 @@ export function SourcePane() {
   );
 }
 
+function reveal(view: EditorView, part: Part, edit: boolean): void {
+  const position = positionOf(view.state, part);
+  if (position === undefined) return;
+  const { number, from } = view.state.doc.lineAt(position);
+  if (edit) revealedLine.value = { line: number, column: position - from + 1 };
+  else view.dispatch({ effects: EditorView.scrollIntoView(position) });
+}
+
 function Editor() {
   const parent = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -34,19 +45,40 @@ function Editor() {
       shown = { ...shown, code: typed };
       changeProject({ source: shown });
     };
+    let states = 0;
+    // A signal may change in the middle of the editor's own update, when it takes no other.
+    const soon = queueMicrotask;
     const stops = [
       effect(() => {
         if (code.value === shown.code && language.value === shown.language) return;
         shown = { language: language.value, code: code.value };
         view.setState(editorState(shown.code, shown.language, onChange));
+        const own = ++states;
+        if (shown.language === "python") void addPythonMode(view, () => own === states);
+      }),
+      effect(() => {
+        const given = advice.value;
+        soon(() => {
+          if (given?.code !== shown.code) return;
+          markAdvice(view, given);
+          showDiagnostics(view, diagnostics.value);
+        });
+      }),
+      effect(() => {
+        const parts = pointedParts.value;
+        soon(() => light(view, parts));
+      }),
+      effect(() => {
+        const part = revealedPart.value;
+        if (part) soon(() => reveal(view, part, part.edit));
       }),
       effect(() => {
         const found = diagnostics.value;
-        queueMicrotask(() => showDiagnostics(view, found)); // the editor may be in the middle of an update
+        soon(() => showDiagnostics(view, found));
       }),
       effect(() => {
-        const line = revealedLine.value?.line;
-        if (line) requestAnimationFrame(() => moveTo(view, line)); // once a narrow screen has shown the pane
+        const { line, column } = revealedLine.value ?? {};
+        if (line) requestAnimationFrame(() => moveTo(view, line, column)); // once a narrow screen has shown the pane
       }),
     ];
     return () => {

@@ -1,17 +1,17 @@
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { go } from "@codemirror/lang-go";
-import { python } from "@codemirror/lang-python";
 import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState } from "@codemirror/state";
+import { diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { EditorState, StateEffect } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { signal } from "@preact/signals";
 import type { Diagnostic } from "loupe";
+import { adviceMarks, findingsIn } from "./advice-marks";
 
 /** Set to move the cursor to a line. */
-export const revealedLine = signal<{ line: number } | undefined>(undefined);
+export const revealedLine = signal<{ line: number; column?: number } | undefined>(undefined);
 
 const colours = HighlightStyle.define([
   { tag: [tags.keyword, tags.modifier], color: "var(--syntax-keyword)" },
@@ -25,9 +25,10 @@ export function editorState(doc: string, language: string, onChange: (code: stri
   return EditorState.create({
     doc,
     extensions: [
-      language === "python" ? [python(), indentUnit.of("    ")] : [go(), indentUnit.of("\t")],
+      language === "python" ? indentUnit.of("    ") : [go(), indentUnit.of("\t")],
       lineNumbers(),
       lintGutter(),
+      adviceMarks,
       history(),
       highlightSpecialChars({ addSpecialChars: /\u00a0/ }),
       indentOnInput(),
@@ -49,6 +50,13 @@ export function editorState(doc: string, language: string, onChange: (code: stri
   });
 }
 
+/** Python's grammar is downloaded on first use. Until then, or if that fails, the editor works without it. */
+export async function addPythonMode(view: EditorView, isStillWanted: () => boolean): Promise<void> {
+  const mode = await import("./python-mode").catch(() => undefined);
+  if (mode && isStillWanted()) view.dispatch({ effects: StateEffect.appendConfig.of(mode.python()) });
+}
+
+/** Shows the diagnostics, and with them lint's findings. */
 export function showDiagnostics(view: EditorView, diagnostics: Diagnostic[]): void {
   const { doc } = view.state;
   const marks = diagnostics.flatMap(({ line, column, severity, message }) => {
@@ -57,11 +65,13 @@ export function showDiagnostics(view: EditorView, diagnostics: Diagnostic[]): vo
     const start = column ? Math.min(from + column - 1, to) : from + Math.max(0, text.search(/\S/));
     return [{ from: start, to: column ? (view.state.wordAt(start)?.to ?? to) : to, severity, message }];
   });
-  view.dispatch(setDiagnostics(view.state, marks));
+  const all = [...marks, ...findingsIn(view.state)];
+  if (all.length + diagnosticCount(view.state) > 0) view.dispatch(setDiagnostics(view.state, all));
 }
 
-export function moveTo(view: EditorView, line: number): void {
+export function moveTo(view: EditorView, line: number, column = 1): void {
   const { doc } = view.state;
-  view.dispatch({ selection: { anchor: doc.line(Math.min(line, doc.lines)).from }, scrollIntoView: true });
+  const { from, to } = doc.line(Math.min(line, doc.lines));
+  view.dispatch({ selection: { anchor: Math.min(from + column - 1, to) }, scrollIntoView: true });
   view.focus();
 }

@@ -4,7 +4,7 @@ import { byteSize } from "./format";
 import { isJSON, layOut } from "./json-text";
 
 /** Longer text is shown in full only on request, and without colours. */
-const SHORT = 20_000;
+export const SHORT = 20_000;
 const COLOURED = /("[^"\\]*(?:\\.[^"\\]*)*")(:)?|-?\d[\d.eE+-]*|\b(?:true|false|null)\b/g;
 
 function coloured(json: string): ComponentChildren[] {
@@ -20,11 +20,19 @@ function coloured(json: string): ComponentChildren[] {
 }
 
 /** Each line is a block of its own, so that a long one wraps below its own start. */
+export function JSONLine({ indent, children }: { indent: number; children: ComponentChildren }) {
+  return (
+    <span class="json-line" style={{ "--hang": `${indent + 2}ch` }}>
+      {children}
+    </span>
+  );
+}
+
 function colouredLines(json: string): ComponentChildren[] {
   return json.split("\n").map((line, i) => (
-    <span key={i} class="json-line" style={{ "--hang": `${line.search(/\S/) + 2}ch` }}>
+    <JSONLine key={i} indent={line.search(/\S/)}>
       {coloured(line)}
-    </span>
+    </JSONLine>
   ));
 }
 
