@@ -21,9 +21,12 @@ const (
 // Named types are inlined unless they contain themselves. The error is a [Problems].
 func (s Signature) Build() (Function, error) {
 	doc := parseDoc(s.Doc)
-	params := slices.Clone(s.Params)
-	for i, param := range params {
-		params[i].Description = cmp.Or(param.Description, doc.params[param.SourceName], doc.params[param.Name])
+	params := s.Params
+	if len(doc.params) > 0 {
+		params = slices.Clone(params)
+		for i, param := range params {
+			params[i].Description = cmp.Or(param.Description, doc.params[param.SourceName], doc.params[param.Name])
+		}
 	}
 
 	b := builder{types: s.Types, recursive: map[string]bool{}, defs: jsonschema.Definitions{}}

@@ -179,6 +179,9 @@ type heading struct {
 }
 
 func headingOf(lines []docLine) heading {
+	if text := lines[0].text; strings.HasSuffix(text, ".") && !strings.ContainsAny(text, ":：") {
+		return heading{} // as the pattern would find of a sentence, at many times the cost
+	}
 	underlined := len(lines) > 1 && len(lines[1].text) >= 3 && strings.Trim(lines[1].text, "-=") == ""
 	match := headingPattern.FindStringSubmatch(lines[0].text)
 	switch {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/invopop/jsonschema"
 
@@ -14,15 +15,15 @@ import (
 // people read them. The library's own encoding puts type and description last,
 // and spells the empty schema `true`, which several endpoints refuse.
 func encode(s *jsonschema.Schema) json.RawMessage {
-	var out jsonutil.Object
-	put(&out, "$ref", s.Ref)
-	put(&out, "type", s.Type)
+	out := make(jsonutil.Object, 0, 4)
+	putText(&out, "$ref", s.Ref)
+	putText(&out, "type", s.Type)
 	putSchemas(&out, "anyOf", s.AnyOf)
-	put(&out, "title", s.Title)
-	put(&out, "description", s.Description)
+	putText(&out, "title", s.Title)
+	putText(&out, "description", s.Description)
 	putList(&out, "enum", s.Enum)
-	put(&out, "format", s.Format)
-	put(&out, "pattern", s.Pattern)
+	putText(&out, "format", s.Format)
+	putText(&out, "pattern", s.Pattern)
 	put(&out, "minimum", s.Minimum)
 	put(&out, "exclusiveMinimum", s.ExclusiveMinimum)
 	put(&out, "maximum", s.Maximum)
@@ -74,6 +75,15 @@ func put[T comparable](out *jsonutil.Object, key string, value T) {
 	}
 }
 
+// putText spares the usual text, in which nothing needs an escape, the cost of an encoder.
+func putText(out *jsonutil.Object, key, text string) {
+	if text == "" || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		put(out, key, text)
+		return
+	}
+	out.Set(key, json.RawMessage(`"`+text+`"`))
+}
+
 func putList[T any](out *jsonutil.Object, key string, values []T) {
 	if len(values) > 0 {
 		out.Set(key, jsonutil.Must(values))
@@ -91,5 +101,7 @@ func putSchemas(out *jsonutil.Object, key string, schemas []*jsonschema.Schema) 
 	for _, s := range schemas {
 		encoded = append(encoded, encode(s))
 	}
-	putList(out, key, encoded)
+	if encoded != nil {
+		out.Set(key, jsonutil.Array(encoded))
+	}
 }

@@ -94,6 +94,7 @@ func (f GoFunc) Signature() (Signature, error) {
 	if f.TakesStruct() {
 		signature.Params = r.fields(f.Params[0].Type.deref(), f.Params[0].Line)
 	} else {
+		signature.Params = slices.Grow(signature.Params, len(f.Params))
 		for i, param := range f.Params {
 			if param.Name == "" || param.Name == "_" {
 				r.fail(param.Line, "parameter %d needs a name", i+1)
@@ -245,7 +246,7 @@ func (r *goReader) fields(t *GoType, line int) []Field {
 			best[f.name] = rank(f)
 		}
 	}
-	var fields []Field
+	fields := slices.Grow([]Field(nil), len(best))
 	for _, f := range all {
 		if rank(f) == best[f.name] {
 			f.SourceName = f.Name
@@ -279,8 +280,11 @@ func flatten(t *GoType, depth int, entered map[*GoType]int) []promoted {
 
 func (r *goReader) field(f GoField, name string) Field {
 	field := Field{Name: name, SourceName: f.SourceName, Description: f.Comment, Type: r.typeOf(f.Type, f.Line), Line: f.Line}
+	if field.Optional = f.Type.Kind == reflect.Pointer; f.Tag == "" {
+		return field
+	}
 	options := strings.Split(f.Tag.Get("json"), ",")[1:]
-	field.Optional = f.Type.Kind == reflect.Pointer || slices.Contains(options, "omitempty") || slices.Contains(options, "omitzero")
+	field.Optional = field.Optional || slices.Contains(options, "omitempty") || slices.Contains(options, "omitzero")
 	if kind := r.valueType(&field.Type).Kind; slices.Contains(options, "string") && f.Type.deref().isQuotable() {
 		field.Type = Type{Kind: String, Description: fmt.Sprintf("A JSON %s, written as a string.", kind)}
 	}

@@ -94,6 +94,7 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 		b.diagnostics.Add(protocol.Hint, 0, "The members do the tasks, so only the tools that they name are offered.")
 		offers = nil
 	}
+	d.Details = slices.Grow(d.Details, len(offers))
 	for _, offer := range offers {
 		t := offer.Tool
 		key := cmp.Or(b.renamed[t.Name], t.Name)
@@ -106,7 +107,7 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 		}
 		function, _ := rpc.Marshal(offer.Function) // the agent has checked its JSON
 		if member == "" && !offer.Excluded {
-			d.Tools = append(d.Tools, fmt.Appendf(nil, `{"type":"function","function":%s}`, function))
+			d.Tools = append(d.Tools, slices.Concat([]byte(`{"type":"function","function":`), function, []byte("}")))
 		}
 		d.Details = append(d.Details, ToolDetail{
 			Name: t.Name, Key: key, FunctionJSON: string(function), Parameters: t.Parameters, Options: t.Options,

@@ -22,7 +22,10 @@ type declaredEntry struct {
 
 // declare builds the source's tools, and registers them and their toolkits by name.
 func (b *blueprint) declare(declaration protocol.Declaration) (entries []declaredEntry) {
-	revision := fmt.Sprintf("%x", sha256.Sum256([]byte(b.project.Source.Code)))
+	var revision string // only the cache of results reads it
+	if b.purpose == running {
+		revision = fmt.Sprintf("%x", sha256.Sum256([]byte(b.project.Source.Code)))
+	}
 	toolkits := map[string]*tool.Toolkit{}
 	for _, declared := range declaration.Toolkits {
 		toolkits[declared.Name] = &tool.Toolkit{Name: declared.Name}
@@ -50,7 +53,9 @@ func (b *blueprint) declare(declaration protocol.Declaration) (entries []declare
 			Name: function.Name, Description: function.Description, Parameters: function.Parameters,
 			Hidden: declared.Hidden, Revision: revision, Run: runner.Tool(declared),
 		}
-		applyOptions(&t, declared.Options)
+		if declared.Options != nil {
+			applyOptions(&t, declared.Options)
+		}
 		if b.lines[t.Name] == 0 {
 			b.lines[t.Name] = declared.Signature.Line
 		}

@@ -29,6 +29,7 @@ func Read(code string) protocol.Declaration {
 		return r.Declaration
 	}
 	r.index()
+	r.Tools = slices.Grow(r.Tools, len(r.functions))
 	for _, decl := range r.file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:

@@ -69,7 +69,7 @@ function LinkedSchema({ tool, name, json }: Props) {
     const joinsLit = isLit(piece) && isLit(line[i - 1]);
     return (
       <>
-        {joinsLit ? <span class="lit">{piece.lead}</span> : piece.lead}
+        <span class={joinsLit ? "lit" : undefined}>{piece.lead}</span>
         <span
           class={`json-${piece.kind}${isLit(piece) ? " lit" : ""}`}
           data-pointer={piece.pointer}

@@ -83,7 +83,8 @@ export function findingsIn(state: EditorState): Diagnostic[] {
   const distinct = new Map<string, Diagnostic>();
   for (const { from, to, value } of findings.between(state)) {
     const { severity, message, fix }: Finding = value.spec.finding;
-    distinct.set(`${from} ${message}`, { from, to, severity, message: `${message}\n${fix}` });
+    const shown = severity === "hint" ? "info" : severity; // the gutter has no mark for a hint
+    distinct.set(`${from} ${message}`, { from, to, severity: shown, message: `${message}\n${fix}` });
   }
   return [...distinct.values()];
 }
