@@ -29,7 +29,10 @@ func (b *blueprint) declare(declaration protocol.Declaration) (entries []declare
 		b.diagnostics.Add(protocol.Error, 0, "The source has %d tools, and an agent's limit is 512.", count)
 		return nil
 	}
-	revision := fmt.Sprintf("%x", sha256.Sum256([]byte(b.project.Source.Code)))
+	var revision string // only the cache of results reads it
+	if b.purpose == running {
+		revision = fmt.Sprintf("%x", sha256.Sum256([]byte(b.project.Source.Code)))
+	}
 	toolkits := map[string]*tool.Toolkit{}
 	for _, declared := range declaration.Toolkits {
 		toolkits[declared.Name] = &tool.Toolkit{Name: declared.Name}
@@ -57,7 +60,9 @@ func (b *blueprint) declare(declaration protocol.Declaration) (entries []declare
 			Name: function.Name, Description: function.Description, Parameters: function.Parameters,
 			Hidden: declared.Hidden, Revision: revision, Run: runner.Tool(declared),
 		}
-		applyOptions(&t, declared.Options)
+		if declared.Options != nil {
+			applyOptions(&t, declared.Options)
+		}
 		if b.lines[t.Name] == 0 {
 			b.lines[t.Name] = declared.Signature.Line
 		}
