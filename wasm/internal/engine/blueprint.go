@@ -39,7 +39,8 @@ type blueprint struct {
 
 	// The rest is set by build.
 	agent *agent.Agent
-	// declared are the source's tools and toolkits in order, and registry the same by name.
+	// declared are the source's tools and toolkits in order and then the imported
+	// tools, and registry the same by name.
 	declared []declaredEntry
 	registry tool.Catalog
 	lines    map[string]int
@@ -69,6 +70,7 @@ func (b *blueprint) build(call protocol.RunCall) {
 		b.agent = b.declaredAgent(call.Declaration, b.declared, b.topLevelLimit())
 		return
 	}
+	b.declared = append(b.declared, b.declareImported()...)
 	spec := b.project.AgentOver(call.Declaration.Agent, &b.diagnostics)
 	b.agent = b.agentOf(spec, b.sourceTools(spec))
 	b.addMembers(b.agent, call.Declaration)

@@ -1,4 +1,37 @@
 package project
 
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+
+	"github.com/tidwall/gjson"
+)
+
 // ImportedTool is a definition without a body.
-type ImportedTool struct{}
+type ImportedTool struct {
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	// Parameters is a JSON Schema, or a string that holds one. JavaScript leaves a
+	// string alone, where it would round large numbers and move keys such as "2".
+	Parameters json.RawMessage `json:"parameters,omitempty"`
+	Strict     bool            `json:"strict,omitempty"`
+	// Result answers every call. Without one, a call pauses for its result.
+	Result *string `json:"result,omitempty"`
+}
+
+// Schema returns the parameters as compact JSON, or nil if there are none.
+func (t ImportedTool) Schema() (json.RawMessage, error) {
+	text := []byte(t.Parameters)
+	switch given := gjson.ParseBytes(text); given.Type {
+	case gjson.Null:
+		return nil, nil
+	case gjson.String:
+		text = []byte(given.Str)
+	}
+	var compact bytes.Buffer
+	if json.Compact(&compact, text) != nil || compact.Bytes()[0] != '{' {
+		return nil, errors.New("its parameters must be a JSON object")
+	}
+	return compact.Bytes(), nil
+}

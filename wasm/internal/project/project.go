@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -117,6 +118,13 @@ type Agent struct {
 	Members []Agent `json:"members,omitempty"`
 	// Tasks are done by the members in order, in place of a model that delegates.
 	Tasks []Task `json:"tasks,omitempty"`
+}
+
+// MemberNames reports whether a member, at any depth, lists a tool or toolkit as its own.
+func (a Agent) MemberNames(name string) bool {
+	return slices.ContainsFunc(a.Members, func(member Agent) bool {
+		return member.MemberNames(name) || slices.ContainsFunc(member.Tools, func(ref ToolRef) bool { return ref.Toolkit == name })
+	})
 }
 
 // Task is the data of an agent.Assignment.
