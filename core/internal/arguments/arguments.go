@@ -83,14 +83,7 @@ func NewChecker(parameters json.RawMessage) (*Checker, error) {
 	if err != nil {
 		return nil, err
 	}
-	const address = "tool:///parameters"
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	compiler.UseRegexpEngine(lenientPattern)
-	if err := compiler.AddResource(address, document); err != nil {
-		return nil, err
-	}
-	schema, err := compiler.Compile(address)
+	schema, err := compile(document)
 	if err != nil {
 		return nil, err
 	}

@@ -95,18 +95,11 @@ func (b *blueprint) sourceTools(spec project.Agent) tool.List {
 	}
 	var tools tool.List
 	for _, entry := range b.declared {
-		if !namedByMember(spec.Members, entry.name) {
+		if !spec.MemberNames(entry.name) {
 			tools = append(tools, entry.Provider)
 		}
 	}
 	return tools
-}
-
-func namedByMember(members []project.Agent, name string) bool {
-	return slices.ContainsFunc(members, func(member project.Agent) bool {
-		return namedByMember(member.Members, name) ||
-			slices.ContainsFunc(member.Tools, func(ref project.ToolRef) bool { return ref.Toolkit == name })
-	})
 }
 
 func (b *blueprint) providersOf(refs []project.ToolRef) tool.List {

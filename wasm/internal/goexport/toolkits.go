@@ -61,7 +61,7 @@ func recipeFor(name string) (recipe, bool) {
 	case "YoutubeChannelSearchTool":
 		r.keyField, r.keyVariable = "YouTubeKey", "YOUTUBE_API_KEY"
 	case "PGSearchTool":
-		r.note = "PGSearchTool has no Postgres of its own here. Set db_uri to the address of a server."
+		r.note = "PGSearchTool has no Postgres of its own here. Remove db_uri, and set options.Database to search.SQL of your own connection."
 	}
 	return r, true
 }

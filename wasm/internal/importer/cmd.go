@@ -1,12 +1,9 @@
 package importer
 
-import (
-	"regexp"
-	"strings"
-)
+import "strings"
 
-// caretQuote marks a command in which a browser has put a caret before every special character.
-var caretQuote = regexp.MustCompile(`\s\^"|\^\\\^"`)
+// caretQuote is a quote of JSON in a command where a browser has put a caret before every special character.
+const caretQuote = `^\^"`
 
 // splitCmd splits a command for Windows: first as cmd does, and then as the program does.
 func splitCmd(text string) ([]command, error) {
@@ -15,7 +12,7 @@ func splitCmd(text string) ([]command, error) {
 }
 
 func removeCarets(text string) string {
-	everywhere := caretQuote.MatchString(text)
+	everywhere := strings.Contains(text, caretQuote)
 	var out strings.Builder
 	quoted := false
 	for i := 0; i < len(text); i++ {

@@ -85,6 +85,8 @@ func (r *reader) readText(text string) error {
 		return r.readJSON(eventData(text), "The event stream's JSON")
 	case curlCommand.MatchString(text):
 		return r.readCurl(text)
+	case strings.HasPrefix(start, "//") || strings.HasPrefix(start, "/*") || start[0] == '#':
+		return errors.New("The text starts with a comment, which JSON does not allow.")
 	}
 	return errors.New("This is not JSON, a curl command or an event stream. JSON starts with [ or {; in a browser, use Copy as cURL.")
 }

@@ -130,8 +130,10 @@ func TestFaultsAreNamed(t *testing.T) {
 		"curl " + route + "\n -d '" + body + "'":    "has no body",
 		"curl " + route + ` -d '{"a":"it's"}'`:      "never closed",
 		"curl " + route + ` -d '{"a" 1}'`:           "The body of the curl command cannot be read",
-		many.String():                               "limit of 512",
-		strings.Repeat(" ", maxTextBytes+1):         "limit of 16 MB",
+		"// mine\n" + body:                          "starts with a comment",
+		`{"name":"a","parameters":{"a":` + strings.Repeat("[", 100) + strings.Repeat("]", 100) + "}}": "nested deeper",
+		many.String():                       "limit of 512",
+		strings.Repeat(" ", maxTextBytes+1): "limit of 16 MB",
 	} {
 		if _, err := Read(text); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), key) {
 			t.Errorf("%.80q gives %v, want %q", text, err, want)

@@ -34,7 +34,7 @@ func (r *reader) readRequest(body gjson.Result) {
 	r.Prompt = body.Get("input").Str
 	for _, message := range slices.Concat(body.Get("messages").Array(), body.Get("input").Array()) {
 		text := textOf(message.Get("content"))
-		switch role := message.Get("role").Str; {
+		switch role := strings.ToLower(strings.TrimSpace(message.Get("role").Str)); {
 		case role == "system" || role == "developer":
 			system = append(system, text)
 		case role == "user" && text != "": // Anthropic's tool results are user messages with no text

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/tidwall/gjson"
 )
@@ -33,5 +34,27 @@ func (t ImportedTool) Schema() (json.RawMessage, error) {
 	if json.Compact(&compact, text) != nil || compact.Bytes()[0] != '{' {
 		return nil, errors.New("its parameters must be a JSON object")
 	}
+	if nestsTooDeep(compact.Bytes()) {
+		return nil, fmt.Errorf("its parameters are nested deeper than the limit of %d", maxSchemaDepth)
+	}
 	return compact.Bytes(), nil
+}
+
+// maxSchemaDepth keeps whatever walks a schema inside the small stack that a browser gives WebAssembly.
+const maxSchemaDepth = 100
+
+func nestsTooDeep(valid []byte) bool {
+	decoder := json.NewDecoder(bytes.NewReader(valid))
+	decoder.UseNumber()
+	for depth := 0; depth <= maxSchemaDepth; {
+		switch token, err := decoder.Token(); {
+		case err != nil:
+			return false
+		case token == json.Delim('{') || token == json.Delim('['):
+			depth++
+		case token == json.Delim('}') || token == json.Delim(']'):
+			depth--
+		}
+	}
+	return true
 }
