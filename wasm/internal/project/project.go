@@ -123,6 +123,13 @@ type Agent struct {
 	Tasks []Task `json:"tasks,omitempty"`
 }
 
+// MemberNames reports whether a member, at any depth, lists a tool or toolkit as its own.
+func (a Agent) MemberNames(name string) bool {
+	return slices.ContainsFunc(a.Members, func(member Agent) bool {
+		return member.MemberNames(name) || slices.ContainsFunc(member.Tools, func(ref ToolRef) bool { return ref.Toolkit == name })
+	})
+}
+
 // Task is the data of an agent.Assignment.
 type Task struct {
 	Name           string   `json:"name,omitempty"`
