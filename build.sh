@@ -14,6 +14,7 @@ usage: ./build.sh [command]
 
   (none)         build the site into dist/
   serve [flags]  build, then serve it (flags: go run serve.go -help)
+  zip            build, then pack dist/ into loupe-site.zip
   test           linters, type checks, Go tests and browser tests
   test-live      drive the page against the endpoint in LOUPE_BASE_URL and LOUPE_MODEL (and LOUPE_API_KEY)
   bench          print the benchmarks
@@ -85,6 +86,10 @@ case $command in
   serve)
     build
     exec go run serve.go "$@"
+    ;;
+  zip)
+    build
+    in_web tsx build/zip.ts ../loupe-site.zip
     ;;
   test)
     build

@@ -49,6 +49,10 @@ func main() {
 	listener, handler, err := listen(opts)
 	if err == nil {
 		fmt.Println("Loupe is at", siteURL(listener.Addr().(*net.TCPAddr)))
+		interfaces, _ := net.InterfaceAddrs() // without them there is only less to print
+		for _, url := range networkURLs(listener.Addr().(*net.TCPAddr), interfaces) {
+			fmt.Println("Others on the network reach it at", url)
+		}
 		if opts.relay {
 			fmt.Println("The relay is on. It reaches", strings.Join(append([]string{"public addresses"}, opts.relayAllow...), ", "))
 		}
@@ -98,6 +102,17 @@ func siteURL(addr *net.TCPAddr) string {
 		host = "localhost"
 	}
 	return "http://" + net.JoinHostPort(host, strconv.Itoa(addr.Port)) + "/"
+}
+
+// networkURLs are the addresses to give a class, when the server listens on every interface.
+func networkURLs(addr *net.TCPAddr, interfaces []net.Addr) []string {
+	var urls []string
+	for _, own := range interfaces {
+		if network, ok := own.(*net.IPNet); ok && addr.IP.IsUnspecified() && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
+			urls = append(urls, siteURL(&net.TCPAddr{IP: network.IP, Port: addr.Port}))
+		}
+	}
+	return urls
 }
 
 // mediaTypes is used in place of the system's table, which differs between

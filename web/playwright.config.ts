@@ -8,6 +8,8 @@ export default defineConfig({
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },
+    // page.route does not see what a service worker requests. The offline tests allow it.
+    serviceWorkers: "block",
     launchOptions: {
       executablePath: process.env.CHROME,
       args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],

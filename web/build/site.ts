@@ -6,6 +6,7 @@ import { buildGo } from "./go";
 import { buildLessons } from "./lessons";
 import { addAsset, addSplitModule, bundle, dist, hashOf, web } from "./output";
 import { buildPython } from "./python";
+import { addRelease } from "./release";
 import { catalogAsset, toolkitRunners } from "./toolkits";
 
 const RUNNER_MEMORY_BYTES = 512 << 20;
@@ -48,17 +49,28 @@ writeFileSync(join(dist, "loupe.d.ts"), 'export * from "./types/types.js";\n');
 
 // The page imports loupe.js as any other page would. The query keeps a cached older copy from being mixed in.
 const api = `../loupe.js?v=${hashOf(readFileSync(join(dist, "loupe.js")))}`;
-const [script = "", ...chunks] = addSplitModule("page", "src/page/main.tsx", {
-  alias: { loupe: api },
-  external: [api],
-});
-const preloads = [api.slice("../".length), ...chunks].map((path) => `<link rel="modulepreload" href="${path}" />`);
-const styles = addAsset("page.css", bundle("src/page/styles/index.css"));
-const page = readFileSync(join(web, "src/page/index.html"), "utf8");
+const importingAPI = { alias: { loupe: api }, external: [api] };
+const apiPath = api.slice("../".length);
+const preload = (paths: string[]) => paths.map((path) => `<link rel="modulepreload" href="${path}" />`).join("");
+
+const [script = "", ...chunks] = addSplitModule("page", "src/page/main.tsx", importingAPI);
+const page = readFileSync(join(web, "src/page/index.html"), "utf8")
+  .replace("page.js", script)
+  .replace("page.css", addAsset("page.css", bundle("src/page/styles/index.css")).path)
+  .replace('<link rel="modulepreload" href="loupe.js" />', preload([apiPath, ...chunks]));
+
+// The release lists what has been written so far. What follows is not kept for offline use, or not through the list.
+const release = addRelease({ page, apiPath, runners: assets.runners });
+writeFileSync(join(dist, "index.html"), page.replace("release.json", release.path));
+writeFileSync(join(dist, "service-worker.js"), bundle("src/offline/service-worker.ts", { format: "iife" }));
+
+const [frameScript = "", ...frameChunks] = addSplitModule("embed", "src/embed/frame.tsx", importingAPI);
+writeFileSync(join(dist, "embed.js"), bundle("src/embed/element.ts", { format: "iife" }));
 writeFileSync(
-  join(dist, "index.html"),
-  page
-    .replace("page.js", script)
-    .replace("page.css", styles.path)
-    .replace('<link rel="modulepreload" href="loupe.js" />', preloads.join("")),
+  join(dist, "embed.html"),
+  readFileSync(join(web, "src/embed/frame.html"), "utf8")
+    .replace("<!-- policy -->", /<meta\s+http-equiv[^>]*>/.exec(page)?.[0] ?? "")
+    .replace("frame.js", frameScript)
+    .replace("frame.css", addAsset("embed.css", bundle("src/embed/frame.css")).path)
+    .replace("<!-- preloads -->", preload(frameChunks)),
 );

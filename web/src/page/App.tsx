@@ -1,4 +1,7 @@
 import { effect, signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { messageOf } from "../engine/messages";
 import { Header } from "./Header";
 import { LessonPanel } from "./lessons/LessonPanel";
 import { SchemaPane } from "./schema/SchemaPane";
@@ -7,7 +10,11 @@ import { revealedLine } from "./source/editor";
 import { SourcePane } from "./source/SourcePane";
 import { originQuestions } from "./state/access";
 import { alerts, dismiss } from "./state/alerts";
+import { mayRun } from "./state/consent";
+import { recordedSession } from "./state/guest";
+import { projectID } from "./state/project";
 import { isRunning, run } from "./state/run";
+import { session } from "./state/session";
 import { view } from "./state/view";
 import { Composer } from "./trace/Composer";
 import { TracePane } from "./trace/TracePane";
@@ -15,6 +22,7 @@ import { lazy } from "./ui/lazy";
 import { Switch } from "./ui/Switch";
 
 const Experiments = lazy(async () => (await import("./experiments/ExperimentsView")).ExperimentsView);
+const Consent = lazy(async () => (await import("./share/Consent")).Consent);
 
 const PANES = { source: "Source", schema: "Schema", trace: "Trace" };
 
@@ -23,6 +31,9 @@ const pane = signal<keyof typeof PANES>("source");
 
 effect(() => {
   if (isRunning.value || originQuestions.value.length > 0) pane.value = "trace";
+});
+effect(() => {
+  if (recordedSession.value) pane.value = "trace";
 });
 effect(() => {
   if (revealedLine.value) pane.value = "source";
@@ -46,8 +57,21 @@ export function App() {
           </p>
         ))}
       </div>
-      {view.value === "experiments" ? <Experiments /> : <Playground />}
+      {!mayRun.value && <Consent />}
+      <Contained>{view.value === "experiments" ? <Experiments /> : <Playground />}</Contained>
     </>
+  );
+}
+
+/** A project or log that cannot be drawn leaves the header standing, from which another can be opened. */
+function Contained({ children }: { children: ComponentChildren }) {
+  const [error, retry] = useErrorBoundary((thrown) => console.error(thrown));
+  useEffect(() => error && retry(), [projectID.value, session.value, view.value]);
+  if (!error) return <>{children}</>;
+  return (
+    <p class="empty" role="alert">
+      This project or its session cannot be shown ({messageOf(error)}). Open another, or a new one, under Saved.
+    </p>
   );
 }
 

@@ -7,37 +7,66 @@ import { downloads } from "./state/engine";
 import { project } from "./state/project";
 import { theme, toggleTheme } from "./state/theme";
 import { VIEWS, view } from "./state/view";
+import { embedded } from "./storage/embedded";
+import { lazy } from "./ui/lazy";
 import { Switch } from "./ui/Switch";
 
+const ShareDialog = lazy(async () => (await import("./share/ShareDialog")).ShareDialog);
+
 export function Header() {
-  const [showSaved, setShowSaved] = useState(false);
+  const [dialog, setDialog] = useState<"saved" | "share">();
+  const close = () => setDialog(undefined);
   const { model } = project.value;
   return (
     <header class="top">
-      <h1>
-        <img src="icon.svg" alt="" width="20" height="20" /> Loupe
-      </h1>
-      <Switch label="View" choices={VIEWS} chosen={view.value} onChoose={(next) => (view.value = next)} />
-      <LessonMenu />
+      <div class="places">
+        <h1>
+          <img src="icon.svg" alt="" width="20" height="20" /> <span>Loupe</span>
+        </h1>
+        {(!embedded || view.value !== "playground") && (
+          <Switch label="View" choices={VIEWS} chosen={view.value} onChoose={(next) => (view.value = next)} />
+        )}
+        {!embedded && <LessonMenu />}
+      </div>
       <Downloads />
-      <RelayBadge />
-      {project.value.sample_data && <span class="badge sample">sample data</span>}
-      <button type="button" class="model" aria-haspopup="dialog" onClick={() => (endpointDialogOpen.value = true)}>
-        <span class="quiet">Model</span> {model ? model.id || "(none chosen)" : "Demo (simulated)"}
-      </button>
-      <button type="button" aria-haspopup="dialog" onClick={() => setShowSaved(true)}>
-        Saved
-      </button>
-      <button
-        type="button"
-        aria-label={`Switch to the ${theme.value === "dark" ? "light" : "dark"} theme`}
-        onClick={toggleTheme}
-      >
-        ◐
-      </button>
+      <div class="actions">
+        <RelayBadge />
+        {project.value.sample_data && <span class="badge sample">sample data</span>}
+        <button type="button" class="model" aria-haspopup="dialog" onClick={() => (endpointDialogOpen.value = true)}>
+          <span class="quiet">Model</span> {model ? model.id || "(none chosen)" : "Demo (simulated)"}
+        </button>
+        {!embedded && (
+          <button type="button" aria-haspopup="dialog" onClick={() => setDialog("saved")}>
+            Saved
+          </button>
+        )}
+        <button type="button" aria-haspopup="dialog" onClick={() => setDialog("share")}>
+          Share
+        </button>
+        {embedded ? <Reset /> : <ThemeButton />}
+      </div>
       {endpointDialogOpen.value && <EndpointDialog />}
-      {showSaved && <SavedDialog onClose={() => setShowSaved(false)} />}
+      {dialog === "saved" && <SavedDialog onClose={close} />}
+      {dialog === "share" && <ShareDialog onClose={close} />}
     </header>
+  );
+}
+
+/** An embed stores nothing, and its host hands it the example whenever it loads. */
+function Reset() {
+  return (
+    <button type="button" onClick={() => location.reload()}>
+      Reset
+    </button>
+  );
+}
+
+function ThemeButton() {
+  const other = theme.value === "dark" ? "light" : "dark";
+  return (
+    <button type="button" aria-label={`Switch to the ${other} theme`} onClick={toggleTheme}>
+      ◐
+    </button>
   );
 }
 

@@ -5,6 +5,9 @@ import { deleteSession, newSession, openSession, savedSessions, session } from "
 import type { Shared, StoredProject } from "./storage/database";
 import { Dialog } from "./ui/Dialog";
 import { moment } from "./ui/format";
+import { lazy } from "./ui/lazy";
+
+const Offline = lazy(async () => (await import("../offline/OfflinePanel")).OfflinePanel);
 
 /** A project has no name, so it goes by its first functions. */
 function titleOf({ project }: StoredProject): string {
@@ -40,6 +43,7 @@ export function SavedDialog({ onClose }: { onClose(): void }) {
           New project
         </button>
       </Shelf>
+      <Offline />
     </Dialog>
   );
 }

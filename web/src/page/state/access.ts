@@ -1,6 +1,9 @@
 // What the engine is allowed to use: the key, the network and the workspace.
 import { computed, signal } from "@preact/signals";
 import type { Options } from "loupe";
+import { embedded } from "../storage/embedded";
+import { tell } from "./alerts";
+import { mayRun } from "./consent";
 import { loupe } from "./engine";
 import { parseHeaders, secrets } from "./secrets";
 import { serviceKeys } from "./service-keys";
@@ -12,7 +15,7 @@ export const relayWanted = signal(true);
 export const relayed = signal<string[]>([]);
 
 const relayKnown = loupe.hasRelay().then((available) => {
-  relayAvailable.value = available;
+  relayAvailable.value = available && !embedded; // or any site could borrow it
 });
 
 /** The user's answers about origins that tools wanted. They last as long as the tab. */
@@ -37,15 +40,24 @@ function askOrigin(origin: string, signal: AbortSignal | undefined): boolean | P
   );
 }
 
-/** What decides which tools a project has. It asks the user nothing. */
-export const toolkitAccess = computed<Options>(() => ({
-  secrets: serviceKeys.value,
-  relay: relayAvailable.value && relayWanted.value,
-  allowOrigins: Object.keys(originVerdicts.value).filter((origin) => originVerdicts.value[origin]),
-}));
+/** What decides which tools a project has. It asks the user nothing, and gives a project that may not run nothing. */
+export const toolkitAccess = computed<Options>(() =>
+  !mayRun.value
+    ? {}
+    : {
+        secrets: serviceKeys.value,
+        relay: relayAvailable.value && relayWanted.value,
+        allowOrigins: Object.keys(originVerdicts.value).filter((origin) => originVerdicts.value[origin]),
+      },
+);
 
 export async function accessOptions(signal?: AbortSignal): Promise<Options> {
   await relayKnown;
+  if (!mayRun.value) {
+    if (secrets.value.apiKey || secrets.value.headers)
+      tell("Your key is not sent until you allow this project to run.");
+    return { signal };
+  }
   return {
     ...toolkitAccess.value,
     signal,

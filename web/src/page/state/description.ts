@@ -2,12 +2,20 @@ import { computed, effect, signal } from "@preact/signals";
 import type { Description, Diagnostic, Project } from "loupe";
 import { oneAtATime } from "../storage/database";
 import { toolkitAccess } from "./access";
+import { mayRun } from "./consent";
 import { loupe } from "./engine";
 import { code, language, project, projectID } from "./project";
 import { files } from "./workspace";
 
 /** Typing must rest this long before the compiler is asked. */
 const CHECK_DELAY_MS = 400;
+
+/** Only Go is described without being run. */
+const WITHHELD: Description = {
+  tools: [],
+  details: [],
+  diagnostics: [{ severity: "hint", message: "Python must run to give its schema, which appears once you allow it." }],
+};
 
 const latest = signal<Description | undefined>(undefined);
 const compiled = signal<{ code: string; diagnostics: Diagnostic[] } | undefined>(undefined);
@@ -29,7 +37,10 @@ let shownFor = "";
 
 export const describeAgain = oneAtATime(async () => {
   const subject = `${projectID.value} ${language.value}`;
-  const found = await loupe.describe(project.value, { ...toolkitAccess.value, files: files.value });
+  const found =
+    mayRun.value || language.value === "go"
+      ? await loupe.describe(project.value, { ...toolkitAccess.value, files: files.value })
+      : WITHHELD;
   const broken = hasErrors(found.diagnostics);
   latest.value = found;
   if (!broken || subject !== shownFor || found.details.length >= (description.value?.details.length ?? 0)) {
@@ -41,6 +52,7 @@ export const describeAgain = oneAtATime(async () => {
 });
 
 const check = oneAtATime(async () => {
+  if (language.value !== "go") return; // another project has been opened meanwhile
   const checked = code.value;
   if (compiled.value?.code === checked && compiled.value.diagnostics.every(({ line }) => line)) return;
   compiled.value = { code: checked, diagnostics: await loupe.check(project.value) };
@@ -51,6 +63,7 @@ export function followProject(): void {
   const described = computed(() => JSON.stringify({ ...project.value, prompt: undefined } satisfies Project));
   effect(() => {
     void described.value;
+    void mayRun.value;
     void files.value;
     void toolkitAccess.value;
     void describeAgain();

@@ -19,6 +19,7 @@ const record = signal(fresh());
 
 export const project = computed(() => record.value.project);
 export const projectID = computed(() => record.value.id);
+export const isUntrusted = computed(() => record.value.untrusted === true);
 export const language = computed(() => project.value.source?.language ?? "go");
 export const code = computed(() => project.value.source?.code ?? "");
 export const agent = computed<Agent>(() => project.value.agent ?? {});
@@ -31,7 +32,7 @@ export async function restoreProject(): Promise<void> {
   const own = readSetting<StoredProject>("sessionStorage", "project");
   hold(own ?? savedProjects.value[0] ?? fresh());
   const stored = savedProjects.value.find(({ id }) => id === own?.id);
-  if (own?.updated && JSON.stringify(own.project) !== JSON.stringify(stored?.project)) void save();
+  if (own?.updated && JSON.stringify(own.project) !== JSON.stringify(stored?.project)) saving = save();
 }
 
 async function listProjects(): Promise<void> {
@@ -43,6 +44,9 @@ function hold(next: StoredProject): void {
   record.value = next;
   writeSetting("sessionStorage", "project", next);
 }
+
+/** The latest save that was asked for. */
+let saving: Promise<unknown> | undefined;
 
 const save = oneAtATime(() =>
   withDatabase(async (db) => {
@@ -61,7 +65,12 @@ const save = oneAtATime(() =>
 
 export function replaceProject(next: Project, shelved = record.value.shelved): void {
   hold({ ...record.value, project: next, shelved, updated: Date.now() });
-  void save();
+  saving = save();
+}
+
+export function trustProject(): void {
+  hold(patched(record.value, { untrusted: undefined }));
+  if (record.value.updated) saving = save();
 }
 
 /** Lays changes over an object, dropping the keys that they set to undefined. */
@@ -97,10 +106,26 @@ export function switchLanguage(next: string): void {
   replaceProject(patched(project.value, { source, prompt }), { ...others, [language.value]: code.value });
 }
 
-/** Opens a saved project, or with none a new one on the same model. */
+/** Opens a saved project, or with none a new one on the same model, unless that was a stranger's choice. */
 export async function openProject(stored?: StoredProject): Promise<void> {
+  await leave();
+  const model = isUntrusted.value ? undefined : project.value.model;
+  hold(stored ?? { ...fresh(), project: patched(starterProject(), { model }) });
+}
+
+/** Opens a project beside the saved ones. It joins them when it is first changed. */
+export async function openUnsaved(next: Project, untrusted: boolean): Promise<void> {
+  await leave();
+  hold({ ...fresh(), project: next, ...(untrusted && { untrusted }) });
+}
+
+/** Finishes saving the open project. If storage refused it, it stays under Saved for as long as the tab lasts. */
+async function leave(): Promise<void> {
+  await saving;
   if (record.value.updated && !record.value.revision) await save();
-  hold(stored ?? { ...fresh(), project: patched(starterProject(), { model: project.value.model }) });
+  const mine = record.value;
+  const listed = savedProjects.value.some(({ id, updated }) => id === mine.id && updated >= mine.updated);
+  if (mine.updated && !listed) savedProjects.value = [mine, ...savedProjects.value.filter(({ id }) => id !== mine.id)];
 }
 
 export async function deleteProject(id: string): Promise<void> {

@@ -14,6 +14,9 @@ export interface Secrets {
 const stored = () => readSetting<Record<string, Secrets>>("localStorage", "secrets") ?? {};
 const byOrigin = signal(stored());
 
+/** What has been entered for any endpoint, in this tab or remembered by another. */
+export const allSecrets = (): Secrets[] => [...Object.values(byOrigin.value), ...Object.values(stored())];
+
 export const endpointOrigin = computed(() => {
   const base = project.value.model?.base_url?.trim() ?? "";
   const address = base.includes("://") ? base : `https://${base}`;

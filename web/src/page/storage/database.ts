@@ -2,6 +2,7 @@ import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Project, RunEvent } from "loupe";
 import { messageOf } from "../../engine/messages";
 import { tell } from "../state/alerts";
+import { embedded } from "./embedded";
 
 /** The version of everything in the database. A change to any record needs a migration in upgrade. */
 const VERSION = 1;
@@ -17,6 +18,8 @@ export interface StoredProject extends Shared {
   project: Project;
   /** The code of the languages that are not selected. */
   shelved: Record<string, string>;
+  /** It came from elsewhere, and the visitor has not agreed to run it. */
+  untrusted?: boolean;
 }
 
 export interface StoredSession extends Shared {
@@ -55,6 +58,7 @@ function open(): Promise<Database> {
 
 /** Runs work on the database. If that fails, the user is told and the page goes on with what is in memory. */
 export async function withDatabase<Result>(work: (db: Database) => Promise<Result>): Promise<Result | undefined> {
+  if (embedded) return undefined;
   try {
     opened ??= open();
     return await work(await opened);

@@ -1,0 +1,39 @@
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import type { Release, ReleaseFile } from "../src/offline/release";
+import { addAsset, dist, hashOf } from "./output";
+
+/** Type declarations are for editors, and only the live server can say whether it has a relay. */
+const NEVER_KEPT = /\.d\.ts$|^relay\.json$/;
+
+interface Site {
+  /** The text of index.html, which will name the release and so cannot be listed in it. */
+  page: string;
+  /** The address by which the page imports loupe.js. */
+  apiPath: string;
+  runners: typeof ASSETS.runners;
+}
+
+/** Lists the files now in dist/, for the page to keep offline. Every runner but Go's is optional. */
+export function addRelease({ page, apiPath, runners: { go: _, ...runners } }: Site): Asset {
+  const optional = Object.values(runners).map(({ label, files }) => ({ label, files: Object.values(files) }));
+  const isOptional = new Set(optional.flatMap(({ files }) => files.map(({ path }) => path)));
+  const files = readdirSync(dist, { recursive: true, encoding: "utf8" })
+    .map((path) => path.replaceAll(sep, "/"))
+    .filter((path) => statSync(join(dist, path)).isFile() && !NEVER_KEPT.test(path) && !isOptional.has(path))
+    .sort()
+    .map((path): ReleaseFile => {
+      const content = readFileSync(join(dist, path));
+      if (path.startsWith("assets/")) return { path, size: content.length };
+      const integrity = `sha256-${createHash("sha256").update(content).digest("base64")}`;
+      return { path: path === "loupe.js" ? apiPath : path, size: content.length, integrity };
+    });
+  const release: Release = {
+    version: 1,
+    page: hashOf(Buffer.from(page)),
+    core: { label: "The page, Go and the lessons", files },
+    optional,
+  };
+  return addAsset("release.json", Buffer.from(JSON.stringify(release)));
+}

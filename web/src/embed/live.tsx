@@ -1,0 +1,17 @@
+// Importing this starts the engine.
+import type { Project } from "loupe";
+import { render } from "preact";
+import { App } from "../page/App";
+import { followProject } from "../page/state/description";
+import { openGuest } from "../page/state/guest";
+import { run } from "../page/state/run";
+
+/** Replaces the preview with the playground. To ask for a run is to agree to the code. */
+export async function goLive(example: Project, andRun: boolean): Promise<void> {
+  await openGuest(andRun ? { ...example, recording: undefined } : example, { trusted: andRun });
+  followProject();
+  document.body.classList.add("live");
+  render(<App />, document.body);
+  document.querySelector<HTMLElement>(andRun ? ".composer .primary" : ".pane-switch button, .source button")?.focus();
+  if (andRun) void run();
+}

@@ -1,0 +1,80 @@
+// dist/service-worker.js. It serves what the page has stored (see release.ts), and stores nothing itself.
+import { cacheName, keyInRelease, openTabs } from "./release";
+
+/** How long a poor connection may hold up the page before the stored one is shown. */
+const PATIENCE_MS = 3000;
+
+/** The site's own files. Models, tools, the relay and relay.json are never answered from here. */
+const PAGES = ["", "index.html"];
+const FILES = ["loupe.js", "icon.svg"];
+const FOLDERS = ["assets/", "lessons/"];
+
+interface WorkerEvent {
+  request: Request;
+  clientId: string;
+  waitUntil(work: Promise<unknown>): void;
+  respondWith(response: Promise<Response>): void;
+  addRoutes?(rules: object[]): Promise<void>;
+}
+
+/** TypeScript cannot have a service worker's globals and a page's in one program. */
+const worker = globalThis as unknown as {
+  registration: { scope: string };
+  clients: { claim(): Promise<void>; get(id: string): Promise<{ postMessage(message: string): void } | undefined> };
+  skipWaiting(): Promise<void>;
+  addEventListener(type: "install" | "activate" | "fetch", listener: (event: WorkerEvent) => void): void;
+};
+
+const site = worker.registration.scope;
+
+function stored(url: string, ignoreSearch = false): Promise<Response | undefined> {
+  return caches.match(url, { cacheName: cacheName(site), ignoreVary: true, ignoreSearch }).catch(() => undefined);
+}
+
+worker.addEventListener("install", (event) => {
+  // With static routes, the browser sends all other requests without waking this worker. Patterns are relative to it.
+  const own = [...PAGES, ...FILES, ...FOLDERS.map((folder) => `${folder}*`)];
+  const routes = event.addRoutes?.([
+    ...own.map((path) => ({ condition: { urlPattern: `./${path}` }, source: "fetch-event" })),
+    { condition: { urlPattern: "*://*:*/*" }, source: "network" },
+  ]);
+  event.waitUntil(Promise.allSettled([routes, worker.skipWaiting()]));
+});
+
+worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
+
+worker.addEventListener("fetch", (event) => {
+  const { url, method, mode } = event.request;
+  if (method !== "GET" || !url.startsWith(site)) return;
+  const path = url.slice(site.length).replace(/[?#].*/s, "");
+  if (PAGES.includes(path) && mode === "navigate") event.respondWith(page(event.request));
+  else if (FILES.includes(path) || FOLDERS.some((folder) => path.startsWith(folder)))
+    event.respondWith(file(event, path));
+});
+
+/** The server's page if it can be had, so that a reload shows a new release at once. */
+async function page(request: Request): Promise<Response> {
+  const fresh = fetch(request);
+  const usable = fresh.then(
+    (response) => (response.status < 500 ? response : undefined),
+    () => undefined,
+  );
+  const late = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
+  return (await Promise.race([usable, late])) ?? (await stored(site)) ?? fresh;
+}
+
+async function file({ request, clientId }: WorkerEvent, path: string): Promise<Response> {
+  const exact = await stored(request.url);
+  if (exact) return exact;
+  if (path.startsWith("assets/")) {
+    const response = await fetch(request);
+    if (response.status === 404) (await worker.clients.get(clientId))?.postMessage("outdated");
+    return response;
+  }
+  const release = (await openTabs(site)).find(({ id }) => id === clientId)?.release;
+  if (release) return (await stored(keyInRelease(site + path, release))) ?? fetch(request);
+  // The page's icon is asked for before the tab has named its release.
+  return fetch(request).catch(
+    async () => (path === "icon.svg" && (await stored(site + path, true))) || Response.error(),
+  );
+}

@@ -1,0 +1,45 @@
+// The ways in which a shared project arrives: in the address, or as a file.
+import type { Project } from "loupe";
+import { messageOf } from "../../engine/messages";
+import { tell } from "../state/alerts";
+import { openGuest } from "../state/guest";
+
+async function open(name: string, read: () => Promise<unknown>): Promise<void> {
+  try {
+    await openGuest((await read()) as Project, { trusted: false });
+  } catch (error) {
+    tell(`${name} was not opened: ${messageOf(error)}.`);
+  }
+}
+
+export function openFile(file: File): Promise<void> {
+  return open(file.name, async () => (await import("./file")).readFile(file));
+}
+
+async function openLink(): Promise<void> {
+  const { hash, pathname, search } = location;
+  if (!hash.startsWith("#p=")) return;
+  await open("The link", async () => (await import("./link")).readLink(hash));
+  // Left there, it would be opened over the visitor's changes at each reload.
+  if (location.hash === hash) history.replaceState(null, "", pathname + search);
+}
+
+export function followSharedLinks(): Promise<void> {
+  addEventListener("hashchange", openLink);
+  return openLink();
+}
+
+/** Opens a file that is dropped on the page. Drop zones keep theirs, and the editor takes all but JSON as text. */
+export function followDrops(): void {
+  addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  const onDrop = (event: DragEvent) => {
+    const [file, ...others] = event.dataTransfer?.files ?? [];
+    const taken = file?.name.toLowerCase().endsWith(".json") ? ".drop" : ".drop, .editor";
+    if (!file || (event.target instanceof Element && event.target.closest(taken))) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (others.length > 0) tell("Drop one project file at a time. Files for tools go under Files.");
+    else void openFile(file);
+  };
+  addEventListener("drop", onDrop, { capture: true });
+}
