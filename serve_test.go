@@ -35,6 +35,18 @@ func get(handler http.Handler, url string, header http.Header) *httptest.Respons
 	return answer
 }
 
+func TestNetworkURLs(t *testing.T) {
+	var interfaces []net.Addr
+	for _, ip := range []string{"127.0.0.1", "192.168.1.20", "169.254.3.4", "fe80::1"} {
+		interfaces = append(interfaces, &net.IPNet{IP: net.ParseIP(ip)})
+	}
+	for ip, want := range map[string]string{"0.0.0.0": "http://192.168.1.20:80/", "::": "http://192.168.1.20:80/", "127.0.0.1": ""} {
+		if got := strings.Join(networkURLs(&net.TCPAddr{IP: net.ParseIP(ip), Port: 80}, interfaces), " "); got != want {
+			t.Errorf("on %s: got %q, want %q", ip, got, want)
+		}
+	}
+}
+
 func TestFilesHaveTheirTypeAndLifetime(t *testing.T) {
 	const immutable = "public, max-age=31536000, immutable"
 	files := site(builtSite(t))

@@ -100,7 +100,7 @@ function RecordedRun({ run: { start, items, ending, turn } }: { run: Run }) {
         <p class="asked">{start.parent_run_id && start.agent ? `${start.agent}: ${start.prompt}` : start.prompt}</p>
       )}
       <Steps items={items} />
-      {ending?.type === "RunCompleted" && ending.content !== turn?.text && <p>{ending.content}</p>}
+      {ending?.type === "RunCompleted" && ending.content !== turn?.text && <Answer text={ending.content} />}
       {ending?.type === "RunPaused" && (
         <p class="quiet">Paused at {ending.pending.map(({ name }) => name).join(", ")}.</p>
       )}
@@ -114,12 +114,24 @@ function RecordedTurn({ turn }: { turn: Turn }) {
     <>
       <h2 class="quiet">Turn {turn.number}</h2>
       <Steps items={turn.remarks} />
-      {turn.text && <p>{turn.text}</p>}
+      {turn.text && <Answer text={turn.text} />}
       {turn.calls.map((call, i) => (
         <RecordedCall key={i} call={call} />
       ))}
     </>
   );
+}
+
+const MARKED = /(```[^`]+```|`[^`\n]+`|\*\*[^*\n]+\*\*|\B\*\w[^*\n]*\*\B)/;
+
+/** Code, emphasis and bullets are enough for a preview. The Markdown renderer is twenty times the embed's budget. */
+function Answer({ text }: { text: string }) {
+  const pieces = text.split(MARKED).map((piece, i) => {
+    if (i % 2 === 0) return piece.replace(/(\n *)[-*] /g, "$1• ");
+    const Tag = piece.startsWith("`") ? "code" : piece.startsWith("**") ? "b" : "i";
+    return <Tag key={i}>{piece.replace(/^(```.*\n|`+|\*+)|(`{1,3}|\*{1,2})$/g, "")}</Tag>;
+  });
+  return <p>{pieces}</p>;
 }
 
 function RecordedCall({ call: { name, written, items, outcome } }: { call: Call }) {
@@ -129,7 +141,11 @@ function RecordedCall({ call: { name, written, items, outcome } }: { call: Call 
         <b>{name}</b>({written})
       </code>
       <Steps items={items} />
-      {outcome?.error ? <p class="failure">{outcome.error}</p> : outcome && <Code text={`↳ ${outcome.result ?? ""}`} />}
+      {outcome?.error ? (
+        <p class="failure">{outcome.error}</p>
+      ) : (
+        outcome && <Code text={outcome.result ?? ""} width={40} />
+      )}
     </div>
   );
 }

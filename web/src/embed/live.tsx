@@ -1,7 +1,7 @@
 // Importing this starts the engine.
 import type { Project } from "loupe";
 import { render } from "preact";
-import { App } from "../page/App";
+import { App, pane } from "../page/App";
 import { followProject } from "../page/state/description";
 import { openGuest } from "../page/state/guest";
 import { run } from "../page/state/run";
@@ -10,8 +10,9 @@ import { run } from "../page/state/run";
 export async function goLive(example: Project, andRun: boolean): Promise<void> {
   await openGuest(andRun ? { ...example, recording: undefined } : example, { trusted: andRun });
   followProject();
+  pane.value = andRun ? "trace" : "source";
   document.body.classList.add("live");
   render(<App />, document.body);
-  document.querySelector<HTMLElement>(andRun ? ".composer .primary" : ".pane-switch button, .source button")?.focus();
+  document.querySelector<HTMLElement>(andRun ? ".composer .primary" : ".source button")?.focus();
   if (andRun) void run();
 }

@@ -1,7 +1,7 @@
 import { effect } from "@preact/signals";
 import { tell } from "../page/state/alerts";
 import { description } from "../page/state/description";
-import { lockName } from "./release";
+import { lockName, type ToTab } from "./release";
 
 export const site = new URL(".", location.href).href;
 export const ownRelease = document.querySelector<HTMLMetaElement>("meta[name=release]")?.content ?? "";
@@ -13,8 +13,10 @@ export const canWorkOffline = "serviceWorker" in navigator && "locks" in navigat
 export function holdRelease(): void {
   if (!canWorkOffline) return;
   navigator.locks.request(lockName(site, ownRelease), { mode: "shared" }, () => new Promise(() => {})).catch(() => {});
-  navigator.serviceWorker.onmessage = () =>
-    tell("Loupe has been updated since this tab was opened. Reload to get the missing part: your work is kept.");
+  navigator.serviceWorker.onmessage = ({ data, ports: [port] }: MessageEvent<ToTab>) => {
+    if (data === "which release") port?.postMessage(ownRelease);
+    else tell("Loupe has been updated since this tab was opened. Reload to get the missing part: your work is kept.");
+  };
 }
 
 export async function registerWorker(): Promise<void> {

@@ -1,8 +1,8 @@
 // What the page, the service worker and the build agree on.
 //
 // A release is one build of the site, named by the path of its list of files. The page stores the files and the worker
-// only serves them. All releases share one cache, in which no two different files have the same key. Each tab holds a
-// lock named after its release, which says whose files to serve it, and which files may not be deleted yet.
+// only serves them. All releases share one cache, in which no two different files have the same key. A tab tells the
+// worker which release's files to serve it, and holds a lock named after that release, which keeps them from deletion.
 
 export interface ReleaseFile extends Asset {
   /** Set for a file whose name does not change with its content. */
@@ -29,11 +29,5 @@ export const lockName = (site: string, release: string) => `${cacheName(site)} $
 /** The key of a file that keeps its address from one release to the next. */
 export const keyInRelease = (url: string, release: string) => `${url}?release=${release}`;
 
-/** The open tabs of the site, and the release that each is running. */
-export async function openTabs(site: string): Promise<{ id?: string; release: string }[]> {
-  const prefix = lockName(site, "");
-  const { held = [] } = await navigator.locks.query();
-  return held.flatMap(({ name, clientId }) =>
-    name?.startsWith(prefix) ? [{ id: clientId, release: name.slice(prefix.length) }] : [],
-  );
-}
+/** From the worker to a tab. "which release" comes with a port for the answer. */
+export type ToTab = "which release" | "file is gone";

@@ -1,5 +1,5 @@
 // dist/service-worker.js. It serves what the page has stored (see release.ts), and stores nothing itself.
-import { cacheName, keyInRelease, openTabs } from "./release";
+import { cacheName, keyInRelease, type ToTab } from "./release";
 
 /** How long a poor connection may hold up the page before the stored one is shown. */
 const PATIENCE_MS = 3000;
@@ -17,15 +17,23 @@ interface WorkerEvent {
   addRoutes?(rules: object[]): Promise<void>;
 }
 
+interface Tab {
+  url: string;
+  postMessage(message: ToTab, ports?: MessagePort[]): void;
+}
+
 /** TypeScript cannot have a service worker's globals and a page's in one program. */
 const worker = globalThis as unknown as {
   registration: { scope: string };
-  clients: { claim(): Promise<void>; get(id: string): Promise<{ postMessage(message: string): void } | undefined> };
+  clients: { claim(): Promise<void>; get(id: string): Promise<Tab | undefined> };
   skipWaiting(): Promise<void>;
   addEventListener(type: "install" | "activate" | "fetch", listener: (event: WorkerEvent) => void): void;
 };
 
 const site = worker.registration.scope;
+
+const pathOf = (url: string) => url.slice(site.length).replace(/[?#].*/s, "");
+const tooLate = () => new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
 
 function stored(url: string, ignoreSearch = false): Promise<Response | undefined> {
   return caches.match(url, { cacheName: cacheName(site), ignoreVary: true, ignoreSearch }).catch(() => undefined);
@@ -46,7 +54,7 @@ worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.cl
 worker.addEventListener("fetch", (event) => {
   const { url, method, mode } = event.request;
   if (method !== "GET" || !url.startsWith(site)) return;
-  const path = url.slice(site.length).replace(/[?#].*/s, "");
+  const path = pathOf(url);
   if (PAGES.includes(path) && mode === "navigate") event.respondWith(page(event.request));
   else if (FILES.includes(path) || FOLDERS.some((folder) => path.startsWith(folder)))
     event.respondWith(file(event, path));
@@ -59,22 +67,29 @@ async function page(request: Request): Promise<Response> {
     (response) => (response.status < 500 ? response : undefined),
     () => undefined,
   );
-  const late = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
-  return (await Promise.race([usable, late])) ?? (await stored(site)) ?? fresh;
+  return (await Promise.race([usable, tooLate()])) ?? (await stored(site)) ?? fresh;
 }
 
 async function file({ request, clientId }: WorkerEvent, path: string): Promise<Response> {
   const exact = await stored(request.url);
   if (exact) return exact;
-  if (path.startsWith("assets/")) {
-    const response = await fetch(request);
-    if (response.status === 404) (await worker.clients.get(clientId))?.postMessage("outdated");
-    return response;
+  if (path === "icon.svg") return (await stored(site + path, true)) ?? fetch(request);
+  const tab = await worker.clients.get(clientId);
+  if (path.startsWith("lessons/")) {
+    const release = tab && PAGES.includes(pathOf(tab.url)) && (await releaseOf(tab));
+    return (release && (await stored(keyInRelease(site + path, release)))) || fetch(request);
   }
-  const release = (await openTabs(site)).find(({ id }) => id === clientId)?.release;
-  if (release) return (await stored(keyInRelease(site + path, release))) ?? fetch(request);
-  // The page's icon is asked for before the tab has named its release.
-  return fetch(request).catch(
-    async () => (path === "icon.svg" && (await stored(site + path, true))) || Response.error(),
-  );
+  const response = await fetch(request);
+  if (response.status === 404) tab?.postMessage("file is gone");
+  return response;
+}
+
+/** The tab is asked each time, since a worker may be stopped at any moment and forgets all that it knew. */
+function releaseOf(tab: Tab): Promise<string | undefined> {
+  const { port1, port2 } = new MessageChannel();
+  const answer = new Promise<string>((resolve) => {
+    port1.onmessage = ({ data }) => resolve(data);
+  });
+  tab.postMessage("which release", [port2]);
+  return Promise.race([answer, tooLate()]).finally(() => port1.close());
 }

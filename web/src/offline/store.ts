@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import type { Progress } from "loupe";
 import { messageOf } from "../engine/messages";
 import { ownRelease, registerWorker, site } from "./register";
-import { cacheName, keyInRelease, openTabs, type Part, type Release, type ReleaseFile } from "./release";
+import { cacheName, keyInRelease, lockName, type Part, type Release, type ReleaseFile } from "./release";
 
 export const parts = signal<{ label: string; size: number; kept: boolean }[]>([]);
 export const progress = signal<Progress | undefined>(undefined);
@@ -123,7 +123,10 @@ async function switchPage(cache: Cache): Promise<void> {
 /** Deletes the files of the releases that are neither this one nor open in a tab. */
 async function prune(cache: Cache): Promise<void> {
   const needed = new Set([site]);
-  for (const name of new Set([ownRelease, ...(await openTabs(site)).map(({ release }) => release)])) {
+  const prefix = lockName(site, "");
+  const { held = [] } = await navigator.locks.query();
+  const open = held.flatMap(({ name }) => (name?.startsWith(prefix) ? name.slice(prefix.length) : []));
+  for (const name of new Set([ownRelease, ...open])) {
     const release = await releaseIn(cache, name);
     needed.add(urlOf(name));
     for (const { files } of release ? partsOf(release) : []) for (const file of files) needed.add(keyOf(file, name));

@@ -27,7 +27,7 @@ const Consent = lazy(async () => (await import("./share/Consent")).Consent);
 const PANES = { source: "Source", schema: "Schema", trace: "Trace" };
 
 /** The pane that a narrow screen shows. */
-const pane = signal<keyof typeof PANES>("source");
+export const pane = signal<keyof typeof PANES>("source");
 
 effect(() => {
   if (isRunning.value || originQuestions.value.length > 0) pane.value = "trace";

@@ -11,8 +11,10 @@ export async function listen(handler) {
   return { origin: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
 }
 
-/** Serves dist/ as the plainest host would: under a sub-path, with no special headers. */
-export async function serveSite() {
+export const builtFile = (path) => readFileSync(new URL(`../../../dist/${path}`, import.meta.url));
+
+/** Serves dist/, or what read gives, as the plainest host would: under a sub-path, with no special headers. */
+export async function serveSite(read = builtFile) {
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
   const served = [];
   const server = await listen((request, response) => {
@@ -20,7 +22,7 @@ export async function serveSite() {
     response.setHeader("content-type", types[extname(path)] ?? "application/octet-stream");
     if (path === "blank.html") return response.end("<!doctype html><title>blank</title>");
     try {
-      const body = readFileSync(new URL(`../../../dist/${path}`, import.meta.url));
+      const body = read(path);
       served.push(path);
       response.end(body);
     } catch {

@@ -127,15 +127,23 @@ function AsFile({ json }: { json: string }) {
   }
   return (
     <>
-      <Field label="Embed" hint="Put the file beside your page, and these two tags in it.">
-        {(attributes) => <textarea {...attributes} class="mono" readOnly rows={3} value={tags} />}
-      </Field>
       <div class="row">
         <button type="button" onClick={download}>
           Download the file
         </button>
-        <CopyButton label="Copy tags" text={() => tags} />
+        <small>{FILE_NAME}</small>
       </div>
+      <details>
+        <summary>Embed it in your own page</summary>
+        <div class="stack">
+          <Field label="Tags" hint="Put the file beside your page, and these in it.">
+            {(attributes) => <textarea {...attributes} class="mono" readOnly rows={4} value={tags} />}
+          </Field>
+          <div class="row">
+            <CopyButton label="Copy tags" text={() => tags} />
+          </div>
+        </div>
+      </details>
     </>
   );
 }
