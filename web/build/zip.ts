@@ -10,7 +10,7 @@ if (!target) throw new Error("usage: zip.ts <file>");
 const entries: Zippable = {};
 for (const path of readdirSync(dist, { recursive: true, encoding: "utf8" }).sort()) {
   if (!statSync(join(dist, path)).isFile()) continue;
-  const level = /\.(gzbin|zip)$/.test(path) ? 0 : 9;
+  const level = /(bin|zip)$/.test(path) ? 0 : 9;
   entries[`loupe/${path.replaceAll(sep, "/")}`] = [readFileSync(join(dist, path)), { level }];
 }
 writeFileSync(target, zipSync(entries));

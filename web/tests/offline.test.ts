@@ -44,7 +44,7 @@ test("after one visit the site works with no network, and after one button all o
   const site = await serveSite();
   const app = await playgroundOf(page, site.url).open();
   await waitUntilKept(app);
-  expect((await cached(page)).filter((url) => url.includes(".gzbin"))).toHaveLength(3); // engine, Go and Markdown
+  expect((await cached(page)).filter((url) => url.endsWith("bin"))).toHaveLength(3); // engine, Go and Markdown
   await app.button("Saved").click();
   await page.getByRole("button", { name: /^Keep everything offline/ }).click();
   await expect(page.getByRole("dialog")).toContainText("Everything works offline.");

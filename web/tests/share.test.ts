@@ -68,10 +68,12 @@ test("nothing of a link runs or is contacted until the visitor agrees", async ({
 
   const code = 'def greet(name: str) -> str:\n    return "hello"\n';
   const mcp_servers = [{ name: "shop", url: `${endpoint.origin}/mcp` }];
-  const guest = { version: 1, source: { language: "python", code }, model: endpoint.model, mcp_servers };
+  const experiment = { variants: [{ name: "other", model: { base_url: site.origin, id: "m" } }] };
+  const guest = { experiment, version: 1, source: { language: "python", code }, model: endpoint.model, mcp_servers };
   site.served.length = 0;
   await page.goto(site.url + (await writeLink(JSON.stringify(guest))));
   await expect(consentOf(page)).toContainText(`go to ${endpoint.origin}, with the key that you entered`);
+  await expect(consentOf(page)).toContainText(`go to ${site.origin}. You have entered no key`);
   await expect(consentOf(page)).toContainText(`MCP servers at ${endpoint.origin}`);
   await app.field("Prompt").fill("Changed, and so saved.");
   await page.keyboard.press("Control+Enter");

@@ -1,16 +1,18 @@
+import type { Model, Project } from "loupe";
 import { recordedSession } from "../state/guest";
 import { project, trustProject } from "../state/project";
-import { endpointOrigin, secrets } from "../state/secrets";
+import { originOf, secretsOf } from "../state/secrets";
 import { serviceKeys } from "../state/service-keys";
 import { session } from "../state/session";
 import { files } from "../state/workspace";
 import { counted } from "../ui/format";
 
+const INVALID = "an invalid address";
+
 /** Says what agreeing to a stranger's project would let it do. */
 export function Consent() {
-  const { model, mcp_servers: servers } = project.value;
+  const { mcp_servers: servers } = project.value;
   const fileCount = Object.keys(files.value).length;
-  const hasKey = Boolean(secrets.value.apiKey || secrets.value.headers);
   return (
     <section class="consent" aria-label="Shared project">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls when it is long */}
@@ -21,15 +23,12 @@ export function Consent() {
           If you allow it, it runs in a sandbox, and its tools ask before they reach a site.
         </p>
         <ul>
-          {model && (
-            <li>
-              Prompts and results go to <b>{endpointOrigin.value || "an endpoint that is not a valid address"}</b>
-              {hasKey ? ", with the key that you entered for it." : ". You have entered no key for it."}
-            </li>
-          )}
+          {endpointsOf(project.value).map((origin) => (
+            <Endpoint key={origin} origin={origin} />
+          ))}
           {servers && servers.length > 0 && (
             <li>
-              It names MCP servers at <b>{servers.map(({ url }) => originOf(url)).join(", ")}</b>.
+              It names MCP servers at <b>{servers.map(({ url }) => originOf(url) || INVALID).join(", ")}</b>.
             </li>
           )}
           {fileCount > 0 && <li>Its tools can read and change your workspace ({counted(fileCount, "file")}).</li>}
@@ -43,7 +42,19 @@ export function Consent() {
   );
 }
 
-/** The origin alone, since the rest of an address can be made to look like another host. */
-function originOf(url: string): string {
-  return URL.canParse(url) ? new URL(url).origin : "an invalid address";
+/** The origins of the project's model and of its experiment's. The rest of an address can mimic another host. */
+function endpointsOf({ model, experiment }: Project): string[] {
+  const { variants }: { variants?: { model?: Model }[] } = experiment ?? {};
+  const models = [model, ...(variants ?? []).map((variant) => variant.model)];
+  return [...new Set(models.flatMap((each) => (each ? originOf(each.base_url ?? "") : [])))];
+}
+
+function Endpoint({ origin }: { origin: string }) {
+  const { apiKey, headers } = secretsOf(origin);
+  return (
+    <li>
+      Prompts and results go to <b>{origin || INVALID}</b>
+      {apiKey || headers ? ", with the key that you entered for it." : ". You have entered no key for it."}
+    </li>
+  );
 }

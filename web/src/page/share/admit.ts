@@ -27,14 +27,24 @@ const agent: Shape = object(
   },
 );
 
-const projectShape = object(
+const source = object({}, each("language code", text));
+const endpoint = object({}, each("base_url id api embedding_model", text));
+
+// An experiment's variants, and the project that a lesson resets to, bring sources and endpoints of their own.
+const experiment = object({}, { variants: listOf(object({}, { source, model: endpoint })), cases: listOf(anyObject) });
+const progress = object({}, { start: (start, path) => projectShape(start, path) });
+const lesson = object({}, { ...each("title text", text), sources: mapOf(text), progress });
+
+const projectShape: Shape = object(
   {},
   {
-    source: object({}, each("language code", text)),
-    model: object({}, each("base_url id api embedding_model", text)),
+    source,
+    model: endpoint,
     agent,
     ...each("prompt user_id session_id", text),
-    ...each("session_state lesson experiment", anyObject),
+    session_state: anyObject,
+    experiment,
+    lesson,
     mcp_servers: listOf(object(each("name url", text))),
     imported_tools: listOf(anyObject),
   },
