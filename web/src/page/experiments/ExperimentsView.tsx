@@ -1,3 +1,35 @@
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { messageOf } from "../../engine/messages";
+import { followArms } from "./arms";
+import { isBusy } from "./batch";
+import { CasesPanel } from "./CasesPanel";
+import { ResultsPanel } from "./ResultsPanel";
+import { RunBar } from "./RunBar";
+import { VariantsPanel } from "./VariantsPanel";
+
 export function ExperimentsView() {
-  return null;
+  useEffect(followArms, []);
+  const [fault] = useErrorBoundary();
+  if (fault) {
+    return (
+      <p class="failure" role="alert">
+        The project's experiment cannot be shown ({messageOf(fault)}). Correct it in the playground, under Project JSON.
+      </p>
+    );
+  }
+  return (
+    <main class="experiments">
+      <fieldset class="design" disabled={isBusy.value}>
+        <CasesPanel />
+        <VariantsPanel />
+      </fieldset>
+      <section class="pane results" aria-labelledby="results-title">
+        <header>
+          <h2 id="results-title">Results</h2>
+        </header>
+        <RunBar />
+        <ResultsPanel />
+      </section>
+    </main>
+  );
 }

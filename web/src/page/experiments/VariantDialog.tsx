@@ -1,0 +1,98 @@
+import { EditorView } from "@codemirror/view";
+import type { Model, Source, Variant } from "loupe";
+import { useEffect, useRef } from "preact/hooks";
+import { InstructionsField } from "../settings/AgentForm";
+import { editorState } from "../source/editor";
+import { agent, code, language, patched, project } from "../state/project";
+import { changeSecrets, originOf, secretsOf } from "../state/secrets";
+import { Dialog } from "../ui/Dialog";
+import { CheckField, Field, SelectField, TextField } from "../ui/fields";
+import { VariantTools } from "./VariantTools";
+
+interface Props {
+  variant: Variant;
+  onChange(variant: Variant): void;
+  onClose(): void;
+}
+
+export function VariantDialog({ variant, onChange, onClose }: Props) {
+  const change = (changes: Partial<Variant>) => onChange(patched(variant, changes));
+  const { instructions, model, source } = variant;
+  return (
+    <Dialog title="Variant" onClose={onClose}>
+      <TextField label="Name" value={variant.name || undefined} onChange={(name = "") => change({ name })} />
+      <CheckField
+        label="Change the instructions"
+        checked={instructions !== undefined}
+        onChange={(on) => change({ instructions: on ? (agent.value.instructions ?? []) : undefined })}
+      />
+      {instructions !== undefined && (
+        <InstructionsField
+          of={{ instructions }}
+          onChange={(next) => change({ instructions: next.instructions ?? [] })}
+        />
+      )}
+      <CheckField
+        label="Change the model"
+        checked={model !== undefined}
+        onChange={(on) => change({ model: on ? (project.value.model ?? { base_url: "", id: "" }) : undefined })}
+      />
+      {model && <ModelFields model={model} onChange={(changes) => change({ model: patched(model, changes) })} />}
+      <CheckField
+        label="Change the source"
+        checked={source !== undefined}
+        onChange={(on) => {
+          if (on) change({ source: { language: language.value, code: code.value } });
+          else if (source?.code === code.value || confirm("Drop this variant's source?")) change({ source: undefined });
+          else change({}); // draws the box ticked again
+        }}
+      />
+      {source && <SourceEditor source={source} onChange={(next) => change({ source: next })} />}
+      <VariantTools variant={variant} onChange={change} />
+    </Dialog>
+  );
+}
+
+function ModelFields({ model, onChange }: { model: Model; onChange(changes: Partial<Model>): void }) {
+  const origin = originOf(model.base_url);
+  return (
+    <div class="columns model-fields">
+      <TextField
+        label="Base URL"
+        value={model.base_url || undefined}
+        onChange={(base_url = "") => onChange({ base_url })}
+      />
+      <TextField label="Model id" value={model.id || undefined} onChange={(id = "") => onChange({ id })} />
+      <Field label="API key" hint={`It goes only to ${origin || "the base URL"}, and is not part of the project.`}>
+        {(attributes) => (
+          <input
+            {...attributes}
+            type="password"
+            autocomplete="off"
+            disabled={!origin}
+            value={secretsOf(origin).apiKey}
+            onInput={(event) => changeSecrets({ apiKey: event.currentTarget.value }, origin)}
+          />
+        )}
+      </Field>
+      <SelectField
+        label="API"
+        options={Object.entries({ chat: "Chat Completions", responses: "Responses" })}
+        value={model.api ?? "chat"}
+        onChange={(api) => onChange({ api })}
+      />
+    </div>
+  );
+}
+
+function SourceEditor({ source, onChange }: { source: Source; onChange(source: Source): void }) {
+  const parent = useRef<HTMLDivElement>(null);
+  const latest = useRef(onChange);
+  latest.current = onChange;
+  useEffect(() => {
+    const state = editorState(source.code, source.language, (code) => latest.current({ ...source, code }));
+    const view = new EditorView({ state, parent: parent.current ?? undefined });
+    return () => view.destroy();
+  }, []);
+  return <div class="editor variant-source" ref={parent} />;
+}

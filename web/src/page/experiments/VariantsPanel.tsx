@@ -1,0 +1,117 @@
+import type { Variant } from "loupe";
+import { useState } from "preact/hooks";
+import { counted } from "../ui/format";
+import { type Arm, arms } from "./arms";
+import { changeExperiment, leaveEachOut, leftOutBy, variants } from "./design";
+import { reviewed } from "./standing";
+import { VariantDialog } from "./VariantDialog";
+
+function changesOf({ source, model, instructions, tool_options, tool_order, exclude_tools }: Variant): string {
+  const changes = [
+    source && "source",
+    model && `model ${model.id}`,
+    instructions !== undefined && "instructions",
+    tool_options && `${counted(Object.keys(tool_options).length, "tool")} changed`,
+    tool_order && "order",
+    exclude_tools && `${counted(exclude_tools.length, "tool")} left out`,
+  ];
+  return changes.filter(Boolean).join(", ") || "no change yet";
+}
+
+function unusedName(): string {
+  let number = 1;
+  while (variants.value.some(({ name }) => name === `Variant ${number}`)) number++;
+  return `Variant ${number}`;
+}
+
+export function VariantsPanel() {
+  const [editing, setEditing] = useState<number>();
+  const all = variants.value;
+  const [baseline, ...others] = arms.value ?? [];
+  const tools = [...(baseline?.tools.values() ?? [])];
+  const add = () => {
+    changeExperiment({ variants: [...all, { name: unusedName() }] });
+    setEditing(all.length);
+  };
+  const edited = editing === undefined ? undefined : all[editing];
+  return (
+    <section class="pane" aria-labelledby="variants-title">
+      <header>
+        <h2 id="variants-title">Variants</h2>
+        <small>{counted(all.length, "variant")}</small>
+      </header>
+      <div class="scroll stack">
+        <div class="row">
+          <button type="button" onClick={add}>
+            Add a variant
+          </button>
+          {all.some(leftOutBy) ? (
+            <button type="button" onClick={() => changeExperiment({ variants: all.filter((one) => !leftOutBy(one)) })}>
+              Remove the “Without” variants
+            </button>
+          ) : (
+            <button type="button" disabled={tools.length < 2} onClick={() => leaveEachOut(tools)}>
+              Leave out each tool in turn
+            </button>
+          )}
+        </div>
+        <ul class="records">
+          <li>
+            <div class="name">
+              Baseline <small>the project as it stands</small>
+              <Remarks arm={baseline} />
+            </div>
+          </li>
+          {all.map((variant, i) => (
+            <li key={i}>
+              <div class="name">
+                <button type="button" class="link" onClick={() => setEditing(i)}>
+                  {variant.name || "(no name)"}
+                </button>{" "}
+                <small>{changesOf(variant)}</small>
+                <Remarks arm={others[i]} baseline={baseline} />
+              </div>
+              <button
+                type="button"
+                class="link"
+                aria-label={`Remove ${variant.name}`}
+                onClick={() =>
+                  confirm(`Remove “${variant.name}”?`) && changeExperiment({ variants: all.toSpliced(i, 1) })
+                }
+              >
+                ✕
+              </button>
+            </li>
+          ))}
+        </ul>
+      </div>
+      {edited && editing !== undefined && (
+        <VariantDialog
+          variant={edited}
+          onChange={(next) => changeExperiment({ variants: variants.value.with(editing, next) })}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
+    </section>
+  );
+}
+
+/** What is wrong with an arm, except for what is said of the baseline already. */
+function Remarks({ arm, baseline }: { arm: Arm | undefined; baseline?: Arm }) {
+  if (!arm) return null;
+  if (arm.fault) {
+    return baseline && arm.fault !== baseline.fault ? <small class="caution">Not run. {arm.fault}</small> : null;
+  }
+  const { skip_excluded_cases, exclude_tools } = arm.variant;
+  const accounted = new Set([...arm.tools.values(), ...((skip_excluded_cases && exclude_tools) || [])]);
+  const expected = new Set(reviewed.value.map(({ expected, fault }) => (fault ? undefined : expected.tool)));
+  const lacking = [...expected].filter((tool) => tool && !accounted.has(tool));
+  const remarks = arm.warnings.filter((warning) => !baseline?.warnings.includes(warning));
+  if (lacking.length > 0)
+    remarks.push(`Cases that expect ${lacking.join(" or ")} will be wrong, as it is not offered.`);
+  return remarks.map((remark) => (
+    <small key={remark} class="caution">
+      {remark}
+    </small>
+  ));
+}
