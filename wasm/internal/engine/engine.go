@@ -20,6 +20,7 @@ type Engine struct {
 	factories factories
 	indexes   knowledge.Cache
 	toolkits  toolkits
+	sources   sharedSources
 }
 
 // request holds the parameters of every method; each uses some.

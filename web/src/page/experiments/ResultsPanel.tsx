@@ -24,7 +24,6 @@ export function ResultsPanel() {
         <>
           <Summary all={all} shown={shown} onShow={setChosen} />
           <small>{METHOD}</small>
-          <Detail score={shown} onOpen={setOpened} />
         </>
       ) : (
         <p class="empty">
@@ -33,6 +32,7 @@ export function ResultsPanel() {
         </p>
       )}
       <Actions all={hasResults ? all : undefined} />
+      {hasResults && shown && <Detail score={shown} onOpen={setOpened} />}
       {opened && <RunsDialog {...opened} onClose={() => setOpened(undefined)} />}
     </div>
   );

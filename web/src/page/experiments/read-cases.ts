@@ -20,7 +20,7 @@ const NAMES: Record<Part, string[]> = {
 export function readCases(bytes: Uint8Array): Case[] {
   if (bytes.length > MOST_BYTES) throw new Error("it is larger than the limit of 8 MB");
   const text = decode(bytes).replace(/\r\n?/g, "\n");
-  const cases = /^\s*[[{]/.test(text) ? fromJSONLines(text) : fromCSV(text);
+  const cases = /^\s*(\{|$)/.test(text) ? fromJSONLines(text) : (fromCSV(text) ?? withoutHeader(text));
   if (cases.length === 0) throw new Error("it holds no cases");
   return cases;
 }
@@ -52,7 +52,8 @@ function caseOf(place: string, prompt = "", tool = "", args = ""): Case {
   return { ...made, arguments_json: args.trim() };
 }
 
-function fromCSV(text: string): Case[] {
+/** It is undefined if no row names the columns. */
+function fromCSV(text: string): Case[] | undefined {
   for (const delimiter of DELIMITERS) {
     const { data: rows, errors } = Papa.parse<string[]>(text, { delimiter });
     const top = rows.findIndex((row) => positionOf("prompt", row) >= 0 && positionOf("tool", row) >= 0);
@@ -74,6 +75,12 @@ function fromCSV(text: string): Case[] {
       return [caseOf(place, row[prompt], row[tool], row[args])];
     });
   }
+  return undefined;
+}
+
+/** JSON after something else gets the message about its first line. */
+function withoutHeader(text: string): Case[] {
+  if (/^[ \t[]*\{/m.test(text)) return fromJSONLines(text);
   throw new Error("no row names the columns “prompt” and “tool”");
 }
 

@@ -63,9 +63,10 @@ export async function runTrial(
 /** Rebuilds a trial's request as it was finally sent. */
 export function requestOf(arm: Arm, prompt: string, trial: Trial): Promise<SentRequest> {
   const header = { run_id: "trial", time: 0 };
+  const { model = { id: "" } } = arm;
   return loupe.request([
-    { type: "RunStarted", ...header, version: 1, model: arm.model ?? { id: "" }, prompt },
-    { type: "ModelRequestStarted", ...header, turn: 1, ...(trial.framing ?? arm.framing) },
+    { type: "RunStarted", ...header, version: 1, model, prompt },
+    { type: "ModelRequestStarted", ...header, turn: 1, model, ...(trial.framing ?? arm.framing) },
     ...(trial.notices ?? []).map((notice): RunEvent => ({ type: "Notice", ...header, ...notice })),
   ]);
 }

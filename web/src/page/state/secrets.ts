@@ -14,19 +14,20 @@ export interface Secrets {
 const stored = () => readSetting<Record<string, Secrets>>("localStorage", "secrets") ?? {};
 const byOrigin = signal(stored());
 
-export const endpointOrigin = computed(() => {
-  const base = project.value.model?.base_url?.trim() ?? "";
+export function originOf(baseURL = ""): string {
+  const base = baseURL.trim();
   const address = base.includes("://") ? base : `https://${base}`;
   return URL.canParse(address) ? new URL(address).origin : "";
-});
+}
 
-export const secrets = computed<Secrets>(
-  () => byOrigin.value[endpointOrigin.value] ?? { apiKey: "", headers: "", remember: false },
-);
+export const secretsOf = (origin: string): Secrets =>
+  byOrigin.value[origin] ?? { apiKey: "", headers: "", remember: false };
 
-export function changeSecrets(changes: Partial<Secrets>): void {
-  const origin = endpointOrigin.value;
-  const next = { ...secrets.value, ...changes };
+export const endpointOrigin = computed(() => originOf(project.value.model?.base_url));
+export const secrets = computed(() => secretsOf(endpointOrigin.value));
+
+export function changeSecrets(changes: Partial<Secrets>, origin = endpointOrigin.value): void {
+  const next = { ...secretsOf(origin), ...changes };
   byOrigin.value = { ...byOrigin.value, [origin]: next };
   const { [origin]: _, ...others } = stored();
   const saved = writeSetting("localStorage", "secrets", next.remember ? { ...others, [origin]: next } : others);

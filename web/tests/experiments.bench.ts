@@ -1,0 +1,35 @@
+// How long 2,000 runs hold up the page, while they are made and when they are opened again.
+import { goSource, openExperiment, serveChooser, TWENTY } from "./support/experiments";
+import { expect, test } from "./support/playground";
+
+const watchLongTasks = (page) =>
+  page.evaluate(() => {
+    window.longTasks = [];
+    const note = (list) => window.longTasks.push(...list.getEntries().map(({ duration }) => duration));
+    new PerformanceObserver(note).observe({ type: "longtask" });
+  });
+
+test("an experiment of 2,000 runs", async ({ app }) => {
+  const { page } = app;
+  const chooser = await serveChooser();
+  const cases = Array.from({ length: 200 }, (_, i) => ({ prompt: `${TWENTY[i % 20]} ${i}`, tool: TWENTY[i % 20] }));
+  const experiment = { cases, variants: [{ name: "Brief", instructions: "Be brief." }], repeats: 5, concurrency: 8 };
+  await openExperiment(app, { source: goSource(TWENTY), model: chooser.model, experiment });
+  await page.getByText("This takes 2000 requests").waitFor();
+
+  async function measure(what, button) {
+    await watchLongTasks(page);
+    const from = Date.now();
+    await app.button(button).click();
+    await page.locator("[role=status]", { hasText: "Every run has been made" }).waitFor({ timeout: 500_000 });
+    const tasks = await page.evaluate(() => window.longTasks);
+    console.log(
+      `${what}: ${Date.now() - from} ms, ${tasks.length} tasks over 50 ms, longest ${Math.max(0, ...tasks)} ms`,
+    );
+  }
+  await measure("2,000 runs", "Run the experiment");
+  await app.open();
+  await measure("2,000 results reopened", "Experiments");
+  expect(chooser.requests).toHaveLength(2000);
+  chooser.close();
+});

@@ -1,0 +1,215 @@
+import { readFileSync } from "node:fs";
+import AxeBuilder from "@axe-core/playwright";
+import { giveTwentyTools, goSource, openExperiment, serveChooser, TWENTY } from "./support/experiments";
+import { test as base, expect } from "./support/playground";
+import { calls, hangsAfter, raw, says } from "./support/servers";
+
+// biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+const serving = async ({}, use) => {
+  const chooser = await serveChooser();
+  await use(chooser);
+  chooser.close();
+};
+const test = base.extend({ chooser: serving, other: serving });
+
+const resultsOf = ({ page }) => page.getByRole("region", { name: "Results" });
+const figuresOf = ({ page }, variant) =>
+  page
+    .getByRole("table", { name: "Summary" })
+    .getByRole("row")
+    .filter({ has: page.getByRole("button", { name: variant, exact: true }) })
+    .getByRole("cell");
+
+async function runAll(app, requests) {
+  await expect(resultsOf(app)).toContainText(`This takes ${requests} request`);
+  await app.button("Run the experiment").click();
+}
+
+test("from twenty tools to a verdict, through a stop and a reload", async ({ app, chooser }) => {
+  const { page } = app;
+  const results = resultsOf(app);
+  // Of 40 cases, the baseline gets 10 wrong. The variant fixes those and breaks one. One case always fails.
+  const answer = ({ prompt, system, tools }) => {
+    const [tool, number] = prompt.split(" ");
+    if (prompt === "count_user 2") return raw(400, '{"error": {"message": "filtered"}}');
+    if (system && prompt === "count_user 1") return says("No idea.");
+    if (!system && number === "1" && TWENTY.indexOf(tool) < 10) return calls(["find_user"]);
+    return calls([tools[TWENTY.indexOf(tool)], { id: Number(number) }]);
+  };
+  await giveTwentyTools(app);
+  await app.use(chooser.model);
+  await app.button("Experiments").click();
+  const rows = [1, 2].flatMap((number) => TWENTY.map((tool) => `${tool} ${number},${tool},"{""id"": ${number}}"`));
+  const buffer = Buffer.from(["prompt,tool,arguments", ...rows].join("\r\n"));
+  await page.locator("input[type=file]").setInputFiles({ name: "cases.csv", mimeType: "text/csv", buffer });
+  await app.button("Add a variant").click();
+  await app.field("Name").fill("Clearer");
+  await app.field("Change the instructions").check();
+  await app.field("Instructions").fill("Mind the noun.");
+  await page.getByRole("dialog").getByText("find_order").click();
+  await app.field("Name of find_order").fill("track_parcel");
+  await app.button("Done").click();
+  await app.field("Repeats").fill("2");
+
+  chooser.reply = (asked) => (chooser.requests.length > 50 ? hangsAfter() : answer(asked));
+  await runAll(app, 160);
+  await expect(results).toContainText("50 of 160");
+  await expect.poll(() => chooser.requests.length).toBe(54);
+  await app.button("Stop").click();
+  await expect(results).toContainText("Unfinished");
+  await page.reload();
+  await app.button("Experiments").click();
+  chooser.reply = answer;
+  await runAll(app, 110);
+
+  await expect(results).toContainText("Better. +23.1 points on 39 cases (p = 0.012).");
+  await expect(figuresOf(app, "Baseline")).toHaveText(["74 %", "59–85 %", "39", "78", "2", "20 → 5", /s$/, "–"]);
+  await expect(figuresOf(app, "Clearer")).toHaveText(["97 %", "87–100 %", "39", "78", "2", "20 → 5", /s$/, "Better"]);
+  await expect(results).toContainText(/Cases fixed: 10.*Cases broken: 1count_user 1/);
+  await expect(results).toContainText("4 of them for runs that failed");
+  expect([chooser.requests.length, chooser.mostAtOnce]).toEqual([164, 4]);
+
+  for (const theme of ["dark", "light"]) {
+    await app.button(`Switch to the ${theme} theme`).click();
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude("iframe").analyze();
+    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+  }
+
+  await app.button("Expected find_order, chose find_order: 4 runs").click();
+  const run = page.getByRole("dialog").getByRole("article").first();
+  await expect(run).toContainText(/find_order 1.*track_parcel.*"id": 1/s);
+  await run.getByText("Request").click();
+  await expect(run).toContainText("Mind the noun.");
+  const sent = chooser.requests.find(({ prompt, system }) => prompt === "find_order 1" && system).body;
+  expect((await run.locator("pre").last().textContent()).replace(/\s/g, "")).toBe(sent.replace(/\s/g, ""));
+  await app.button("Done").click();
+
+  const download = page.waitForEvent("download");
+  await app.button("Download CSV").click();
+  expect(
+    readFileSync(await (await download).path(), "utf8")
+      .trim()
+      .split("\r\n"),
+  ).toHaveLength(161);
+
+  // An edit drops the results of just those requests that it changes.
+  await page.getByRole("region", { name: "Variants" }).getByRole("button", { name: "Clearer", exact: true }).click();
+  await app.button("Reverse the order").click();
+  await app.button("Done").click();
+  await expect(results).toContainText("This takes 82 requests");
+  await expect(figuresOf(app, "Clearer").first()).toHaveText("–");
+  await app.button("Playground").click();
+  await app.write(goSource(TWENTY).code.replaceAll("ran", "another body"));
+  await app.button("Experiments").click();
+  await expect(figuresOf(app, "Baseline").first()).toHaveText("74 %");
+  await app.button("Remove all stored results").click();
+  await expect(results).toContainText("This takes 160 requests");
+  expect(await app.stored()).not.toContain("No idea.");
+});
+
+test("a run becomes a case; keys stay with their origins; a bad key stops all", async ({ app, chooser, other }) => {
+  const results = resultsOf(app);
+  await app.button("Run").click();
+  await app.button("Make a case").click();
+  await app.button("A case that expects lookup_order").click();
+  await runAll(app, 3);
+  await expect(figuresOf(app, "Baseline").first()).toHaveText("100 %");
+  await expect(results).toContainText("tell nothing about real models");
+
+  const tools = TWENTY.slice(0, 3);
+  const cases = [...tools, "mistyped"].map((tool) => ({ prompt: tool, tool }));
+  const variants = [{ name: "Elsewhere", model: other.model, tool_order: [tools[2]] }];
+  await openExperiment(app, { source: goSource(tools), experiment: { cases, variants, repeats: 1, concurrency: 1 } });
+  await app.use(chooser.model, "sk-first");
+  await expect(app.page.getByRole("region", { name: "Cases" })).toContainText("No tool named mistyped is offered");
+  await app.button("Leave out each tool in turn").click();
+  other.reply = () => raw(401, "{}");
+  await runAll(app, 3 + 3 + 3 * 2);
+  await expect(results).toContainText("Stopped early at “Elsewhere”: the endpoint answered 401");
+  expect(other.requests).toMatchObject([{ key: undefined, tools: [tools[2], tools[0], tools[1]] }]);
+
+  await app.page
+    .getByRole("region", { name: "Variants" })
+    .getByRole("button", { name: "Elsewhere", exact: true })
+    .click();
+  await app.field("API key").fill("sk-second");
+  await app.button("Done").click();
+  other.reply = (asked) =>
+    other.requests.length === 2 ? raw(429, "{}", { "retry-after-ms": 20 }) : chooser.reply(asked);
+  await runAll(app, 11);
+  await expect(results).toContainText("Every run has been made");
+  await expect(figuresOf(app, "Elsewhere")).toContainText(["100 %", "3", "3", "0", "Too few runs"]);
+  await results.getByRole("button", { name: "Without find_order" }).click();
+  await expect(results).toContainText(
+    "on 2 cases, leaving out those that expect find_order (p = 1.000, adjusted for 4",
+  );
+  const keysAt = ({ requests }) => [...new Set(requests.map(({ key }) => key))];
+  expect([keysAt(chooser), keysAt(other)]).toEqual([["Bearer sk-first"], [undefined, "Bearer sk-second"]]);
+  expect(await app.stored()).not.toMatch(/sk-first|sk-second/);
+});
+
+test("version 1's results open whole, and without storage the work goes on", async ({ app }) => {
+  const { project, trials } = JSON.parse(readFileSync(new URL("testdata/results-v1.json", import.meta.url), "utf8"));
+  await app.page.evaluate(async (trials) => {
+    const request = indexedDB.open("loupe-experiments", 1);
+    request.onupgradeneeded = () => {
+      const store = request.result.createObjectStore("trials");
+      for (const [slot, trial] of trials) store.put(trial, slot);
+    };
+    await new Promise((resolve) => request.addEventListener("success", resolve));
+    request.result.close();
+  }, trials);
+  await openExperiment(app, project);
+  await expect(figuresOf(app, "Baseline")).toHaveText(["50 %", /%/, "1", "2", "1", "20 → 5", "150 ms", "–"]);
+  await app.button("Expected add, chose no tool: 1 run").click();
+  await app.page.getByRole("dialog").getByText("Request", { exact: true }).click();
+  await expect(app.page.getByRole("dialog")).toContainText(/Five\..*It is noon\..*"max_completion_tokens": 9/s);
+  await app.button("Done").click();
+
+  await app.page.evaluate(() => {
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (...args) {
+      if (this.name === "trials") throw new DOMException("", "QuotaExceededError");
+      return put.apply(this, args);
+    };
+  });
+  await openExperiment(app, { ...project, model: undefined });
+  await runAll(app, 3);
+  await expect(app.page.getByRole("alert").first()).toContainText("storage is full, so results are not being saved");
+  await expect(resultsOf(app)).toContainText("Every run has been made");
+
+  await openExperiment(app, { ...project, model: { ...project.model, api: "manual" } });
+  await expect(resultsOf(app)).toContainText("cannot be experimented on");
+  await expect(app.button("Run the experiment")).toBeDisabled();
+});
+
+const FACTORY_SOURCES = {
+  go: `import "loupe/core/tool"
+func Add(a, b int) int { panic("ran") }
+func Hidden() {}
+func pick(run *tool.RunContext) []string { return []string{"add"} }`,
+  python: `import random
+from agno.agent import Agent
+def add(a: int, b: int): raise SystemError("ran")
+def pick(): return [add]
+Agent(tools=pick, instructions=f"Execution {random.random()}").print_response("Unused.")
+raise SystemError("the rest ran")`,
+};
+
+for (const [language, code] of Object.entries(FACTORY_SOURCES)) {
+  test(`choices in ${language} share one execution, and run a factory but no tool`, async ({ api, chooser }) => {
+    const agent = language === "go" ? { tools_factory: "pick" } : {};
+    const project = { version: 1, source: { language, code }, model: chooser.model, agent, prompt: "add them" };
+    const logs = await api.page.evaluate(async (project) => {
+      window.loupe ??= import("./loupe.js").then((module) => module.start());
+      const loupe = await window.loupe;
+      const choose = async () => (await Array.fromAsync(loupe.choose(project))).map(({ type }) => type).join(" ");
+      return Promise.all(Array.from({ length: 12 }, choose));
+    }, project);
+    expect([...new Set(logs)]).toEqual([
+      "RunStarted ModelRequestStarted ToolCallArguments ModelRequestCompleted RunCompleted",
+    ]);
+    expect(new Set(chooser.requests.map(({ body }) => body)).size).toBe(1);
+    expect(chooser.requests[0]).toMatchObject({ prompt: "add them", tools: ["add"] });
+  });
+}
