@@ -34,6 +34,16 @@ func TestHackerNewsByHand(t *testing.T) {
 	webtest.Equal(t, get("item/999.json").Raw, "null")
 }
 
+func TestASearchFindsItsTopic(t *testing.T) {
+	reply, err := web.Client{Fetch: sample.Fetch}.Do(t.Context(), fetch.Request{URL: sample.Origin + "/news", Body: []byte(`{"q":"Daily news on tech?"}`)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []string{"language model", "database", "Quantum"} {
+		webtest.Contains(t, gjson.GetBytes(reply.Body, fmt.Sprintf("news.%d.title", i)).Str, want)
+	}
+}
+
 func TestNothingElseIsAnswered(t *testing.T) {
 	for address, want := range map[string]string{
 		"https://hacker-news.firebaseio.com/v0/updates.json":           "status 404: the sample data has nothing at /v0/updates.json",

@@ -13,13 +13,16 @@ import (
 const (
 	maxCalls       = 12
 	maxPromptBytes = 20_000
-	maxQuotedRunes = 1500
 )
 
 var (
 	// "…, then …" asks for a call in a later turn, and "… and …" in the same one.
 	stepBreak   = regexp.MustCompile(`(?i)[,;.]?\s+(?:and\s+)?then,?\s+`)
 	clauseBreak = regexp.MustCompile(`(?i)[,;]?\s+and\s+(?:also\s+)?|[;?.!]\s+`)
+	// "… one by one" gives each call a turn of its own.
+	oneByOne = regexp.MustCompile(`(?i),?\s+(?:in sequence|sequentially|in turn|one by one|one at a time|one after (?:another|the other))\b`)
+	// What follows a colon, a line's end or "… this text?" may be a passage to work on.
+	passageBreak = regexp.MustCompile(`(?i):\s+|\n\s*|\b(?:this|these|following) \w+[?.]\s+`)
 )
 
 // decide answers a Chat Completions request.
@@ -43,20 +46,7 @@ func decide(request gjson.Result) reply {
 	if named := choice.Get("function.name").Str; named != "" {
 		tools = slices.DeleteFunc(tools, func(tool gjson.Result) bool { return tool.Get("name").Str != named })
 	}
-	var plan [][]call
-	for _, step := range splitOutsideQuotes(prompt, stepBreak) {
-		if calls := callsFor(step, tools); calls != nil {
-			plan = append(plan, calls)
-		}
-	}
-	if plan == nil && len(tools) > 0 && (len(tools) == 1 || choice.Str == "required") {
-		plan = [][]call{fill(tools[0], prompt)}
-	}
-	if plan == nil {
-		if i := slices.IndexFunc(tools, takesAnyText); i >= 0 {
-			plan = [][]call{fill(tools[i], prompt)}
-		}
-	}
+	plan := planFor(prompt, tools, choice.Str == "required")
 
 	done := 0
 	for _, message := range since {
@@ -68,43 +58,102 @@ func decide(request gjson.Result) reply {
 	case done < len(plan) && choice.Str != "none":
 		return reply{calls: plan[done][:min(len(plan[done]), maxCalls)]}
 	case done > 0:
-		return reply{text: report(since)}
+		return reply{text: report(since, len(slices.Concat(plan[min(done, len(plan)):]...)))}
 	}
 	return reply{text: excuse(tools, choice.Str == "none")}
+}
+
+// planFor returns the calls of each turn.
+func planFor(prompt string, tools []gjson.Result, mustCall bool) [][]call {
+	if calls := callsOnPassage(prompt, tools); calls != nil {
+		return [][]call{calls}
+	}
+	var plan [][]call
+	for _, step := range splitOutsideQuotes(prompt, stepBreak) {
+		plan = append(plan, turnsOf(step.text, callsFor(step.text, tools))...)
+	}
+	if plan != nil {
+		return plan
+	}
+	fallback := slices.IndexFunc(tools, takesAnyText)
+	if len(tools) == 1 || mustCall && len(tools) > 0 {
+		fallback = 0
+	}
+	if fallback < 0 {
+		return nil
+	}
+	return turnsOf(prompt, fill(tools[fallback], prompt, ""))
+}
+
+func turnsOf(step string, calls []call) [][]call {
+	if asksOneByOne(step) {
+		return slices.Collect(slices.Chunk(calls, 1))
+	}
+	return slices.Collect(slices.Chunk(calls, max(1, len(calls))))
+}
+
+func asksOneByOne(text string) bool {
+	return oneByOne.MatchString(quotedPattern.ReplaceAllString(text, " "))
+}
+
+// callsOnPassage hands a passage, whole, to the tool that the words before it
+// ask for. A passage is not read for further requests.
+func callsOnPassage(prompt string, tools []gjson.Result) []call {
+	parts := splitOutsideQuotes(prompt, passageBreak)
+	if len(parts) < 2 {
+		return nil
+	}
+	request, passage := prompt[:parts[1].from], strings.TrimSpace(prompt[parts[1].from:])
+	tool, _ := bestTool(request, tools)
+	if passage == "" || !takesPassage(tool) || quotedPattern.MatchString(request) || stepBreak.MatchString(request) {
+		return nil
+	}
+	if at := quotedPattern.FindStringIndex(passage); at != nil && at[0] == 0 {
+		return nil // the quotes say where it ends
+	}
+	f := newFiller(tool, request)
+	f.passage = passage
+	return []call{f.call()}
 }
 
 // callsFor gives each clause to its best tool. A clause that suits no other
 // tool continues the one before, so "Oslo and Lima" stays together.
 func callsFor(step string, tools []gjson.Result) []call {
 	var calls []call
-	var text string
 	var chosen gjson.Result
+	from, to := 0, 0
 	for _, clause := range splitOutsideQuotes(step, clauseBreak) {
-		best, score := bestTool(clause, tools)
+		best, score := bestTool(clause.text, tools)
 		if chosen.Exists() && score >= nameWeight {
-			calls, text = append(calls, fill(chosen, text)...), ""
+			calls, from = append(calls, fill(chosen, step[from:to], step[:from])...), clause.from
 			chosen = best
 		}
-		if text = strings.TrimPrefix(text+" and "+clause, " and "); !chosen.Exists() && score > 0 {
+		if to = clause.from + len(clause.text); !chosen.Exists() && score > 0 {
 			chosen = best
 		}
 	}
 	if chosen.Exists() {
-		calls = append(calls, fill(chosen, text)...)
+		calls = append(calls, fill(chosen, step[from:to], step[:from])...)
 	}
 	return calls
 }
 
-func splitOutsideQuotes(text string, separator *regexp.Regexp) []string {
+// part is a piece of a text, and where in that it starts.
+type part struct {
+	text string
+	from int
+}
+
+func splitOutsideQuotes(text string, separator *regexp.Regexp) []part {
 	quoted := quotedPattern.FindAllStringIndex(text, -1)
-	var parts []string
+	var parts []part
 	from := 0
 	for _, at := range separator.FindAllStringIndex(text, maxCalls) {
 		if !slices.ContainsFunc(quoted, func(span []int) bool { return span[0] <= at[0] && at[0] < span[1] }) {
-			parts, from = append(parts, text[from:at[0]]), at[1]
+			parts, from = append(parts, part{text[from:at[0]], from}), at[1]
 		}
 	}
-	return append(parts, text[from:])
+	return append(parts, part{text[from:], from})
 }
 
 const nameWeight = 3
@@ -138,55 +187,9 @@ func takesAnyText(tool gjson.Result) bool {
 	})
 }
 
-func report(messages []gjson.Result) string {
-	names := map[string]string{}
-	parts := []string{"*Simulated answer.*"}
-	for _, message := range messages {
-		for _, made := range message.Get("tool_calls").Array() {
-			names[made.Get("id").Str] = made.Get("function.name").Str
-		}
-		if message.Get("role").Str == "tool" {
-			parts = append(parts, describe(names[message.Get("tool_call_id").Str], message.Get("content").Str))
-		}
-	}
-	return strings.Join(parts, "\n\n")
-}
-
-func describe(name, result string) string {
-	if failure, failed := strings.CutPrefix(result, "Error: "); failed {
-		return fmt.Sprintf("`%s` failed: %s", name, literal(failure))
-	}
-	if fields := gjson.Parse(result); gjson.Valid(result) && fields.IsObject() && len(result) < maxQuotedRunes && result != "{}" {
-		lines := []string{fmt.Sprintf("`%s` returned:\n", name)}
-		for key, value := range fields.ForEach {
-			lines = append(lines, fmt.Sprintf("- **%s**: %s", literal(key.Str), literal(value.String())))
-		}
-		return strings.Join(lines, "\n")
-	}
-	return fmt.Sprintf("`%s` returned: %s", name, literal(result))
-}
-
-var markdownSigns = regexp.MustCompile("[\\\\`*\\[\\]<>|~#&]|\\b_|_\\b")
-
-// literal quotes a tool's text so that Markdown shows it as it is.
-func literal(text string) string {
-	if short := fmt.Sprintf("%.*s", maxQuotedRunes, text); short != text {
-		text = short + "…"
-	}
-	return strings.ReplaceAll(markdownSigns.ReplaceAllString(strings.TrimSpace(text), `\$0`), "\n", "  \n")
-}
-
-func excuse(tools []gjson.Result, forbidden bool) string {
-	const opening = "*Simulated answer.* The demo model can only call tools and report what they return"
-	switch {
-	case len(tools) == 0:
-		return opening + ", and it was offered none. Write a function, or choose a real endpoint."
-	case forbidden:
-		return opening + `, and tool_choice is "none".`
-	}
-	var names []string
-	for _, tool := range tools[:min(len(tools), maxCalls)] {
-		names = append(names, "`"+tool.Get("name").Str+"`")
-	}
-	return opening + ". It picks by shared words, and the prompt shares none with " + strings.Join(names, ", ") + "."
+// takesPassage finds a tool that works on a text, as a query or a task does not.
+func takesPassage(tool gjson.Result) bool {
+	return !takesAnyText(tool) && slices.ContainsFunc(tool.Get("parameters.required").Array(), func(name gjson.Result) bool {
+		return phraseName.MatchString(name.Str)
+	})
 }

@@ -63,6 +63,15 @@ func TestItPicksAndFillsByThePrompt(t *testing.T) {
 		{"Book dinner for 4 by the window", `book_table{"guests":4,"meal":"dinner","window":true}`, `failed: the \*kitchen\* is closed`},
 		{"Track XK-42b and get the weather in Oslo", `track_parcel{"code":"XK-42b"} get_weather{"city":"Oslo"}`, "XK-42b"},
 		{"Read https://example.com/a?b=1, then multiply 2 by 3", `read_page{"url":"https://example.com/a?b=1"} | multiply{"a":2,"b":3}`, "returned: 6"},
+		{"Count the words: Rain fell and fell. Then the weather turned", `word_count{"text":"Rain fell and fell. Then the weather turned"}`, "**words**: 8"},
+		{"How many words are in this text? One word. Two words!", `word_count{"text":"One word. Two words!"}`, "**words**: 4"},
+		{"Count the words\n\nShe said \"go\".\nWe went.", `word_count{"text":"She said \"go\".\nWe went."}`, "**words**: 5"},
+		{"Weather in Oslo and Lima, one at a time", `get_weather{"city":"Oslo"} | get_weather{"city":"Lima"}`, "mild in Lima"},
+		{"The weather of two large towns", `get_weather{"city":"EXAMPLE1"} get_weather{"city":"EXAMPLE2"}`, "mild in EXAMPLE2"},
+		{"Track 2 parcels one by one", `track_parcel{"code":"EXAMPLE1"} | track_parcel{"code":"EXAMPLE2"}`, "are placeholders"},
+		{"Track parcel 7 status", `track_parcel{"code":"7"}`, "returned: 7"},
+		{"Book lunch for 3 guests", `book_table{"guests":3,"meal":"lunch"}`, "failed"},
+		{"Track AB1 and CD2 and their weather", `track_parcel{"code":"AB1"} track_parcel{"code":"CD2"} get_weather{"city":"AB1"} get_weather{"city":"CD2"}`, "mild in CD2"},
 		{"Sing me a song", "", "shares none with `get_weather`"},
 	} {
 		calls, answer := play(t, &agent.Agent{Tools: tools}, c.prompt)
@@ -88,6 +97,32 @@ func TestItFillsASchemaThatThePromptSaysNothingOf(t *testing.T) {
 	}
 	plant := tool.Must(tool.New("plant", "", func(root node, _ [2]int) string { return "planted " + root.Label }, "root", "at"))
 	if _, answer := play(t, &agent.Agent{Tools: tool.List{plant}}, "plant oaks"); !strings.Contains(answer, "planted oaks") {
+		t.Errorf("the answer is %s", answer)
+	}
+}
+
+func TestItSaysWhatALimitLeftUndone(t *testing.T) {
+	calls, answer := play(t, &agent.Agent{Tools: tools, ToolCallLimit: new(2)}, "Track six parcels in turn")
+	if strings.Count(calls, "|") != 2 || !strings.Contains(answer, "leaves 3 unmade") {
+		t.Errorf("calls %s\nanswer %s", calls, answer)
+	}
+}
+
+func TestItCitesResultsThatHaveAnAddress(t *testing.T) {
+	const hits = `[{"title":"A [draft]","url":"https://a.test/x_(y)"},{"link":"https://b.test/"},{"title":"C","url":"javascript:c()"}]`
+	for result, want := range map[string]string{
+		hits:                                 "\n\n- [A \\[draft\\]](<https://a.test/x_(y)>)\n- [https://b.test/](<https://b.test/>)",
+		`{"note":"old","hits":` + hits + `}`: "- **note**: old\n- **hits**:\n  - [A \\[draft\\]](<https://a.test/x_(y)>)\n  - [https://b.test/](<https://b.test/>)",
+	} {
+		if got := describe("find", result); !strings.HasSuffix(got, want) {
+			t.Errorf("%s\nis told as\n%s", result, got)
+		}
+	}
+}
+
+func TestItQuotesAMembersAnswer(t *testing.T) {
+	team := &agent.Agent{Members: []*agent.Agent{{Name: "Scout", Tools: tools, Model: Model()}}}
+	if _, answer := play(t, team, "Ask the scout about the weather in Oslo"); !strings.HasSuffix(answer, "\n\n> `get_weather` returned: mild in Oslo") {
 		t.Errorf("the answer is %s", answer)
 	}
 }

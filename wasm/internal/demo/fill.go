@@ -29,24 +29,34 @@ type filler struct {
 	tool    gjson.Result
 	numbers []string
 	texts   []string
+	// passage, if set, is what a parameter that takes a phrase gets.
+	passage string
 }
 
 // fill returns calls of the tool. One that needs a single value is called for
-// each value of that kind in the prompt.
-func fill(tool gjson.Result, prompt string) []call {
+// each value of that kind in the prompt. A prompt that names nothing is about
+// what came earlier, as the end of "Oslo's weather and population" is.
+func fill(tool gjson.Result, prompt, earlier string) []call {
 	f := newFiller(tool, prompt)
+	if calls := f.counted(); calls != nil {
+		return calls
+	}
+	listed := prompt
+	if len(f.texts)+len(f.numbers) == 0 && f.needsOneName() {
+		f.texts, listed = newFiller(tool, earlier).texts, earlier
+	}
 	parameters := tool.Get("parameters")
 	var calls []call
 	for {
 		before := len(f.numbers) + len(f.texts)
 		numbers := len(f.numbers)
-		calls = append(calls, call{tool.Get("name").Str, f.value("", parameters, 0)})
+		calls = append(calls, f.call())
 		left := f.texts
 		if len(f.numbers) < numbers {
 			left = f.numbers
 		}
 		tookOne := before-len(f.numbers)-len(f.texts) == 1 && len(parameters.Get("required").Array()) == 1
-		if !tookOne || len(left) == 0 || len(calls) == maxCalls || !strings.Contains(prompt, " and ") && !strings.Contains(prompt, ", ") {
+		if !tookOne || len(left) == 0 || len(calls) == maxCalls || !strings.Contains(listed, " and ") && !strings.Contains(listed, ", ") {
 			return calls
 		}
 	}
@@ -71,6 +81,10 @@ func newFiller(tool gjson.Result, prompt string) *filler {
 		}
 	}
 	return f
+}
+
+func (f *filler) call() call {
+	return call{f.tool.Get("name").Str, f.value("", f.tool.Get("parameters"), 0)}
 }
 
 // value returns JSON that fits the schema.
@@ -120,9 +134,13 @@ func (f *filler) object(node gjson.Result, depth int) string {
 	return "{" + strings.Join(members, ",") + "}"
 }
 
+func kindOf(node gjson.Result) string {
+	return cmp.Or(node.Get("anyOf.0.type").Str, node.Get("type").Str)
+}
+
 // wants reports whether the prompt has something for an optional parameter.
 func (f *filler) wants(name string, node gjson.Result) bool {
-	switch kind := cmp.Or(node.Get("anyOf.0.type").Str, node.Get("type").Str); {
+	switch kind := kindOf(node); {
 	case f.mentioned(node) != "" || f.mentioned(node.Get("anyOf.0")) != "":
 		return true
 	case kind == "integer" || kind == "number":
@@ -212,6 +230,8 @@ func (f *filler) text(name string, node gjson.Result) string {
 		return expressionPattern.FindString(f.prompt)
 	case strings.Contains(name, "url"):
 		return cmp.Or(take(&f.texts, func(text string) bool { return strings.Contains(text, "://") }), f.leftover())
+	case phraseName.MatchString(name) && f.passage != "":
+		return f.passage
 	case phraseName.MatchString(name):
 		if quotedPattern.MatchString(f.prompt) && len(f.texts) > 0 && name != "task" {
 			return take(&f.texts, anything)
