@@ -1,3 +1,9 @@
+import { project, projectID } from "../state/project";
+import { lazy } from "../ui/lazy";
+
+const LessonView = lazy(async () => (await import("./LessonView")).LessonView);
+
 export function LessonPanel() {
-  return null;
+  const { lesson } = project.value;
+  return lesson ? <LessonView key={projectID.value} lesson={lesson} /> : null;
 }

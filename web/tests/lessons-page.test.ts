@@ -1,0 +1,115 @@
+import { readFileSync } from "node:fs";
+import AxeBuilder from "@axe-core/playwright";
+import { parse } from "yaml";
+import { readLesson } from "../src/page/lessons/format";
+import { expect, test } from "./support/playground";
+import { raw } from "./support/servers";
+
+const SAMPLE = readFileSync(new URL("testdata/lesson-v1.yaml", import.meta.url), "utf8");
+
+const panelOf = (page) => page.getByRole("region", { name: "Lesson", exact: true });
+const follow = (page, fragment) => page.evaluate((hash) => location.assign(`#${hash}`), fragment);
+
+test("a student works through a lesson, reloads, goes on, and returns to their own work", async ({ app, page }) => {
+  const lesson = panelOf(page);
+  await app.write("func Mine() int { return 1 }");
+  await app.button("Lessons").click();
+  await app.button("1. The loop").press("Enter");
+  await expect(app.schema).toContainText("what_to_pack");
+
+  await app.button("Run").click();
+  await expect(app.trace).toContainText("Simulated answer");
+  await expect(lesson).toContainText("Exercises 0/2");
+  await app.ask("The weather in Rome and Lima?");
+  await expect(lesson).toContainText("Exercises 1/2");
+  await lesson.getByRole("radio", { name: "The model", exact: true }).check();
+  await expect(lesson).toContainText("Not so. The model writes only");
+  await page.keyboard.press("ArrowDown");
+  await expect(lesson).toContainText("Quiz 1/2");
+
+  for (const [colorScheme, width] of [
+    ["dark", 390],
+    ["light", 1280],
+  ]) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 720 });
+    expect((await new AxeBuilder({ page }).include(".lesson").analyze()).violations).toEqual([]);
+    expect((await app.trace.boundingBox()).height).toBeGreaterThan(200);
+    expect(await lesson.evaluate((panel) => panel.scrollWidth)).toBeLessThanOrEqual(width);
+  }
+
+  await page.reload();
+  await expect(lesson).toContainText("Exercises 1/2");
+  await app.button("Next lesson").click();
+  await expect(lesson).toContainText("From function to schema");
+  await app.button("Close").click();
+  await expect(app.source).toContainText("func Mine");
+  await expect(lesson).toHaveCount(0);
+
+  await follow(page, "lesson=the-loop");
+  await expect(lesson).toContainText("Quiz 1/2");
+  await app.button("Reset").click();
+  await expect(lesson).toContainText("Exercises 0/2");
+  await expect(app.field("Prompt")).toHaveValue("What is the weather in Oslo?");
+  await app.button("Python").click();
+  await expect(app.source).toContainText("def what_to_pack");
+});
+
+test("links open a lesson in a language or from another host, and say what is wrong", async ({
+  app,
+  page,
+  site,
+  endpoint,
+}) => {
+  const lesson = panelOf(page);
+  const asWindowsSavesIt = `\uFEFF${SAMPLE.replaceAll("\n", "\r\n")}`;
+  Object.assign(endpoint.routes, {
+    "/class/first.yaml?a=1&b=2": raw(200, asWindowsSavesIt),
+    "/class/second.yaml": raw(200, JSON.stringify({ version: 1, lesson: { title: "Second", text: "In JSON." } })),
+    "/page": raw(200, "<!doctype html>"),
+    "/cut": raw(200, '{"version": 1, "lesson": {'),
+    "/untitled": raw(200, "version: 1\nlesson: {text: Hello}"),
+    "/private": (response) => response.end(SAMPLE),
+  });
+  for (const [link, message] of [
+    ["nothing", "this site has only the-loop, "],
+    ["the-loop&language=cobol", "must be go or python"],
+    [`${endpoint.origin}/gone`, "status 404"],
+    [`${endpoint.origin}/page`, "it is a web page"],
+    [encodeURIComponent(`${endpoint.origin}/cut`), "neither JSON nor YAML"],
+    [`${endpoint.origin}/untitled`, "lesson.title is missing"],
+    [`${endpoint.origin}/private`, "CORS"],
+  ]) {
+    await follow(page, `lesson=${link}`);
+    await expect(page.locator(".alerts")).toContainText(message);
+  }
+  await expect(app.source).toContainText("LookupOrder");
+
+  await follow(page, `lesson=${endpoint.origin}/class/first.yaml?a=1&b=2`);
+  await expect(lesson).toContainText("Doubling <b>up</b>");
+  await expect(lesson.locator("strong").first()).toHaveText("Run");
+  await expect(lesson.locator("img, b")).toHaveCount(0);
+  await app.button("Next lesson").click();
+  await expect(lesson).toContainText("In JSON.");
+
+  await page.goto(`${site.url}?anew#lesson=confirmation&language=python`);
+  await expect(app.source).toContainText("def delete_note");
+  expect(page.url()).not.toContain("#");
+  await app.button("Go").click();
+  await expect(app.source).toContainText("func DeleteNote");
+});
+
+test("a lesson file loses its solutions, and a fault is named by its path", () => {
+  const { source, lesson } = readLesson(parse(SAMPLE));
+  expect(source).toEqual({ language: "go", code: lesson.sources.go });
+  expect(Object.keys(lesson.exercises[0])).toEqual(["task", "hint", "checks"]);
+  for (const [right, wrong, message] of [
+    ["version: 1", "version: 2", "newer than this Loupe"],
+    ["count: calls", "count: cals", "lesson.exercises[0].checks[0].count must be one of tools, "],
+    ["name: double", "nmae: double", "a key of lesson.exercises[0].checks[0].where must be one of name, "],
+    ["correct: true, ", "", "lesson.quiz[0].answers needs a correct answer"],
+    ["hint:", "hnit:", "lesson.exercises[0].hnit is not one of task, hint"],
+    ["prompt: Double 4.", "agent: { tools: 4 }", "agent.tools must be a list"],
+  ])
+    expect(() => readLesson(parse(SAMPLE.replace(right, wrong)))).toThrow(message);
+});
