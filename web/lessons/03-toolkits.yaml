@@ -19,7 +19,7 @@ lesson:
         Build a news agent. Add `DuckDuckGoTools` with `fixed_max_results` set to 3, instruct the agent to cite its
         links, and ask `Search for today's technology news`.
       hint: |
-        Tick it under **Toolkits** and set the option there; instructions are under **Agent**. Or, in Python, import it
+        Tick it under **Toolkits** and open its **Options**; instructions are under **Agent**. Or, in Python, import it
         from `agno.tools.duckduckgo`, add `DuckDuckGoTools(fixed_max_results=3)` to `tools`, and give `instructions`.
       checks:
         - { label: A search returns three results, count: calls, where: { name: search, result.results.length: 3 } }

@@ -6,13 +6,13 @@ import { deciding, expect, test } from "./support/python";
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
 
-/** Runs a project to its end, and answers any pause with the decision. */
-async function play(api, project, decision = { approve: true }) {
-  const events = await api.run(project);
+/** Runs a project to its end, after the history, and answers any pause with the decision. */
+async function play(api, project, history = [], decision = { approve: true }) {
+  const events = await api.run(project, { history });
   while (events.at(-1).type === "RunPaused")
-    events.push(...(await api.resume(project, events, deciding(events, decision))));
+    events.push(...(await api.resume(project, events, deciding(events, decision), { history })));
   expect(events.at(-1)).toMatchObject({ type: "RunCompleted" });
-  return completedRuns(events)[0];
+  return { events, ...completedRuns([...history, ...events]).at(-1) };
 }
 
 function solved(project, { go, python, decision: _, agent, ...changes }) {
@@ -40,7 +40,7 @@ for (const file of readdirSync(new URL("../lessons", import.meta.url)).filter((n
         const { solution } = written.lesson.exercises[i];
         expect(solution, `exercise ${i + 1} needs a solution`).toBeDefined();
         expect(passes(asGiven, exercise), `exercise ${i + 1} as given`).toBe(false);
-        const run = await play(api, solved(project, solution), solution.decision);
+        const run = await play(api, solved(project, solution), asGiven.events, solution.decision);
         const unmet = exercise.checks.filter((check) => !meets(run, check));
         expect(unmet, `exercise ${i + 1} solved, with the calls ${JSON.stringify(run.calls)}`).toEqual([]);
       }

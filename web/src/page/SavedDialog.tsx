@@ -8,6 +8,7 @@ import { moment } from "./ui/format";
 
 /** A project has no name, so it goes by its first functions. */
 function titleOf({ project }: StoredProject): string {
+  if (typeof project.lesson?.title === "string") return `Lesson: ${project.lesson.title}`;
   const names = [...(project.source?.code ?? "").matchAll(/^(?:func|def|async def) (\w+)/gm)].map((match) => match[1]);
   return names.slice(0, 3).join(", ") || "No functions";
 }

@@ -40,6 +40,9 @@ export function LessonList({ onClose }: { onClose(): void }) {
           ))}
         </ul>
       </fieldset>
+      <p class="quiet">
+        To follow an Agno tutorial with no network, paste its examples as Python and tick Sample data under Toolkits.
+      </p>
     </Dialog>
   );
 }

@@ -78,28 +78,15 @@ const exercise = fields({ task: text, hint: optional(text), checks: withOne("a c
 const answer = fields({ text, correct: optional(flag), reason: text });
 const question = fields({ question: text, answers: withOne("a correct answer", answer, ({ correct }) => correct) });
 
-const lesson = fields({
-  title: text,
-  text,
-  sources: optional(fields({ go: optional(text), python: optional(text) })),
-  exercises: optional(listOf(exercise)),
-  quiz: optional(listOf(question)),
-  next: optional(text),
-  progress: optional(
-    fields({ from: optional(text), start: object, passed: optional(listOf(amount)), chosen: optional(object) }),
-  ),
-});
-
 const agent: Shape = (value, path) => {
   const list = optional(listOf(anything));
   const shapes = { tools: list, include_tools: list, exclude_tools: list, tasks: optional(listOf(object)) };
   fields({ ...shapes, members: optional(listOf(agent)) }, anything)(value, path);
 };
 
-// Beyond the lesson, only what the page's forms rely on. The engine reports on the rest.
-const lessonProject = fields(
+// Only what the page's forms rely on. The engine reports on the rest.
+const project = fields(
   {
-    lesson,
     source: optional(fields({ language: oneOf(LANGUAGES), code: text })),
     model: optional(fields({ base_url: text, id: text }, anything)),
     agent: optional(agent),
@@ -108,6 +95,18 @@ const lessonProject = fields(
   },
   anything,
 );
+
+const lesson = fields({
+  title: text,
+  text,
+  sources: optional(fields({ go: optional(text), python: optional(text) })),
+  exercises: optional(listOf(exercise)),
+  quiz: optional(listOf(question)),
+  next: optional(text),
+  progress: optional(
+    fields({ from: optional(text), start: project, passed: optional(listOf(amount)), chosen: optional(object) }),
+  ),
+});
 
 /** Says what is wrong with the lesson of a project that came some other way than through readLesson. */
 export function faultOf(value: unknown): string | undefined {
@@ -123,7 +122,8 @@ export function readLesson(file: unknown): LessonProject {
   fields({ version: amount }, anything)(file, "");
   const given = file as LessonProject;
   if (given.version > VERSION) throw new Error(`it has version ${given.version}, which is newer than this Loupe`);
-  lessonProject(given, "");
+  project(given, "");
+  lesson(given.lesson, "lesson");
   const { progress: _, exercises, ...rest } = given.lesson;
   const [first] = Object.entries(rest.sources ?? {});
   return {

@@ -48,12 +48,11 @@ export async function openLesson(from: string, wanted?: string): Promise<boolean
 function begun(given: LessonProject, from: string, language: string): LessonProject {
   // A model that was chosen during a lesson stays for the site's next.
   const keepsModel = project.value.lesson && mayRun.value && isSiteLesson(from);
-  return {
-    ...given,
+  return patched(given, {
     model: given.model ?? (keepsModel ? project.value.model : undefined),
     source: sourceIn(language, given),
     lesson: { ...given.lesson, progress: unstarted(given, from) },
-  };
+  });
 }
 
 function sourceIn(language: string, { source, lesson }: LessonProject) {

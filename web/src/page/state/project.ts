@@ -89,7 +89,7 @@ export function changeToolOptions(tool: string, changes: Partial<ToolOptions>): 
 export function switchLanguage(next: string): void {
   if (next === language.value) return;
   const { [next]: kept, ...others } = record.value.shelved;
-  const source = { language: next, code: kept ?? STARTERS[next] ?? "" };
+  const source = { language: next, code: kept ?? project.value.lesson?.sources?.[next] ?? STARTERS[next] ?? "" };
   // A script brings its own prompt, which the starter's must not hide.
   let { prompt } = project.value;
   if (next === "python" && prompt === STARTER_PROMPT) prompt = undefined;
