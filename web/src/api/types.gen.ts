@@ -323,12 +323,83 @@ export interface MCPServer {
 }
 
 export interface ImportedTool {
+  name: string;
+  description?: string;
+  parameters?: unknown;
+  strict?: boolean;
+  result?: string;
+}
+
+export interface ExerciseCheck {
+  label: string;
+  count: string;
+  where?: Record<string, unknown>;
+  at_least?: number;
+  at_most?: number;
+}
+
+export interface Exercise {
+  task: string;
+  hint?: string;
+  checks: ExerciseCheck[];
+}
+
+export interface QuizAnswer {
+  text: string;
+  correct?: boolean;
+  reason: string;
+}
+
+export interface QuizQuestion {
+  question: string;
+  answers: QuizAnswer[];
+}
+
+export interface LessonProgress {
+  from?: string;
+  start: Project;
+  passed?: number[];
+  chosen?: Record<string, number>;
 }
 
 export interface Lesson {
+  title: string;
+  text: string;
+  sources?: Record<string, string>;
+  exercises?: Exercise[];
+  quiz?: QuizQuestion[];
+  next?: string;
+  progress?: LessonProgress;
+}
+
+export interface Case {
+  prompt: string;
+  tool?: string;
+  arguments_json?: string;
+}
+
+export interface Variant {
+  name: string;
+  source?: Source;
+  model?: Model;
+  instructions?: string | string[];
+  tool_options?: Record<string, Partial<ToolOptions>>;
+  tool_order?: string[];
+  exclude_tools?: string[];
+  skip_excluded_cases?: boolean;
+}
+
+export interface ChooseSettings {
+  tool_order?: string[];
+  dry_run?: boolean;
 }
 
 export interface Experiment {
+  cases?: Case[];
+  variants?: Variant[];
+  repeats?: number;
+  concurrency?: number;
+  choose?: ChooseSettings;
 }
 
 export interface Project {
@@ -456,13 +527,61 @@ export interface ManualReply {
   calls?: ManualCall[];
 }
 
+export interface Span {
+  line: number;
+  column: number;
+  end_line: number;
+  end_column: number;
+}
+
+export interface Finding {
+  rule: string;
+  severity: "error" | "warning" | "hint";
+  message: string;
+  fix: string;
+  tool?: string;
+  member?: string;
+  span?: Span;
+}
+
+export interface Origin {
+  pointer: string;
+  spans: Span[];
+}
+
+export interface ToolAdvice {
+  name: string;
+  member?: string;
+  tokens: number;
+  origins?: Origin[];
+}
+
 export interface Advice {
+  findings: Finding[];
+  tools: ToolAdvice[];
+  tokens: number;
 }
 
 export interface Imported {
+  tools: ImportedTool[];
+  system?: string;
+  prompt?: string;
+  model_id?: string;
+  base_url?: string;
+  api?: string;
+  key_dropped?: boolean;
+  notes?: string[];
+  error?: string;
+}
+
+export interface GoFile {
+  name: string;
+  text: string;
 }
 
 export interface GoProgram {
+  files: GoFile[];
+  notes: string[];
 }
 
 export interface CatalogOption {
