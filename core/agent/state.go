@@ -109,7 +109,7 @@ func (s *state) applyToSession(event Event) {
 	}
 	switch event := event.(type) {
 	case *RunStarted:
-		s.session = event.Session.with(&Changes{}) // a copy, which a replay may change
+		s.session = event.with(&Changes{}) // a copy, which a replay may change
 	case *RunContinued:
 		s.change(event.Changes)
 	case *ToolCallCompleted:

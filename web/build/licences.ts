@@ -16,7 +16,11 @@ function noticesIn(folder: string): string[] {
 function goModules(): Work[] {
   const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}|{{.Dir}}{{end}}{{end}}";
   const env = { ...process.env, GOOS: "js", GOARCH: "wasm" };
-  const listed = execFileSync("go", ["list", "-deps", "-f", format, "./wasm/..."], { cwd: root, env, encoding: "utf8" });
+  const listed = execFileSync("go", ["list", "-deps", "-f", format, "./wasm/..."], {
+    cwd: root,
+    env,
+    encoding: "utf8",
+  });
   return [...new Set(listed.split("\n").filter(Boolean))].sort().map((line) => {
     const [name = "", folder = ""] = line.split("|");
     return [name, noticesIn(folder)];

@@ -33,7 +33,10 @@ function snapshot(): Uint8Array {
   const kept = join(cacheDir, `snapshot-${key}.bin`);
   if (!existsSync(kept)) {
     for (const old of readdirSync(cacheDir)) if (old.startsWith("snapshot-")) rmSync(join(cacheDir, old));
-    execFileSync(process.execPath, ["--import", "tsx", maker, join(web, "python/loupe"), kept], { cwd: web, stdio: "inherit" });
+    execFileSync(process.execPath, ["--import", "tsx", maker, join(web, "python/loupe"), kept], {
+      cwd: web,
+      stdio: "inherit",
+    });
   }
   return readFileSync(kept);
 }

@@ -22,7 +22,8 @@ lesson:
         - { label: The call then runs, count: calls, where: { name: delete_note, ran: true } }
       solution:
         go: &confirmed-go { replace: func DeleteNote, with: "//loupe:tool requires_confirmation\nfunc DeleteNote" }
-        python: &confirmed-python { replace: def delete_note, with: "@tool(requires_confirmation=True)\ndef delete_note" }
+        python:
+          &confirmed-python { replace: def delete_note, with: "@tool(requires_confirmation=True)\ndef delete_note" }
         decision: { approve: true }
     - task: Run again, and reject the call with the note `Keep it`.
       checks:

@@ -59,7 +59,10 @@ function scoresOf(arms, caseCount, repeats, trialsOf) {
 
 test("equal variants seldom get a verdict, however alike the repeats; a better one mostly does", () => {
   let seed = 1;
-  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const random = () => {
+    seed = (seed * 48271) % 2147483647;
+    return seed / 2147483647;
+  };
   const ROUNDS = 1000;
   /** In each round, every arm gets its own chance of being right on each case. */
   const simulate = (arms, repeats, chanceOf) =>

@@ -60,21 +60,21 @@ test("each file that fails to load is named, and is fetched again when it is nex
   await expect(app.trace.locator("strong")).toHaveText(["shipped", "has"]);
 });
 
-test("what could not be saved while storage was full is saved once there is room", async ({ app, site }) => {
-  await app.ask("Where is order ORD-1?");
-  await expect.poll(app.stored).toContain("RunCompleted");
-  const devtools = await app.page.context().newCDPSession(app.page);
+test("what could not be saved while storage was full is saved once there is room", async ({ page, site }) => {
+  // Chromium remembers for a while that there was room, so the quota must be set before the first write.
+  const devtools = await page.context().newCDPSession(page);
   await devtools.send("Storage.overrideQuotaForOrigin", { origin: site.origin, quotaSize: 1 });
-  await app.ask("And order ORD-2?");
-  await expect(app.trace).toContainText(/ORD-2.*Completed/s);
+  const app = await playgroundOf(page, site.url).open();
+  await app.ask("Where is order ORD-1?");
+  await expect(app.trace).toContainText(/ORD-1.*Completed/s);
   await expect(app.page.getByRole("alert").first()).toContainText("storage is full");
 
   await devtools.send("Storage.overrideQuotaForOrigin", { origin: site.origin });
-  await app.ask("And order ORD-3?");
-  await expect.poll(app.stored).toMatch(/ORD-3.*ORD-3.*RunCompleted/s);
+  await app.ask("And order ORD-2?");
+  await expect.poll(app.stored).toMatch(/ORD-2.*ORD-2.*RunCompleted/s);
   await expect(app.page.getByText("Another tab")).toHaveCount(0);
   await app.page.reload();
-  await expect(app.trace).toContainText(/ORD-1.*Completed.*ORD-2.*Completed.*ORD-3.*Completed/s);
+  await expect(app.trace).toContainText(/ORD-1.*Completed.*ORD-2.*Completed/s);
 });
 
 test("a script that a reload cut short goes on, and repeats nothing", async ({ app, endpoint }) => {

@@ -18,7 +18,14 @@ const CASES = [
     /limit of 32/,
   ],
   ["go", "else-ifs", (n) => `func F(n int) { if n == 0 {${"} else if n == 1 {".repeat(n)}}}`, 50, 30_000, /nested/],
-  ["go", "sum", (n) => `const C = 1${"+1".repeat(n)}\ntype E int\nconst D E = C\nfunc F(e E) {}`, 50, 300_000, /nested/],
+  [
+    "go",
+    "sum",
+    (n) => `const C = 1${"+1".repeat(n)}\ntype E int\nconst D E = C\nfunc F(e E) {}`,
+    50,
+    300_000,
+    /nested/,
+  ],
   ["go", "labels", (n) => `func F() { ${repeated(n, (i) => `l${i}: `)} }`, 50, 100_000, /nested/],
   ["python", "tools", (n) => repeated(n, (i) => `def t${i}(a: int, b: int): return a\n`), 50, 20_000, /limit is 512/],
   ["python", "lines", (n) => repeated(n, (i) => `v${i} = ${i}\n`), 5000, 500_000, /limit of 1 MB/],
@@ -30,7 +37,14 @@ const CASES = [
     25_000,
     /limit of 32/,
   ],
-  ["python", "elifs", (n) => `def f(n: int):\n if n: pass\n${" elif n: pass\n".repeat(n)}`, 50, 30_000, /nested|complex/],
+  [
+    "python",
+    "elifs",
+    (n) => `def f(n: int):\n if n: pass\n${" elif n: pass\n".repeat(n)}`,
+    50,
+    30_000,
+    /nested|complex/,
+  ],
 ];
 
 for (const [language, name, sourceOf, usual, tooMany, refusal] of CASES) {

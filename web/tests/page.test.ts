@@ -11,7 +11,7 @@ test("a first visit runs the loop with no key and no other host", async ({ app, 
       (request) => /^http/.test(request.url()) && !request.url().startsWith(site.url) && elsewhere.push(request.url()),
     );
   await app.button("Run").click();
-  await expect(app.trace.getByRole("listitem").first()).toHaveText("order_id: ORD-123");
+  await expect(app.trace.getByRole("article").getByRole("listitem").first()).toHaveText("order_id: ORD-123");
   await expect(app.trace).toContainText(/Turn 1simulated.*lookup_order.*shipped.*Completed in .*\(simulated\)/s);
 
   await app.trace.getByText("Request").nth(1).click();
@@ -200,7 +200,7 @@ test("on a phone the panes are tabs, and nothing is wider than the screen", asyn
 });
 
 test("a download that fails is named, and can be tried again", async ({ page, site }) => {
-  await page.route(/engine-.*gzbin/, (route) => route.abort());
+  await page.route(/engine-.*brbin/, (route) => route.abort());
   await page.goto(site.url);
   await expect(page.getByText(/engine-.* could not be downloaded/)).toBeVisible();
   await page.unrouteAll();

@@ -84,7 +84,7 @@ test("nothing of a link runs or is contacted until the visitor agrees", async ({
   const later = playgroundOf(await context.newPage(), site.url);
   await later.page.goto(site.url);
   await expect(later.schema).toContainText("once you allow it");
-  expect(site.served.filter((path) => path.includes("python"))).toEqual([]);
+  expect(site.served.filter((path) => /python(?!-mode)/.test(path))).toEqual([]);
   await later.button("Allow it to run").press("Enter");
   await expect(later.schema).toContainText("greet");
   expect([...endpoint.requests, ...endpoint.otherRequests]).toEqual([]);

@@ -1,6 +1,9 @@
 package recent
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestWhatWasUsedLeastRecentlyGoesFirst(t *testing.T) {
 	var c Cache[string]
@@ -9,12 +12,12 @@ func TestWhatWasUsedLeastRecentlyGoesFirst(t *testing.T) {
 	}
 	c.Get("a")
 	c.Put("e", "e", 0.5)
-	kept := ""
+	var kept strings.Builder
 	for _, key := range []string{"a", "b", "c", "d", "e"} {
 		value, _ := c.Get(key)
-		kept += value
+		kept.WriteString(value)
 	}
-	if kept != "ade" {
-		t.Errorf("kept %q", kept)
+	if kept.String() != "ade" {
+		t.Errorf("kept %q", &kept)
 	}
 }

@@ -80,7 +80,7 @@ func (e *Engine) dispatch(ctx context.Context, method string, params []byte, emi
 	case "check":
 		return e.check(ctx, r)
 	case "lint":
-		return e.lint(ctx, r)
+		return e.lint(ctx, r), nil
 	case "import":
 		return importTools(r.Text), nil
 	case "export":

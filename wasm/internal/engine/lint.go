@@ -31,12 +31,12 @@ type ToolAdvice struct {
 }
 
 // lint advises on whatever tools describe finds, and leaves errors to it.
-func (e *Engine) lint(ctx context.Context, r request) (*Advice, error) {
+func (e *Engine) lint(ctx context.Context, r request) *Advice {
 	advice := &Advice{Findings: []lint.Finding{}, Tools: []ToolAdvice{}}
 	b := e.read(r, describing)
 	d := b.describe(ctx)
 	if len(d.Details) == 0 {
-		return advice, nil
+		return advice
 	}
 	source := sourcemap.New(b.project.Source.Code, d.declaration)
 	var members []string
@@ -69,7 +69,7 @@ func (e *Engine) lint(ctx context.Context, r request) (*Advice, error) {
 			advice.Findings = append(advice.Findings, finding)
 		}
 	}
-	return advice, nil
+	return advice
 }
 
 // strays returns the entries of doc text that name nothing which the function takes.

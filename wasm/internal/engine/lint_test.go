@@ -75,7 +75,7 @@ func TestFindingsHaveTheirPlace(t *testing.T) {
 //   ctx: The run's.
 //   run: Hidden.
 //   parcelID: Its number.
-//   adress: Where to.
+//   addr: Where to.
 func Ship(ctx context.Context, run *tool.RunContext, parcelID, address string) {}
 
 func Process() {}
@@ -92,7 +92,7 @@ func Excluded() {}
 	for _, finding := range advice.Findings {
 		got = append(got, fmt.Sprintf("%s at %q", finding.Rule, textAt(code, *finding.Span)))
 	}
-	want := `no-parameter-description at "address", unknown-parameter at "adress: Where to.", vague-name at "Process", no-description at "Process"`
+	want := `no-parameter-description at "address", unknown-parameter at "addr: Where to.", vague-name at "Process", no-description at "Process"`
 	if strings.Join(got, ", ") != want {
 		t.Errorf(" got %s\nwant %s", strings.Join(got, ", "), want)
 	}

@@ -38,7 +38,8 @@ func (e *exporter) writeAgent(wanted string, spec project.Agent, tools []string,
 		b.line("a.Tools = append(a.Tools, knowledgeIn(%s...))", literal([]string(spec.Knowledge)))
 	}
 	if len(e.project.MCPServers) > 0 && (len(spec.Tools) > 0 || spec.ToolsFactory != "") {
-		b.line("a.Resolver.External = %s", e.writeServers())
+		e.writeServers()
+		b.line("a.Resolver.External = %s", serversFunction)
 	}
 	b.set("a.IncludeTools", spec.IncludeTools)
 	b.set("a.ExcludeTools", spec.ExcludeTools)

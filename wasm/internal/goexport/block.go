@@ -47,7 +47,7 @@ func (b *block) comment(text string) { b.wrap("// ", "// ", text) }
 // wrap writes text as lines that begin with first, and then with next.
 func (b *block) wrap(first, next, text string) {
 	line := first
-	for _, word := range strings.Fields(text) {
+	for word := range strings.FieldsSeq(text) {
 		if len(line)+len(word) > commentWidth && len(line) > len(first) {
 			b.line("%s", strings.TrimSpace(line))
 			line = next

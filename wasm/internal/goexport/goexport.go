@@ -178,7 +178,7 @@ func variableName(name string) string {
 // identifier makes lookupOrderTool of "lookup_order" and "Tool".
 func identifier(name, kind string) string {
 	var id strings.Builder
-	for _, word := range strings.Fields(notAlphanumeric.ReplaceAllString(strings.TrimLeft(name, "0123456789_- "), " ") + " " + kind) {
+	for word := range strings.FieldsSeq(notAlphanumeric.ReplaceAllString(strings.TrimLeft(name, "0123456789_- "), " ") + " " + kind) {
 		if id.Len() == 0 {
 			id.WriteString(strings.TrimLeft(strings.ToLower(word[:1])+word[1:], "0123456789"))
 		} else {

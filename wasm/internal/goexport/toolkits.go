@@ -133,13 +133,14 @@ func (e *exporter) writeBuiltIn(toolkit string, r recipe, options map[string]jso
 	return e.builtIn[key]
 }
 
-// writeServers writes the function that lists the MCP servers' tools, and returns its name.
-func (e *exporter) writeServers() string {
-	const name = "externalTools"
-	if e.taken[name] {
-		return name
+const serversFunction = "externalTools"
+
+// writeServers writes, once, the function that lists the MCP servers' tools.
+func (e *exporter) writeServers() {
+	if e.taken[serversFunction] {
+		return
 	}
-	_, b := e.function(name, "asks the MCP servers for their tools.", "(ctx context.Context) (tool.Catalog, error)")
+	_, b := e.function(serversFunction, "asks the MCP servers for their tools.", "(ctx context.Context) (tool.Catalog, error)")
 	b.line("catalog := tool.Catalog{}")
 	for _, server := range e.project.MCPServers {
 		variable := variableName("MCP_" + server.Name + "_TOKEN")
@@ -151,5 +152,4 @@ func (e *exporter) writeServers() string {
 		}
 	}
 	b.end("catalog, nil")
-	return name
 }

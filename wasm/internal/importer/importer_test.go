@@ -190,10 +190,11 @@ func TestAnyPromptSurvivesAnyQuoting(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	pieces := strings.Split("a|n|'|\"|\\|$|`|%|^|!|&|<<|#|;| |\n|é|潮|🌊|curl |-d|@", "|")
 	for range 500 {
-		prompt := "a"
-		for range random.IntN(12) {
-			prompt += pieces[random.IntN(len(pieces))]
+		chosen := make([]string, random.IntN(12))
+		for i := range chosen {
+			chosen[i] = pieces[random.IntN(len(pieces))]
 		}
+		prompt := "a" + strings.Join(chosen, "")
 		encoded, _ := rpc.Marshal(prompt)
 		for name, quoted := range quotings {
 			separator := " \\\n  "

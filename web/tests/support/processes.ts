@@ -8,7 +8,8 @@ export async function usageOf(browser) {
   await devtools.detach();
   const sum = (figureOf) => processInfo.reduce((total, process) => total + figureOf(process), 0);
   // The proportional size counts a shared page once.
-  const kilobytesOf = ({ id }) => Number(readFileSync(`/proc/${id}/smaps_rollup`, "utf8").match(/Pss: +(\d+)/)?.[1] ?? 0);
+  const kilobytesOf = ({ id }) =>
+    Number(readFileSync(`/proc/${id}/smaps_rollup`, "utf8").match(/Pss: +(\d+)/)?.[1] ?? 0);
   return {
     cpuSeconds: sum(({ cpuTime }) => cpuTime),
     megabytes: Math.round(sum(kilobytesOf) / 1024),

@@ -68,9 +68,11 @@ function hold([arm, prompt, repeat]: Slot, trial: Trial): void {
 }
 
 export const saveResults = oneAtATime(() =>
-  withStore((db) => {
+  withStore(async (db) => {
     const { store, done } = db.transaction("trials", "readwrite");
-    return Promise.all([done, ...unsaved.splice(0).map(([slot, trial]) => store.put(trial, slot))]);
+    const writes = unsaved.map(([slot, trial]) => store.put(trial, slot));
+    await Promise.all([done, ...writes]);
+    unsaved.splice(0, writes.length); // after a failure they wait for the next try
   }),
 );
 
@@ -89,6 +91,8 @@ export function showResults(): void {
 
 /** Removes the results of these arms or, with none given, all that are stored. */
 export async function removeResults(arms?: string[]): Promise<void> {
+  await saveResults();
+  unsaved.splice(0, unsaved.length, ...unsaved.filter(([[arm]]) => arms && !arms.includes(arm)));
   await withStore((db) =>
     arms ? Promise.all(arms.map((arm) => db.delete("trials", slotsOf(arm)))) : db.clear("trials"),
   );

@@ -64,7 +64,10 @@ function open(): Promise<Database> {
 export async function withDatabase<Result>(work: (db: Database) => Promise<Result>): Promise<Result | undefined> {
   if (embedded) return undefined;
   try {
-    opened ??= open();
+    opened ??= open().catch((error) => {
+      opened = undefined; // there may be room for it later
+      throw error;
+    });
     return await work(await opened);
   } catch (error) {
     const full = error instanceof DOMException && error.name === "QuotaExceededError";

@@ -55,7 +55,13 @@ export function CallView({ call, turn }: { call: Call; turn: Turn }) {
         </div>
       )}
       {canFork && editing && (
-        <EditCall key={editing} call={call} replyAt={turn.replyAt} part={editing} onClose={() => setEditing(undefined)} />
+        <EditCall
+          key={editing}
+          call={call}
+          replyAt={turn.replyAt}
+          part={editing}
+          onClose={() => setEditing(undefined)}
+        />
       )}
     </div>
   );

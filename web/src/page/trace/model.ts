@@ -80,8 +80,10 @@ export class Turn extends Part {
     super();
   }
 
+  /** Whether nothing at all has come back, not even a reason to retry. */
   get isUnanswered(): boolean {
-    return !this.reply && !this.failure && !this.text && !this.reasoning && this.calls.length === 0;
+    const retried = this.remarks.some(({ type }) => type === "Notice");
+    return !this.reply && !this.failure && !this.text && !this.reasoning && this.calls.length === 0 && !retried;
   }
 }
 
