@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,6 +40,10 @@ func sameFunction(a, b schema.Function) bool {
 }
 
 func sameSettings(a, b chat.Settings) bool {
+	if reflect.DeepEqual(a, b) {
+		return true
+	}
+	// A log spells the extra body in its own way.
 	encodedA, errA := jsonutil.Marshal(a)
 	encodedB, errB := jsonutil.Marshal(b)
 	return errA == nil && errB == nil && bytes.Equal(encodedA, encodedB)
@@ -119,6 +124,9 @@ var placeholder = regexp.MustCompile(`\{[^{}\s"]+\}`)
 
 // fill replaces each {key} that has a value. Other braces stay.
 func (r *run) fill(text string) string {
+	if !strings.Contains(text, "{") {
+		return text
+	}
 	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
 		if match == topicMark && r.topic != nil {
 			return *r.topic

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"loupe/core/chat"
@@ -39,43 +40,54 @@ type Client struct {
 	// NoRetries reports a failure at once, instead of waiting to try the same request again.
 	NoRetries bool
 
+	aiming    sync.Once
+	aim       target
 	encodings encodings
 }
 
 // Info describes the model, without any secret that the URL holds.
 func (c *Client) Info() chat.ModelInfo {
-	info := chat.ModelInfo{ID: c.Model, API: cmp.Or(c.API, "chat")}
-	if to, format, err := c.target(); err == nil {
-		info.URL = to.public(format.route())
-	}
-	return info
+	return chat.ModelInfo{ID: c.Model, API: cmp.Or(c.API, "chat"), URL: c.target().public}
 }
 
-func (c *Client) target() (endpoint, format, error) {
-	format, err := formatNamed(c.API)
-	if err != nil {
-		return endpoint{}, nil, err
-	}
-	to, err := parseEndpoint(c.BaseURL, c.APIKey)
-	return to, format, err
+// target is what a client works out once from its fields.
+type target struct {
+	to     endpoint
+	format format
+	// public is the address that may be shown, and empty if there is an error.
+	public  string
+	err     error
+	secrets []string
+}
+
+func (c *Client) target() *target {
+	c.aiming.Do(func() {
+		t := &c.aim
+		to, badURL := parseEndpoint(c.BaseURL, c.APIKey)
+		format, badAPI := formatNamed(c.API)
+		*t = target{to: to, format: format, err: cmp.Or(badAPI, badURL), secrets: c.secretSpellings(to)}
+		if t.err == nil {
+			t.public = to.public(format.route())
+		}
+	})
+	return &c.aim
 }
 
 // Body returns the exact bytes that Complete sends for a request. They depend
 // only on what [Client.Info] reports, so a client made from a logged
 // [chat.ModelInfo] rebuilds them.
 func (c *Client) Body(request chat.Request) ([]byte, error) {
-	to, format, err := c.target()
-	if err != nil {
-		return nil, err
+	t := c.target()
+	if t.err != nil {
+		return nil, t.err
 	}
-	url := to.public(format.route())
 	conversation, err := c.encodings.of(request.Messages, func(message *chat.Message) ([]json.RawMessage, error) {
-		return format.encode(sendable(*message, to, url))
+		return t.format.encode(sendable(*message, t.to, t.public))
 	})
 	if err != nil {
 		return nil, err
 	}
-	fields, err := format.fields(to, conversation, request)
+	fields, err := t.format.fields(t.to, conversation, request)
 	if err != nil {
 		return nil, err
 	}
@@ -138,19 +150,16 @@ func (c *Client) Complete(ctx context.Context, request chat.Request, progress fu
 }
 
 func (c *Client) attempt(ctx context.Context, request chat.Request, body []byte, progress func(chat.Progress)) (chat.Reply, error) {
-	to, format, err := c.target()
-	if err != nil {
-		return chat.Reply{}, err
-	}
-	response, err := c.send(ctx, to, format.route(), body)
+	t := c.target() // Body has reported its error
+	response, err := c.send(ctx, t.to, t.format.route(), body)
 	if err != nil {
 		return chat.Reply{}, err
 	}
 	defer response.close()
 	var reply chat.Reply
 	built := &assembly{progress: progress}
-	if err = response.readReply(format.newReader(built, request), built); err == nil {
-		reply, err = built.reply(to.public(format.route()))
+	if err = response.readReply(t.format.newReader(built, request), built); err == nil {
+		reply, err = built.reply(t.public)
 	}
 	reply.Status, reply.Raw = response.Status, c.redact(response.evidence.String())
 	return reply, err

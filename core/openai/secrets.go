@@ -10,10 +10,14 @@ import (
 
 // redact removes the client's secrets, which some endpoints repeat in errors.
 func (c *Client) redact(text string) string {
-	given := slices.AppendSeq([]string{c.APIKey}, maps.Values(c.Headers))
-	if to, err := parseEndpoint(c.BaseURL, c.APIKey); err == nil {
-		given = append(given, to.secrets()...)
+	for _, spelling := range c.target().secrets {
+		text = strings.ReplaceAll(text, spelling, "[secret]")
 	}
+	return text
+}
+
+func (c *Client) secretSpellings(to endpoint) []string {
+	given := slices.AppendSeq(append(to.secrets(), c.APIKey), maps.Values(c.Headers))
 	var spellings []string
 	for _, value := range given {
 		value = strings.TrimSpace(value)
@@ -26,10 +30,7 @@ func (c *Client) redact(text string) string {
 	}
 	// The longest first, since one may hold another.
 	slices.SortStableFunc(spellings, func(a, b string) int { return len(b) - len(a) })
-	for _, spelling := range slices.Compact(spellings) {
-		text = strings.ReplaceAll(text, spelling, "[secret]")
-	}
-	return text
+	return slices.Compact(spellings)
 }
 
 // redactError redacts in place what the endpoint or the transport said.

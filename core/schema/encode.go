@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/invopop/jsonschema"
 
@@ -16,14 +15,14 @@ import (
 // and spells the empty schema `true`, which several endpoints refuse.
 func encode(s *jsonschema.Schema) json.RawMessage {
 	out := make(jsonutil.Object, 0, 4)
-	putText(&out, "$ref", s.Ref)
-	putText(&out, "type", s.Type)
+	put(&out, "$ref", s.Ref)
+	put(&out, "type", s.Type)
 	putSchemas(&out, "anyOf", s.AnyOf)
-	putText(&out, "title", s.Title)
-	putText(&out, "description", s.Description)
+	put(&out, "title", s.Title)
+	put(&out, "description", s.Description)
 	putList(&out, "enum", s.Enum)
-	putText(&out, "format", s.Format)
-	putText(&out, "pattern", s.Pattern)
+	put(&out, "format", s.Format)
+	put(&out, "pattern", s.Pattern)
 	put(&out, "minimum", s.Minimum)
 	put(&out, "exclusiveMinimum", s.ExclusiveMinimum)
 	put(&out, "maximum", s.Maximum)
@@ -73,15 +72,6 @@ func put[T comparable](out *jsonutil.Object, key string, value T) {
 	if value != unset {
 		out.Set(key, jsonutil.Must(value))
 	}
-}
-
-// putText spares the usual text, in which nothing needs an escape, the cost of an encoder.
-func putText(out *jsonutil.Object, key, text string) {
-	if text == "" || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
-		put(out, key, text)
-		return
-	}
-	out.Set(key, json.RawMessage(`"`+text+`"`))
 }
 
 func putList[T any](out *jsonutil.Object, key string, values []T) {

@@ -7,7 +7,10 @@ import (
 	"encoding/json"
 	"io"
 	"io/fs"
+	"strings"
 	"syscall/js"
+
+	"github.com/tidwall/gjson"
 
 	"loupe/core/fetch"
 	"loupe/wasm/internal/bridge"
@@ -31,17 +34,27 @@ func (b browser) FetchForTool(ctx context.Context, request fetch.Request) (*fetc
 }
 
 func (b browser) exchange(ctx context.Context, method string, request fetch.Request) (*fetch.Response, error) {
-	headers, _ := json.Marshal(request.Header) // strings always encode
+	headers := []byte("{")
+	for name, value := range request.Header {
+		if len(headers) > 1 {
+			headers = append(headers, ',')
+		}
+		headers = gjson.AppendJSONString(append(gjson.AppendJSONString(headers, name), ':'), value)
+	}
+	headers = append(headers, '}')
 	exchange := b.Call(method, request.Method, request.URL, string(headers), bridge.ToJS(request.Body))
 	body := &responseBody{ctx: ctx, exchange: exchange}
 	head, err := bridge.Await(ctx, exchange.Get("head"))
-	response := &fetch.Response{Body: body}
-	if err == nil {
-		err = json.Unmarshal([]byte(head.String()), response)
-	}
 	if err != nil {
 		_ = body.Close()
 		return nil, err
+	}
+	response := &fetch.Response{Status: head.Index(0).Int(), Header: map[string]string{}, Body: body}
+	for lines := strings.Split(head.Index(1).String(), "\n"); len(lines) > 1; lines = lines[2:] {
+		response.Header[lines[0]] = lines[1]
+	}
+	if opening := head.Index(2); !opening.IsUndefined() {
+		body.unread = bridge.ToGo(opening)
 	}
 	return response, nil
 }

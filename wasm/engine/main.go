@@ -22,7 +22,7 @@ func main() {
 			ctx, cancel := context.WithCancel(host.With(context.Background(), browser{page}))
 			cancels[id] = cancel
 			go func() {
-				answer := e.Handle(ctx, method, []byte(params), func(event []byte) { page.Call("emit", string(event)) })
+				answer := e.Handle(ctx, method, []byte(params), func(events []byte) { page.Call("emit", string(events)) })
 				cancel()
 				delete(cancels, id)
 				page.Call("finish", string(answer))

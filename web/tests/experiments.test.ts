@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
-import { giveTwentyTools, goSource, openExperiment, serveChooser, TWENTY } from "./support/experiments";
+import { goSource, importTwentyTools, openExperiment, serveChooser, TWENTY } from "./support/experiments";
 import { test as base, expect } from "./support/playground";
 import { calls, hangsAfter, raw, says } from "./support/servers";
 
@@ -25,7 +25,7 @@ async function runAll(app, requests) {
   await app.button("Run the experiment").click();
 }
 
-test("from twenty tools to a verdict, through a stop and a reload", async ({ app, chooser }) => {
+test("from importing twenty tools to a verdict, through a stop and a reload", async ({ app, chooser }) => {
   const { page } = app;
   const results = resultsOf(app);
   // Of 40 cases, the baseline gets 10 wrong. The variant fixes those and breaks one. One case always fails.
@@ -36,7 +36,7 @@ test("from twenty tools to a verdict, through a stop and a reload", async ({ app
     if (!system && number === "1" && TWENTY.indexOf(tool) < 10) return calls(["find_user"]);
     return calls([tools[TWENTY.indexOf(tool)], { id: Number(number) }]);
   };
-  await giveTwentyTools(app);
+  await importTwentyTools(app);
   await app.use(chooser.model);
   await app.button("Experiments").click();
   const rows = [1, 2].flatMap((number) => TWENTY.map((tool) => `${tool} ${number},${tool},"{""id"": ${number}}"`));
@@ -173,6 +173,7 @@ test("version 1's results open whole, and without storage the work goes on", asy
       return put.apply(this, args);
     };
   });
+  project.experiment.variants = [];
   await openExperiment(app, { ...project, model: undefined });
   await runAll(app, 3);
   await expect(app.page.getByRole("alert").first()).toContainText("storage is full, so results are not being saved");

@@ -7,12 +7,16 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
 // Marshal is json.Marshal without HTML escapes.
 func Marshal(value any) (json.RawMessage, error) {
+	if text, ok := value.(string); ok && !strings.ContainsFunc(text, mayNeedEscape) {
+		return json.RawMessage(`"` + text + `"`), nil // the usual text, at a fraction of an encoder's cost
+	}
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -21,6 +25,8 @@ func Marshal(value any) (json.RawMessage, error) {
 	}
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), nil
 }
+
+func mayNeedEscape(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }
 
 // Must marshals a value that is known to be encodable, such as a string or
 // anything that came from Decode.
@@ -34,15 +40,13 @@ func Must(value any) json.RawMessage {
 
 // Decode reads exactly one JSON value, with numbers as json.Number.
 func Decode(data []byte) (any, error) {
-	// Unlike a Decoder, Unmarshal refuses trailing text.
-	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
-		return nil, err
-	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	var value any
-	err := decoder.Decode(&value)
-	return value, err
+	if decoder.Decode(&value) != nil || len(bytes.TrimLeft(data[decoder.InputOffset():], " \t\r\n")) > 0 {
+		return nil, json.Unmarshal(data, new(json.RawMessage)) // it names the fault, trailing text included
+	}
+	return value, nil
 }
 
 // Member is one key of an Object with its encoded value.

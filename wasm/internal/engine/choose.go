@@ -14,12 +14,12 @@ import (
 )
 
 // choose emits a run as far as the model's first reply, and then one closing event.
-func (e *Engine) choose(ctx context.Context, r request, emit func([]byte)) error {
+func (e *Engine) choose(ctx context.Context, r request, emit func(agent.Event)) error {
 	ctx, b, err := e.launch(ctx, r)
 	if err != nil {
 		return err
 	}
-	if model := b.project.Model; model != nil && model.API == "manual" {
+	if model := b.project.Model; model != nil && model.API == project.ManualAPI {
 		return errors.New("a model that you play yourself cannot be experimented on")
 	}
 	toolkitsOf(ctx).fresh = b.options.Restart // or each of many choices would list the MCP servers' tools
@@ -43,7 +43,6 @@ func (e *Engine) choose(ctx context.Context, r request, emit func([]byte)) error
 	b.agent.Tools = tool.List{orderedTools{b.agent.Tools, settings.ToolOrder}}
 	b.agent.DebugMode = false // it would describe the reply without its calls
 
-	out := encoder{emit: emit}
 	for event := range b.agent.Stream(runner.With(ctx, source.program), in) {
 		if reply, ok := event.(*agent.ModelRequestCompleted); ok {
 			if settings.DryRun {
@@ -53,9 +52,9 @@ func (e *Engine) choose(ctx context.Context, r request, emit func([]byte)) error
 			whole.Message.Calls = model.calls
 			event = &whole
 		}
-		out.encode(event)
+		emit(event)
 	}
-	return out.err
+	return nil
 }
 
 // withholdingModel keeps a reply's calls from the loop, which therefore ends

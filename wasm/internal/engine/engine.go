@@ -4,10 +4,12 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 
+	"loupe/core/agent"
 	"loupe/core/chat"
 	"loupe/core/knowledge"
 	"loupe/wasm/internal/rpc"
@@ -50,12 +52,13 @@ type options struct {
 	Step         bool                       `json:"step"`
 }
 
-// Handle serves one request in a context that carries its host. It gives emit
-// each event of a run, and returns {"result": …} or {"error": "…"}.
-func (e *Engine) Handle(ctx context.Context, method string, params []byte, emit func(event []byte)) []byte {
-	result, err := e.dispatch(ctx, method, params, emit)
+// Handle serves one request in a context that carries its host. It gives send
+// a run's events as JSON lists, and returns {"result": …} or {"error": "…"}.
+func (e *Engine) Handle(ctx context.Context, method string, params []byte, send func(events []byte)) []byte {
+	out := outbox{send: send}
+	result, err := e.dispatch(ctx, method, params, out.add)
 	var encoded []byte
-	if err == nil {
+	if err = cmp.Or(err, out.close()); err == nil {
 		encoded, err = rpc.Marshal(map[string]any{"result": result})
 	}
 	if err != nil {
@@ -64,7 +67,7 @@ func (e *Engine) Handle(ctx context.Context, method string, params []byte, emit 
 	return encoded
 }
 
-func (e *Engine) dispatch(ctx context.Context, method string, params []byte, emit func([]byte)) (result any, err error) {
+func (e *Engine) dispatch(ctx context.Context, method string, params []byte, emit func(agent.Event)) (result any, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("a fault in Loupe's engine: %v", cause)

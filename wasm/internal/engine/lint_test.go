@@ -13,11 +13,7 @@ import (
 func adviceOn(t *testing.T, project map[string]any) *Advice {
 	t.Helper()
 	encoded, _ := json.Marshal(project)
-	advice, err := new(Engine).lint(t.Context(), request{Project: encoded})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return advice
+	return new(Engine).lint(t.Context(), request{Project: encoded})
 }
 
 // textAt reads a span as an editor would.

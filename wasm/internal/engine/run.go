@@ -1,14 +1,12 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 
 	"loupe/core/agent"
 	"loupe/wasm/internal/protocol"
-	"loupe/wasm/internal/rpc"
 )
 
 // launch reads a request whose source is to run, in the returned context.
@@ -21,17 +19,15 @@ func (e *Engine) launch(ctx context.Context, r request) (_ context.Context, b *b
 	return b.withToolkits(b.withKnowledge(ctx)), b, err
 }
 
-func (e *Engine) run(ctx context.Context, r request, emit func([]byte)) error {
+func (e *Engine) run(ctx context.Context, r request, emit func(agent.Event)) error {
 	ctx, b, err := e.launch(ctx, r)
 	if err != nil {
 		return err
 	}
-	out := encoder{emit: emit}
-	err = b.language.run(ctx, b, out.encode)
-	return cmp.Or(err, out.err)
+	return b.language.run(ctx, b, emit)
 }
 
-func (e *Engine) resume(ctx context.Context, r request, emit func([]byte)) error {
+func (e *Engine) resume(ctx context.Context, r request, emit func(agent.Event)) error {
 	events, err := parseLog(r.Events)
 	if err != nil {
 		return err
@@ -46,22 +42,7 @@ func (e *Engine) resume(ctx context.Context, r request, emit func([]byte)) error
 	if err != nil {
 		return err
 	}
-	out := encoder{emit: emit}
-	err = b.language.resume(ctx, b, events, decisions, out.encode)
-	return cmp.Or(err, out.err)
-}
-
-// encoder emits events as JSON, up to one that cannot be encoded.
-type encoder struct {
-	emit func([]byte)
-	err  error
-}
-
-func (e *encoder) encode(event agent.Event) {
-	encoded, err := rpc.Marshal(event)
-	if e.err = cmp.Or(e.err, err); e.err == nil {
-		e.emit(encoded)
-	}
+	return b.language.resume(ctx, b, events, decisions, emit)
 }
 
 // CallResult is the outcome of a call by hand.

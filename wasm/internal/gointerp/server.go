@@ -102,7 +102,9 @@ func (s *Server) invoke(invocation protocol.Invocation) (protocol.Outcome, error
 		s.tasks = slices.DeleteFunc(s.tasks, func(other *task) bool { return other == t })
 	}()
 
-	s.peer.Notify("started", protocol.Task{Task: t.Task})
+	if !t.Begun {
+		s.peer.Notify("started", protocol.Task{Task: t.Task})
+	}
 	outcome, err := t.guarded()
 	var unfit error
 	outcome.Session, unfit = protocol.SessionOf(t.run)

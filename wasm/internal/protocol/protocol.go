@@ -69,6 +69,8 @@ type Invocation struct {
 	Function string `json:"function,omitempty"`
 	// Params are a Go tool's plain parameters, as the model names them.
 	Params []string `json:"params,omitempty"`
+	// Begun says that the engine takes the task as begun, and needs no "started".
+	Begun bool `json:"begun,omitempty"`
 	// Toolkit is set for the toolkits' runner, where Function is one of its tools.
 	Toolkit *Toolkit `json:"toolkit,omitempty"`
 

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"regexp"
 	"sync"
 	"time"
 
@@ -11,6 +12,9 @@ import (
 )
 
 const compileTimeout = time.Minute
+
+// mayRunInBackground errs on the side of yes, which costs only a message a call.
+var mayRunInBackground = regexp.MustCompile(`\b(go|Go|AfterFunc|SetFinalizer|AddCleanup)\b`)
 
 // Go manages the runners of typed-in Go. Each program gets a runner of its own,
 // because the interpreter never frees the types that it has made and cannot
@@ -94,6 +98,7 @@ func (g *goProgram) ready(ctx context.Context) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.idleBetweenTasks = !mayRunInBackground.MatchString(g.code)
 	diagnostics, err := compile(ctx, p, "compile", g.code)
 	if err = errors.Join(err, diagnostics.Err()); err == nil {
 		resume()

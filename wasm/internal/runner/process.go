@@ -31,6 +31,8 @@ const topLevelLabel = "the source's top-level code"
 type process struct {
 	connection host.Runner
 	peer       *rpc.Peer
+	// idleBetweenTasks says that its code leaves nothing running, so a lone task begins at once.
+	idleBetweenTasks bool
 
 	mu       sync.Mutex
 	lastTask int
@@ -86,6 +88,9 @@ func (p *process) invoke(t *task, invocation protocol.Invocation) (protocol.Outc
 	p.lastTask++
 	invocation.Task = p.lastTask
 	p.tasks[invocation.Task] = t
+	if invocation.Begun = p.idleBetweenTasks && len(p.tasks) == 1; invocation.Begun {
+		p.began = append(p.began, t)
+	}
 	p.mu.Unlock()
 
 	returned := make(chan struct{})

@@ -87,10 +87,11 @@ export class Connection {
       case "died":
         this.close(`the engine crashed, and starts anew on its next use: ${message.reason}`);
         break;
-      case "progress": {
+      case "events":
+        this.#requests.get(message.request)?.onEvents?.(JSON.parse(message.events));
+        break;
+      case "finished": {
         const request = this.#requests.get(message.request);
-        request?.onEvents?.(JSON.parse(message.events));
-        if (message.answer === undefined) break;
         const { result, error }: { result?: unknown; error?: string } = JSON.parse(message.answer);
         if (error === undefined) request?.resolve(result);
         else request?.reject(new Error(error));

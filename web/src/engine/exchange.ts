@@ -1,6 +1,5 @@
 import type { ToolRequest } from "./messages";
 
-/** How long a finished reply's connection gets to close by itself, so that it can be used again. */
 const LINGER_MS = 2000;
 
 export type Outgoing = ToolRequest & { signal: AbortSignal };
@@ -19,6 +18,9 @@ export const directly: Transport = async ({ url, ...request }) => {
   return { status: response.status, header: Object.fromEntries(response.headers), body: response.body };
 };
 
+/** A name and a value in turn. In a response neither can hold a line break. */
+const asLines = (headers: Record<string, string>) => Object.entries(headers).flat().join("\n");
+
 /** One HTTP request, in a form that the engine can drive. */
 export function exchange(
   transport: Transport,
@@ -29,31 +31,46 @@ export function exchange(
 ) {
   const aborter = new AbortController();
   let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  /** The next piece of the body, or undefined at its end. */
+  const read = async () => (await reader?.read())?.value;
 
-  async function send(): Promise<string> {
+  async function send(): Promise<[status: number, headers: string, opening: Uint8Array | undefined]> {
     const request = {
       method,
       url,
-      headers: JSON.parse(headers) ?? {},
+      headers: JSON.parse(headers),
       body: body.length > 0 ? body : undefined,
       signal: aborter.signal,
     };
     const { status, header, body: stream } = await transport(request);
     reader = stream?.getReader();
-    return JSON.stringify({ status, header });
+    // A stream that has failed fails again on the next read, where the engine expects it to.
+    return [status, asLines(header), status === 200 ? await read().catch(() => undefined) : undefined];
   }
 
   return {
-    /** JSON for the status and the headers. */
+    /** A success comes with its body's first piece, which spares the engine one waking. */
     head: send(),
-    /** The next piece of the body, or undefined at its end. */
-    read: async () => (await reader?.read())?.value,
+    read,
     close(cancelled: boolean): void {
-      const timer = setTimeout(() => aborter.abort(), cancelled ? 0 : LINGER_MS);
-      reader
-        ?.read()
-        .then(({ done }) => done && clearTimeout(timer))
-        .catch(() => {});
+      if (cancelled) aborter.abort();
+      else linger(aborter, read());
     },
   };
+}
+
+const lingering = new Set<AbortController>();
+let isSweepDue = false;
+
+/** Gives a finished reply's connection up to LINGER_MS to close by itself, so that it can be used again. */
+function linger(aborter: AbortController, rest: Promise<Uint8Array | undefined>): void {
+  lingering.add(aborter);
+  rest.then((piece) => piece ?? lingering.delete(aborter)).catch(() => {});
+  if (isSweepDue) return;
+  isSweepDue = true;
+  setTimeout(() => {
+    for (const open of lingering) open.abort();
+    lingering.clear();
+    isSweepDue = false;
+  }, LINGER_MS);
 }

@@ -41,8 +41,9 @@ export type ToWorker =
 export type FromWorker =
   | { kind: "ready" }
   | { kind: "died"; reason: string }
-  /** The events as a JSON list, and with the last of them the answer as JSON. */
-  | { kind: "progress"; request: number; events: string; answer?: string }
+  /** Both as JSON. */
+  | { kind: "events"; request: number; events: string }
+  | { kind: "finished"; request: number; answer: string }
   | { kind: "ask"; request: number; question: number; service: keyof RequestServices; args: unknown[] }
   | { kind: "working"; progress: Progress }
   | { kind: "startRunner"; runner: number; language: string; port: MessagePort }

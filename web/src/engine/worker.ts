@@ -54,11 +54,6 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
 
 /** The object behind the Go type browser in wasm/engine/browser.go. */
 function hostFor(request: number, relaySite: string | undefined) {
-  let events: string[] = [];
-  const flush = (answer?: string) => {
-    if (events.length > 0 || answer) post({ kind: "progress", request, events: `[${events.join(",")}]`, answer });
-    events = [];
-  };
   const ask =
     (service: keyof RequestServices) =>
     (...args: unknown[]) =>
@@ -78,11 +73,8 @@ function hostFor(request: number, relaySite: string | undefined) {
       return relayed ?? otherwise(outgoing);
     };
   return {
-    // Events cross to the page together, whenever the engine next waits.
-    emit(event: string) {
-      if (events.push(event) === 1) queueMicrotask(flush);
-    },
-    finish: flush,
+    emit: (events: string) => post({ kind: "events", request, events }),
+    finish: (answer: string) => post({ kind: "finished", request, answer }),
     fetch: exchange.bind(undefined, relayOr(directly, "follow")),
     fetchForTool: exchange.bind(undefined, relayOr(confined, "manual")),
     permit: ask("permit"),

@@ -12,9 +12,16 @@ export const goSource = (tools) => ({
     .join("\n"),
 });
 
-/** Gives the playground the tools in TWENTY. */
-export async function giveTwentyTools(app) {
-  await app.write(goSource(TWENTY).code);
+/** Imports the tools in TWENTY, as an OpenAI tools array. */
+export async function importTwentyTools(app) {
+  const parameters = { type: "object", properties: { id: { type: "integer" } }, required: ["id"] };
+  const tools = TWENTY.map((name) => ({
+    type: "function",
+    function: { name, description: "Does its job.", parameters },
+  }));
+  await app.button("Import").click();
+  await app.field("Tool definitions").fill(JSON.stringify(tools));
+  await app.button("Add 20 tools").click();
   await app.page.getByText("20 tools offered").waitFor();
 }
 

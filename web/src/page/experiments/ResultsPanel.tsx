@@ -12,10 +12,10 @@ import { scores } from "./standing";
 import { change, FIGURES, grounds, METHOD, SIMULATED, VERDICTS } from "./wording";
 
 export function ResultsPanel() {
-  const [chosen, setChosen] = useState(1);
+  const [chosen, setChosen] = useState<number>();
   const [opened, setOpened] = useState<Opened>();
   const all = scores.value ?? [];
-  const shown = all[chosen] ?? all[0];
+  const shown = all[chosen ?? (all[1]?.runs.length ? 1 : 0)] ?? all[0];
   const hasResults = all.some(({ runs }) => runs.length > 0);
   return (
     <div class="scroll stack">

@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"sync"
+	"time"
+
+	"loupe/core/agent"
+	"loupe/wasm/internal/rpc"
+)
+
+// restBetweenBatches is about two frames. Waking the page for each event of a
+// fast run would cost more than the run itself.
+const restBetweenBatches = 32 * time.Millisecond
+
+// outbox sends a request's events as JSON lists. An event goes at once unless
+// others have just gone, and then it goes with the next batch.
+type outbox struct {
+	send func(events []byte)
+
+	mu      sync.Mutex
+	waiting []agent.Event
+	// resting is set from one batch until the next may go.
+	resting *time.Timer
+	err     error
+}
+
+func (o *outbox) add(event agent.Event) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.waiting = append(o.waiting, event); o.resting == nil {
+		o.flush()
+		o.resting = time.AfterFunc(restBetweenBatches, o.wake)
+	}
+}
+
+func (o *outbox) wake() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.waiting) == 0 {
+		o.resting = nil
+		return
+	}
+	o.flush()
+	o.resting.Reset(restBetweenBatches)
+}
+
+// close sends the rest. After a batch that cannot be encoded, none is sent.
+func (o *outbox) close() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.flush()
+	return o.err
+}
+
+func (o *outbox) flush() {
+	if len(o.waiting) > 0 && o.err == nil {
+		var encoded []byte
+		if encoded, o.err = rpc.Marshal(o.waiting); o.err == nil {
+			o.send(encoded)
+		}
+	}
+	o.waiting = nil
+}
