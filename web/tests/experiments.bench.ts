@@ -1,13 +1,7 @@
 // How long 2,000 runs hold up the page, while they are made and when they are opened again.
 import { goSource, openExperiment, serveChooser, TWENTY } from "./support/experiments";
+import { watchLongTasks } from "./support/long-tasks";
 import { expect, test } from "./support/playground";
-
-const watchLongTasks = (page) =>
-  page.evaluate(() => {
-    window.longTasks = [];
-    const note = (list) => window.longTasks.push(...list.getEntries().map(({ duration }) => duration));
-    new PerformanceObserver(note).observe({ type: "longtask" });
-  });
 
 test("an experiment of 2,000 runs", async ({ app }) => {
   const { page } = app;
@@ -18,14 +12,10 @@ test("an experiment of 2,000 runs", async ({ app }) => {
   await page.getByText("This takes 2000 requests").waitFor();
 
   async function measure(what, button) {
-    await watchLongTasks(page);
-    const from = Date.now();
+    const report = await watchLongTasks(page);
     await app.button(button).click();
     await page.locator("[role=status]", { hasText: "Every run has been made" }).waitFor({ timeout: 500_000 });
-    const tasks = await page.evaluate(() => window.longTasks);
-    console.log(
-      `${what}: ${Date.now() - from} ms, ${tasks.length} tasks over 50 ms, longest ${Math.max(0, ...tasks)} ms`,
-    );
+    console.log(`${what}: ${await report()}`);
   }
   await measure("2,000 runs", "Run the experiment");
   await app.open();

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
+import { seriousViolations } from "./support/axe";
 import { goSource, importTwentyTools, openExperiment, serveChooser, TWENTY } from "./support/experiments";
 import { test as base, expect } from "./support/playground";
 import { calls, hangsAfter, raw, says } from "./support/servers";
@@ -69,11 +69,7 @@ test("from importing twenty tools to a verdict, through a stop and a reload", as
   await expect(results).toContainText("4 of them for runs that failed");
   expect([chooser.requests.length, chooser.mostAtOnce]).toEqual([164, 4]);
 
-  for (const theme of ["dark", "light"]) {
-    await app.button(`Switch to the ${theme} theme`).click();
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude("iframe").analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-  }
+  expect(await seriousViolations(page)).toEqual([]);
 
   await app.button("Expected find_order, chose find_order: 4 runs").click();
   const run = page.getByRole("dialog").getByRole("article").first();

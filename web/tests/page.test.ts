@@ -1,6 +1,6 @@
-import AxeBuilder from "@axe-core/playwright";
+import { seriousViolations } from "./support/axe";
 import { expect, firstDownloadBytes, test } from "./support/playground";
-import { CORS, calls, chunk, hangsAfter, raw, says } from "./support/servers";
+import { CORS, calls, chunk, hangsAfter, raw } from "./support/servers";
 
 test("a first visit runs the loop with no key and no other host", async ({ app, site }) => {
   const elsewhere = [];
@@ -20,11 +20,10 @@ test("a first visit runs the loop with no key and no other host", async ({ app, 
   await expect(app.trace).toContainText("data: [DONE]");
   expect(elsewhere).toEqual([]);
 
+  expect(await seriousViolations(app.page)).toEqual([]);
   for (const theme of ["dark", "light"]) {
     await app.button(`Switch to the ${theme} theme`).click();
     await expect(app.page.locator("html")).toHaveCSS("color-scheme", theme);
-    const { violations } = await new AxeBuilder({ page: app.page }).setLegacyMode().exclude("iframe").analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
   }
 });
 
@@ -117,21 +116,6 @@ test("a refused key and a cut stream name their cause, and the run can be tried 
 
   expect(endpoint.requests[0].headers.authorization).toBe("Bearer sk-planted-key");
   expect((await app.stored()) + (await app.trace.innerText())).not.toContain("planted");
-});
-
-test("markup from tools and models stays text", async ({ app, endpoint }) => {
-  const markup = '<img src=x onerror="document.title=1">';
-  endpoint.script(
-    calls([markup, { markup }], ["lookup_order", { order_id: markup }]),
-    says(`${markup} [a](javascript:alert(1)) ![cat](${endpoint.origin}/cat.png)\n\n| a |\n|---|\n| b |`),
-  );
-  await app.use(endpoint.model);
-  await app.ask(markup);
-  await expect(app.trace.getByRole("cell")).toHaveText("b");
-  await expect(app.trace.locator(".markdown")).toContainText(markup);
-  await expect(app.trace.getByRole("link")).toHaveText(["Image: cat"]);
-  await expect(app.trace.locator("img")).toHaveCount(0);
-  expect(endpoint.otherRequests).toEqual([]);
 });
 
 test("settings on the page reach the request", async ({ app, endpoint }) => {

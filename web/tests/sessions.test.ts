@@ -255,4 +255,13 @@ test("what version 1 stored opens whole", async ({ page, site }) => {
   await expect(app.field("SERPER_API_KEY")).toHaveValue("a-service-key");
   await app.connect({ base_url: "https://models.example/v1", id: "any" });
   await expect(app.field("API key")).toHaveValue("a-remembered-key");
+  await app.button("Done").click();
+
+  await app.field("Branch").selectOption("Fork 1: forked at the start");
+  await expect(app.trace).toContainText("The branch begins here");
+  await app.button("Session").click();
+  await expect(page.getByRole("textbox", { name: /state/i }).first()).toHaveValue(/green/);
+  await app.button("Saved").click();
+  await app.button("Guest").click();
+  await expect(app.button("Allow it to run")).toBeVisible();
 });

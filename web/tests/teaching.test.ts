@@ -1,5 +1,5 @@
 // Stepping, rewinding, forking, and playing the model.
-import AxeBuilder from "@axe-core/playwright";
+import { seriousViolations } from "./support/axe";
 import { textOf } from "./support/fixtures";
 import { expect, test } from "./support/playground";
 import { calls, says } from "./support/servers";
@@ -17,14 +17,6 @@ func Add(a, b int) int {
 `;
 
 const litStage = (app) => app.trace.locator('[aria-current="step"]');
-
-async function expectAccessible(page) {
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-  }
-}
 
 test("a run goes step by step from the keyboard, across a reload, and can be wound back", async ({ app, endpoint }) => {
   endpoint.script(calls(["lookup_order", { order_id: "A1" }], ["lookup_order", { order_id: "B2" }]), says("Shipped."));
@@ -66,7 +58,7 @@ test("a run goes step by step from the keyboard, across a reload, and can be wou
     await expect(litStage(app)).toHaveText(stage);
   }
   await expect(app.trace).not.toContainText("Shipped.");
-  await expectAccessible(app.page);
+  expect(await seriousViolations(app.page)).toEqual([]);
   await slider.press("End");
   await expect(app.trace).toContainText("Shipped.");
 });
@@ -112,7 +104,7 @@ test("a fork changes a result, arguments, the source or the prompt, and repeats 
   await app.button("Compare").click();
   await expect(app.page.getByRole("region", { name: "First branch" })).toContainText("Original.");
   await expect(app.page.getByRole("region", { name: "Second branch" })).toContainText("Multiplied.");
-  await expectAccessible(app.page);
+  expect(await seriousViolations(app.page)).toEqual([]);
   await app.button("Done").click();
   await branch.selectOption("Original");
   await app.button("Restore its source").click();
@@ -134,7 +126,7 @@ test("the visitor plays the model, on a phone", async ({ app }) => {
   await expect(form).toContainText("Where is <b>my</b> order?");
   await app.field("Call a tool").selectOption("lookup_order");
   await app.field("order_id").fill("Z9");
-  await expectAccessible(app.page);
+  expect(await seriousViolations(app.page)).toEqual([]);
   await app.button("Add this call to the reply").click();
   await app.button("Reply").click();
   await expect(form.locator('[data-label="tool"]')).toContainText("Z9");

@@ -1,40 +1,18 @@
 import { execFile } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { promisify } from "node:util";
-import AxeBuilder from "@axe-core/playwright";
 import { strFromU8, unzipSync } from "fflate";
 import { curlOf } from "../src/page/transfer/curl";
+import { seriousViolations } from "./support/axe";
 import { expect, test } from "./support/playground";
 import { calls, says } from "./support/servers";
+import { copied, downloaded } from "./support/taken-away";
 
 const KEY = "sk-test-0123456789abcdefghij";
 // JavaScript would round the number and swap the keys.
 const FRAGILE = '{"type":"object","properties":{"2":{"type":"integer","maximum":9223372036854775807},"1":{}}}';
 const TOOLS = `[{"type":"function","function":{"name":"tide","description":"Tell the tide.","parameters":${FRAGILE}}},{"type":"function","function":{"name":"berth","parameters":{"type":"object","properties":{}}}}]`;
 const AWKWARD = 'It\'s "$HOME" `id` $(id) \\n \\ ! é 🌊\nJSON\n@x %s';
-
-async function expectAccessible(page) {
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude("iframe").analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-  }
-}
-
-async function copied(page, button) {
-  await page.evaluate(() =>
-    window.addEventListener("copy", (event) =>
-      Object.assign(window, { copied: event.clipboardData.getData("text/plain") }),
-    ),
-  );
-  await button.click();
-  return page.evaluate(() => window.copied);
-}
-
-async function downloaded(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
-  return readFileSync(await download.path());
-}
 
 /** Runs a command with the real curl, which reads no settings of this computer's. */
 async function runInShell(command, env) {
@@ -60,7 +38,7 @@ test("a captured request is imported, run, and copied as curl again", async ({ a
     );
   await expect(page.getByRole("dialog")).toContainText("key was dropped");
   await page.getByLabel("Use its endpoint").check();
-  await expectAccessible(page);
+  expect(await seriousViolations(page)).toEqual([]);
   await app.button("Add 2 tools").click();
   await expect(app.button("Import")).toBeFocused();
   await expect(app.schema.getByRole("heading", { level: 3 })).toHaveText(["tide", "berth"]);
@@ -120,7 +98,7 @@ test("tools from a file join the source's, and leave as JSON and as a Go program
 
   await app.button("Go program").click();
   await expect(page.getByRole("list", { name: "Notes" })).toContainText("demo model");
-  await expectAccessible(page);
+  expect(await seriousViolations(page)).toEqual([]);
   const files = unzipSync(await downloaded(page, app.button("Download agent.zip")));
   expect(Object.keys(files)).toEqual(["agent/go.mod", "agent/main.go", "agent/tools.go"]);
   expect(strFromU8(files["agent/main.go"])).toContain("9223372036854775807");

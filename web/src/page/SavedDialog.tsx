@@ -45,6 +45,11 @@ export function SavedDialog({ onClose }: { onClose(): void }) {
         </button>
       </Shelf>
       <Offline />
+      <small>
+        <a href="licences.txt" target="_blank" rel="noopener">
+          Licences of what this site bundles
+        </a>
+      </small>
     </Dialog>
   );
 }
