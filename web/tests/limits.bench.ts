@@ -17,7 +17,14 @@ const CASES = [
     25_000,
     /limit of 32/,
   ],
-  ["go", "else-ifs", (n) => `func F(n int) { if n == 0 {${"} else if n == 1 {".repeat(n)}}}`, 50, 30_000, /nested/],
+  [
+    "go",
+    "else-ifs",
+    (n) => `func F(n int) { if n == 0 {${"\nn++\n} else if n == 1 {".repeat(n)}}}`,
+    50,
+    30_000,
+    /nested/,
+  ],
   [
     "go",
     "sum",

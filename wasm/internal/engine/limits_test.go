@@ -33,8 +33,9 @@ var limitCases = []struct {
 		return repeated(depth, "type T%d struct{ Next T%d }\n") + fmt.Sprintf("type T%d int\nfunc F(x T0) {}", depth)
 	}, 3, 25_000, "limit of 32"},
 	{"else-ifs", func(count int) string {
-		return "func F(n int) {" + strings.Repeat("if n == 0 {"+strings.Repeat("} else if n == 1 {", count)+"}\n", 2) + "}"
-	}, 40, 25_000, "nested deeper"},
+		return "func F(n int) {" + strings.Repeat("if n == 0 {"+strings.Repeat("\nn++\n} else if n == 1 {", count)+"}\n", 2) + "}"
+	}, 40, 15_000, "nested deeper"},
+	{"labels", func(count int) string { return "func F() {" + repeated(count, "l%d_%d: ") + "}" }, 50, 50_000, "nested deeper"},
 }
 
 func describeParams(code string) []byte {

@@ -42,35 +42,42 @@ func Parse(files *token.FileSet, code string) (*ast.File, protocol.Diagnostics) 
 // browser gives WebAssembly.
 const maxNesting = 250
 
+// maxChain is the most tokens with no comma or semicolon among them. A sum, a
+// chain of selectors and a run of labels nest as deep as they are long.
+const maxChain = 2000
+
 // survey returns the first token, and the line, if any, where brackets, a run of
-// prefixes such as *** and [][][], or else-ifs nest too deep.
+// prefixes such as *** and [][][], else-ifs or a chain nest too deep.
 func survey(code string) (first token.Token, tooDeepAt int) {
 	var s scanner.Scanner
 	file := token.NewFileSet().AddFile("", -1, len(code))
 	s.Init(file, []byte(code), nil, 0)
-	depth, operators := 0, 0
-	// chains counts the elses of the statement under way at each depth, and elses all of them.
-	chains, elses, previous := map[int]int{}, 0, token.ILLEGAL
+	depth, operators, chain := 0, 0, 0
+	// elsesAt counts the elses of the statement under way at each depth, and elses all of them.
+	elsesAt, elses, previous := map[int]int{}, 0, token.ILLEGAL
 	for {
 		at, next, _ := s.Scan()
 		first = cmp.Or(first, next)
 		if previous == token.RBRACE && (next == token.SEMICOLON || next == token.RBRACE) {
-			elses, chains[depth] = elses-chains[depth], 0
+			elses, elsesAt[depth] = elses-elsesAt[depth], 0
 		}
 		switch previous = next; next {
 		case token.EOF:
 			return first, 0
 		case token.ELSE:
-			elses, chains[depth] = elses+1, chains[depth]+1
+			elses, elsesAt[depth] = elses+1, elsesAt[depth]+1
 		case token.LPAREN, token.LBRACE, token.LBRACK:
 			depth++
 		case token.RPAREN, token.RBRACE, token.RBRACK:
 			depth--
 		}
-		if operators++; next.IsLiteral() || next == token.COMMA || next == token.SEMICOLON {
+		switch operators, chain = operators+1, chain+1; {
+		case next == token.COMMA || next == token.SEMICOLON:
+			operators, chain = 0, 0
+		case next.IsLiteral():
 			operators = 0
 		}
-		if depth > maxNesting || max(operators, elses) > 2*maxNesting {
+		if depth > maxNesting || max(operators, elses) > 2*maxNesting || chain > maxChain {
 			return first, file.Line(at)
 		}
 	}

@@ -61,7 +61,7 @@ func TestSources(t *testing.T) {
 		"iota":               {"type P int\nconst (\n\t_ P = 1 << iota\n\tA\n\tB\n)\nfunc F(p P) {}", `"enum":[2,4]`},
 		"converted constant": {"type U string\nconst A, B = U(\"a\"), U(\"b\" + \"c\")\nfunc F(u []U) {}", `"items":{"type":"string","enum":["a","bc"]}`},
 		"constant from afar": {"import \"math\"\ntype N int\nconst (A N = 1; B N = math.MaxInt8)\nfunc F(n N) {}", `"n":{"type":"integer"}`},
-		"endless constant":   {"type N int\nconst C N = " + strings.Repeat("1+", 5000) + "1\nfunc F(n N) {}", `"n":{"type":"integer"}`},
+		"endless constant":   {"type N int\nconst C N = " + strings.Repeat("1+", 900) + "1\nfunc F(n N) {}", `"n":{"type":"integer"}`},
 		"generic struct":     {"type Page[T any] struct{ Items []T }\nfunc F(a Page[int], b Page[bool]) {}", `"items":{"type":"boolean"}`},
 		"alias":              {"type ID = string\nfunc F(id ID) {}", `"id":{"type":"string"}`},
 		"array length":       {"const n = 1 + 1\nfunc F(at [n]float64) {}", `"minItems":2,"maxItems":2`},

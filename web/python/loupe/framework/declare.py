@@ -38,6 +38,8 @@ _SETTINGS = (
     "debug_mode",
 )
 _PAUSES = ("requires_confirmation", "requires_user_input", "user_input_fields", "external_execution")
+# The engine applies the limit after the filters. Far past it, reading every signature first would only be slow.
+_MOST_TOOLS = 4 * 512
 
 
 class Declarer:
@@ -117,6 +119,9 @@ class Declarer:
         return [str(line) for line in lines if line]
 
     def tools(self, entries: Iterable[Any]) -> Json:
+        entries = list(entries)
+        if len(entries) > _MOST_TOOLS:
+            raise ValueError(f"there are {len(entries)} tools, and an agent's limit is 512")
         tools: list[Json] = []
         toolkits: dict[str, Json] = {}
         for entry in entries:

@@ -52,7 +52,7 @@ def summary(error: BaseException) -> str:
         text = missing_module(error.name)
     elif name == "ZoneInfoNotFoundError":
         text = "Loupe has no time zone data; use datetime.timezone with an offset"
-    elif isinstance(error, MemoryError):
+    elif isinstance(error, MemoryError) and not text:  # the parser's says that the source is too complex
         text = "a runner may use 512 MB"
     elif isinstance(error, KeyError) and text.endswith(("_KEY'", "_TOKEN'")):
         text += "; the sandbox has no environment variables, and the model's key is set on the page"

@@ -20,6 +20,8 @@ from loupe.typesystem.plain import to_plain
 from loupe.typesystem.sites import Layout
 
 _SCALARS = {bool: "boolean", int: "integer", float: "number", decimal.Decimal: "number", types.NoneType: "null"}
+# Well past what the engine takes, since unions and aliases count here too, and well inside Python's stack.
+_DEEPEST = 100
 
 
 def signature_of(function: Callable[..., Any], name: str) -> tuple[Json, list[Json]]:
@@ -62,6 +64,7 @@ class _Reader:
         self.types: dict[str, Json] = {}
         self.sites: list[Json] = []
         self._names: dict[Any, str] = {}
+        self._depth = 0
 
     def locate(self, layout: Layout, name: str) -> int:
         """Notes where a parameter or member is written, and returns its line."""
@@ -87,6 +90,15 @@ class _Reader:
             return field
 
     def type(self, annotation: Any) -> Json:
+        if self._depth > _DEEPEST:
+            return _unsupported("a type nested deeper than the limit of 32")
+        self._depth += 1
+        try:
+            return self._annotated(annotation)
+        finally:
+            self._depth -= 1
+
+    def _annotated(self, annotation: Any) -> Json:
         shape = shape_of(annotation)
         name = annotation.__forward_arg__ if isinstance(annotation, annotationlib.ForwardRef) else annotation
         if isinstance(name, str) and name.isidentifier() and shape.arguments:  # an alias that may name itself
