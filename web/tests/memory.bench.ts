@@ -54,10 +54,10 @@ for (const [language, sourceOf] of Object.entries(SOURCES)) {
       samples.push(await sample(browser, api.page));
       console.log(`${language}, round ${round}:`, samples.at(-1));
     }
-    const least = (part, figure) => Math.min(...part.map((taken) => taken[figure]));
+    const most = (part, figure) => Math.max(...part.map((taken) => taken[figure]));
     const [early, late] = [samples.slice(0, 3), samples.slice(-3)];
-    expect(least(late, "megabytes")).toBeLessThan(least(early, "megabytes") * 1.15);
-    expect(least(late, "frames")).toBe(least(early, "frames"));
-    expect(least(late, "workers")).toBe(least(early, "workers"));
+    expect(most(late, "megabytes")).toBeLessThan(most(early, "megabytes") * 1.15);
+    expect(most(late, "frames")).toBe(most(early, "frames"));
+    expect(most(late, "workers")).toBe(most(early, "workers"));
   });
 }

@@ -16,7 +16,7 @@ export function MakeCase({ run }: { run: Run }) {
     changeProject({ experiment: { ...experiment, cases: [...cases, { prompt, tool }] } });
   };
   return (
-    <button type="button" class="link make-case" onClick={made ? () => (view.value = "experiments") : make}>
+    <button type="button" class="link" onClick={made ? () => (view.value = "experiments") : make}>
       {made ? `A case that expects ${made.tool ?? "no tool"}` : "Make a case"}
     </button>
   );
