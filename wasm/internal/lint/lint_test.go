@@ -32,7 +32,7 @@ func summary(baseURL string, tools ...Tool) string {
 
 func TestEachFaultDrawsOneFinding(t *testing.T) {
 	stray := toolOf("ship_parcel", "Sends.", `"weight":{"enum":["a"]},"address":{"enum":["b"]}`)
-	stray.Strays = []sourcemap.Entry{{Name: "addres"}}
+	stray.Strays = []sourcemap.Entry{{Name: "addr"}}
 	deep := `"type":"string"`
 	for range 10 {
 		deep = `"type":"object","properties":{"x":{"description":"It.",` + deep + `}}`
