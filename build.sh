@@ -41,9 +41,9 @@ build() {
   in_web tsx build/site.ts
 }
 
-# Exports CHROME, unless Playwright's own Chromium is to be used.
+# Exports CHROME, unless Playwright's own Chromium is to be used. Any names given are tried first.
 find_chromium() {
-  for name in chromium chromium-browser google-chrome; do
+  for name in "$@" chromium chromium-browser google-chrome; do
     CHROME=${CHROME:-$(command -v "$name" || true)}
   done
   if [ -n "$CHROME" ]; then
@@ -95,7 +95,7 @@ case $command in
     build
     lint
     go test ./...
-    find_chromium
+    find_chromium chromium-headless-shell # it opens pages faster
     in_web playwright test --project=browser "$@"
     ;;
   test-live)
