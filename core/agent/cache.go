@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"loupe/core/internal/jsonutil"
 	"loupe/core/internal/recent"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 )
 
 // Cache keeps tool results. Dir is the tool's CacheDir, and a key is safe as a

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 // debugText describes an event that has just been applied, or is empty for one

@@ -14,8 +14,8 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/internal/cost"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/internal/seeded"
+	"loupe/internal/jsonutil"
 )
 
 // useForeignLog does all that can be done with a log from elsewhere. Any of it

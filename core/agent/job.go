@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 )
 
 // job is an admitted call on its way through hooks, cache and tool.

@@ -14,8 +14,8 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden transcripts")

@@ -6,8 +6,8 @@ import (
 	"maps"
 
 	"loupe/core/internal/arguments"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 )
 
 // PauseKind is what a [Pending] call waits for.

@@ -9,10 +9,10 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/internal/seeded"
 	"loupe/core/schema"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 )
 
 // plan is a team three deep, each level with its own script.

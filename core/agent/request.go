@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/schema"
+	"loupe/internal/jsonutil"
 )
 
 // compose decides the next request and says how it differs from the last.

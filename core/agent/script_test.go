@@ -11,8 +11,8 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 )
 
 // script is a model whose reply depends on the request alone, so that a resumed

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"loupe/core/internal/jsonutil"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 )
 
 // Session is what tools can change and later runs inherit.

@@ -10,8 +10,8 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 )
 
 func TestParallelCallsLoseNoUpdate(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"loupe/core/internal/jsonutil"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 )
 
 const maxTeamDepth = 8

@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 // assembly is a reply in the making, in any wire format.

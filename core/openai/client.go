@@ -16,7 +16,7 @@ import (
 
 	"loupe/core/chat"
 	"loupe/core/fetch"
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 // Client is a [chat.Model]. BaseURL and Model are required. Do not change or

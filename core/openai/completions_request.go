@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/schema"
+	"loupe/internal/jsonutil"
 )
 
 // completions is the Chat Completions format. An echo holds members to add to

@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 // format is one wire format.

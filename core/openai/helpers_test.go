@@ -10,8 +10,8 @@ import (
 
 	"loupe/core/chat"
 	"loupe/core/fetch"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/schema"
+	"loupe/internal/jsonutil"
 )
 
 const testBase = "https://models.test/v1"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 // maxJSONDepth keeps readers that recurse within a browser's small stack.

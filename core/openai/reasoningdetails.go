@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 // reasoningDetails merges OpenRouter's reasoning blocks, whose text comes in

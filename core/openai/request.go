@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/schema"
+	"loupe/internal/jsonutil"
 )
 
 // sendable returns a message without what would make the endpoint at url refuse

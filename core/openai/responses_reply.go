@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 // responsesReader reads the events of the Responses format, or one whole

@@ -8,8 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/schema"
+	"loupe/internal/jsonutil"
 )
 
 // responses is the Responses format, used without state: the endpoint stores

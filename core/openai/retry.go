@@ -12,7 +12,7 @@ import (
 	"unicode"
 
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 const (

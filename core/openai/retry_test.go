@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"loupe/core/fetch"
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 func TestWhatIsRetried(t *testing.T) {

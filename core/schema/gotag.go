@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 // keywordKinds says what each narrowing keyword can narrow.

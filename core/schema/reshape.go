@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 // Without returns the function with the named parameters left out.

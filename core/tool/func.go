@@ -11,8 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/chat"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/schema"
+	"loupe/internal/jsonutil"
 )
 
 // New makes a tool of a Go function.

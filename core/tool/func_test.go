@@ -18,10 +18,10 @@ import (
 
 	"loupe/core/chat"
 	"loupe/core/internal/arguments"
-	"loupe/core/internal/jsonutil"
 	"loupe/core/internal/seeded"
 	"loupe/core/schema"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 )
 
 type (

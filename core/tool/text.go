@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 // MaxResultBytes is the most of a result that a model is sent.

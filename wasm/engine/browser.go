@@ -10,9 +10,8 @@ import (
 	"strings"
 	"syscall/js"
 
-	"github.com/tidwall/gjson"
-
 	"loupe/core/fetch"
+	"loupe/internal/jsonutil"
 	"loupe/wasm/internal/bridge"
 	"loupe/wasm/internal/host"
 )
@@ -34,14 +33,7 @@ func (b browser) FetchForTool(ctx context.Context, request fetch.Request) (*fetc
 }
 
 func (b browser) exchange(ctx context.Context, method string, request fetch.Request) (*fetch.Response, error) {
-	headers := []byte("{")
-	for name, value := range request.Header {
-		if len(headers) > 1 {
-			headers = append(headers, ',')
-		}
-		headers = gjson.AppendJSONString(append(gjson.AppendJSONString(headers, name), ':'), value)
-	}
-	headers = append(headers, '}')
+	headers := jsonutil.Must(request.Header)
 	exchange := b.Call(method, request.Method, request.URL, string(headers), bridge.ToJS(request.Body))
 	body := &responseBody{ctx: ctx, exchange: exchange}
 	head, err := bridge.Await(ctx, exchange.Get("head"))

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 func check(t *testing.T, schema, text string) (string, []string, error) {

@@ -3,7 +3,7 @@ package arguments
 import (
 	"testing"
 
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 func TestSchemasFromElsewhereValidate(t *testing.T) {

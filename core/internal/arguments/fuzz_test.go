@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"loupe/core/internal/cost"
-	"loupe/core/internal/jsonutil"
+	"loupe/internal/jsonutil"
 )
 
 // tree is a schema that contains itself.

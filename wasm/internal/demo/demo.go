@@ -18,7 +18,7 @@ import (
 	"loupe/core/chat"
 	"loupe/core/fetch"
 	"loupe/core/openai"
-	"loupe/wasm/internal/rpc"
+	"loupe/internal/jsonutil"
 )
 
 const (
@@ -94,7 +94,7 @@ func pieces(text string, most int) []string {
 }
 
 func quote(text string) string {
-	encoded, _ := rpc.Marshal(text) // a string always encodes
+	encoded, _ := jsonutil.Marshal(text) // a string always encodes
 	return string(encoded)
 }
 

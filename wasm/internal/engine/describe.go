@@ -11,8 +11,8 @@ import (
 	"loupe/core/agent"
 	"loupe/core/schema"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 	"loupe/wasm/internal/protocol"
-	"loupe/wasm/internal/rpc"
 )
 
 // Description is what a project offers a model.
@@ -105,7 +105,7 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 			}
 			b.diagnostics.Add(severity, b.lines[key], "%v", offer.Fault)
 		}
-		function, _ := rpc.Marshal(offer.Function) // the agent has checked its JSON
+		function, _ := jsonutil.Marshal(offer.Function) // the agent has checked its JSON
 		if member == "" && !offer.Excluded {
 			d.Tools = append(d.Tools, slices.Concat([]byte(`{"type":"function","function":`), function, []byte("}")))
 		}

@@ -12,7 +12,7 @@ import (
 	"loupe/core/agent"
 	"loupe/core/chat"
 	"loupe/core/knowledge"
-	"loupe/wasm/internal/rpc"
+	"loupe/internal/jsonutil"
 )
 
 // Engine holds what outlives a request. Its zero value is ready.
@@ -59,10 +59,10 @@ func (e *Engine) Handle(ctx context.Context, method string, params []byte, send 
 	result, err := e.dispatch(ctx, method, params, out.add)
 	var encoded []byte
 	if err = cmp.Or(err, out.close()); err == nil {
-		encoded, err = rpc.Marshal(map[string]any{"result": result})
+		encoded, err = jsonutil.Marshal(map[string]any{"result": result})
 	}
 	if err != nil {
-		encoded, _ = rpc.Marshal(map[string]string{"error": err.Error()}) // strings always encode
+		encoded, _ = jsonutil.Marshal(map[string]string{"error": err.Error()}) // strings always encode
 	}
 	return encoded
 }

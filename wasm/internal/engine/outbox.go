@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"loupe/core/agent"
-	"loupe/wasm/internal/rpc"
+	"loupe/internal/jsonutil"
 )
 
 // restBetweenBatches is about two frames. Waking the page for each event of a
@@ -55,7 +55,7 @@ func (o *outbox) close() error {
 func (o *outbox) flush() {
 	if len(o.waiting) > 0 && o.err == nil {
 		var encoded []byte
-		if encoded, o.err = rpc.Marshal(o.waiting); o.err == nil {
+		if encoded, o.err = jsonutil.Marshal(o.waiting); o.err == nil {
 			o.send(encoded)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"loupe/wasm/internal/rpc"
+	"loupe/internal/jsonutil"
 )
 
 const commentWidth = 88
@@ -113,7 +113,7 @@ func literal(value any) string {
 		}
 		return fmt.Sprintf("%d * time.Millisecond", max(1, value/time.Millisecond))
 	case map[string]any:
-		encoded, _ := rpc.Marshal(value) // it came from JSON
+		encoded, _ := jsonutil.Marshal(value) // it came from JSON
 		return fmt.Sprintf("withJSON(map[string]any{}, %s)", jsonLiteral(encoded, 0))
 	case []string:
 		if value == nil {

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 	"loupe/wasm/internal/project"
 	"loupe/wasm/internal/protocol"
-	"loupe/wasm/internal/rpc"
 )
 
 // recipe is how compiled code makes a built-in toolkit.
@@ -100,7 +100,7 @@ func (e *exporter) writeBuiltIn(toolkit string, r recipe, options map[string]jso
 	if r.defaults == "" {
 		return r.construct
 	}
-	encoded, _ := rpc.Marshal(options) // each value came from valid JSON
+	encoded, _ := jsonutil.Marshal(options) // each value came from valid JSON
 	key := toolkit + string(encoded)
 	if e.builtIn[key] != "" {
 		return e.builtIn[key]

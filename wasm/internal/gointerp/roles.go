@@ -9,8 +9,8 @@ import (
 
 	"loupe/core/schema"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 	"loupe/wasm/internal/protocol"
-	"loupe/wasm/internal/rpc"
 )
 
 // perform runs the invocation's function in its role.
@@ -35,7 +35,7 @@ func (t *task) perform() (outcome protocol.Outcome, err error) {
 		}
 	case protocol.PreHook:
 		if _, err = t.callByType(call); err == nil {
-			outcome.Arguments, err = rpc.Marshal(call.Arguments)
+			outcome.Arguments, err = jsonutil.Marshal(call.Arguments)
 		}
 		return outcome, err
 	case protocol.PostHook:
@@ -104,7 +104,7 @@ func (t *task) runContext() *tool.RunContext {
 }
 
 func (t *task) next(arguments map[string]any) (any, error) {
-	encoded, err := rpc.Marshal(arguments)
+	encoded, err := jsonutil.Marshal(arguments)
 	if err != nil {
 		return nil, fmt.Errorf("JSON cannot carry the arguments given to next: %w", err)
 	}

@@ -7,7 +7,7 @@ import (
 	"go/token"
 	"strconv"
 
-	"loupe/wasm/internal/rpc"
+	"loupe/internal/jsonutil"
 )
 
 // constants evaluates a file's constants, to make enums of the typed ones.
@@ -83,7 +83,7 @@ func (c *constants) typeName(decl *constantDecl) string {
 func encodeConstant(value constant.Value) json.RawMessage {
 	switch value.Kind() {
 	case constant.String:
-		encoded, _ := rpc.Marshal(constant.StringVal(value)) // a string always encodes
+		encoded, _ := jsonutil.Marshal(constant.StringVal(value)) // a string always encodes
 		return encoded
 	case constant.Int, constant.Bool:
 		return json.RawMessage(value.ExactString())

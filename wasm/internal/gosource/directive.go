@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
+	"loupe/internal/jsonutil"
 	"loupe/wasm/internal/project"
 	"loupe/wasm/internal/protocol"
-	"loupe/wasm/internal/rpc"
 )
 
 const directivePrefix = "//loupe:"
@@ -34,7 +34,7 @@ func (r *reader) directive(doc *ast.CommentGroup, verb string, target reflect.Ty
 	if options == nil {
 		return nil
 	}
-	encoded, _ := rpc.Marshal(options) // each value is valid JSON
+	encoded, _ := jsonutil.Marshal(options) // each value is valid JSON
 	return encoded
 }
 
@@ -94,9 +94,9 @@ func (r *reader) option(target reflect.Type, key string, hasValue bool, text str
 	case !hasValue:
 		encoded = json.RawMessage("true")
 	case t.Kind() == reflect.String, key == "instructions":
-		return rpc.Marshal(text)
+		return jsonutil.Marshal(text)
 	case t.Kind() == reflect.Slice:
-		encoded, _ = rpc.Marshal(strings.Split(text, ",")) // strings always encode
+		encoded, _ = jsonutil.Marshal(strings.Split(text, ",")) // strings always encode
 	case t.Kind() == reflect.Map:
 		encoded = json.RawMessage(text)
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"loupe/internal/jsonutil"
 	"loupe/wasm/internal/project"
-	"loupe/wasm/internal/rpc"
 )
 
 const (
@@ -50,7 +50,7 @@ var forms = map[string]string{
 }
 
 func TestEveryFormGivesTheSameTool(t *testing.T) {
-	parameters, _ := rpc.Marshal(schema)
+	parameters, _ := jsonutil.Marshal(schema)
 	want := []project.ImportedTool{{Name: "tide", Description: "Tell the tide.", Parameters: parameters}}
 	for name, text := range forms {
 		if found, err := Read(text); err != nil || !reflect.DeepEqual(found.Tools, want) || found.Notes != nil {
@@ -195,7 +195,7 @@ func TestAnyPromptSurvivesAnyQuoting(t *testing.T) {
 			chosen[i] = pieces[random.IntN(len(pieces))]
 		}
 		prompt := "a" + strings.Join(chosen, "")
-		encoded, _ := rpc.Marshal(prompt)
+		encoded, _ := jsonutil.Marshal(prompt)
 		for name, quoted := range quotings {
 			separator := " \\\n  "
 			if strings.HasSuffix(name, "cmd") {

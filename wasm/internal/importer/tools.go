@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"loupe/internal/jsonutil"
 	"loupe/wasm/internal/project"
-	"loupe/wasm/internal/rpc"
 )
 
 const maxNameLength = 64
@@ -57,7 +57,7 @@ func (r *reader) readTool(entry gjson.Result) {
 		return
 	}
 	if t.Parameters = nil; compact != nil {
-		t.Parameters, _ = rpc.Marshal(string(compact)) // strings always encode
+		t.Parameters, _ = jsonutil.Marshal(string(compact)) // strings always encode
 	}
 	if slices.ContainsFunc(r.Tools, func(other project.ImportedTool) bool { return other.Name == t.Name }) {
 		r.note("%s is defined more than once; the first is imported.", t.Name)

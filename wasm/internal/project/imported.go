@@ -7,6 +7,8 @@ import (
 	"fmt"
 
 	"github.com/tidwall/gjson"
+
+	"loupe/internal/jsonutil"
 )
 
 // ImportedTool is a definition without a body.
@@ -34,7 +36,7 @@ func (t ImportedTool) Schema() (json.RawMessage, error) {
 	if json.Compact(&compact, text) != nil || compact.Bytes()[0] != '{' {
 		return nil, errors.New("its parameters must be a JSON object")
 	}
-	if nestsTooDeep(compact.Bytes()) {
+	if jsonutil.Depth(compact.String()) > maxSchemaDepth {
 		return nil, fmt.Errorf("its parameters are nested deeper than the limit of %d", maxSchemaDepth)
 	}
 	return compact.Bytes(), nil
@@ -42,19 +44,3 @@ func (t ImportedTool) Schema() (json.RawMessage, error) {
 
 // maxSchemaDepth keeps whatever walks a schema inside the small stack that a browser gives WebAssembly.
 const maxSchemaDepth = 100
-
-func nestsTooDeep(valid []byte) bool {
-	decoder := json.NewDecoder(bytes.NewReader(valid))
-	decoder.UseNumber()
-	for depth := 0; depth <= maxSchemaDepth; {
-		switch token, err := decoder.Token(); {
-		case err != nil:
-			return false
-		case token == json.Delim('{') || token == json.Delim('['):
-			depth++
-		case token == json.Delim('}') || token == json.Delim(']'):
-			depth--
-		}
-	}
-	return true
-}

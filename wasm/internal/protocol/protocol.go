@@ -33,7 +33,7 @@ import (
 
 	"loupe/core/schema"
 	"loupe/core/tool"
-	"loupe/wasm/internal/rpc"
+	"loupe/internal/jsonutil"
 )
 
 // Source is the user's code.
@@ -169,7 +169,7 @@ func SessionOf(run *tool.RunContext) (*Session, error) {
 	if run == nil {
 		return nil, nil
 	}
-	state, err := rpc.Marshal(run.SessionState)
+	state, err := jsonutil.Marshal(run.SessionState)
 	if err != nil {
 		return nil, errors.New("JSON cannot carry the session state: " + err.Error())
 	}

@@ -8,12 +8,13 @@
 package rpc
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
+
+	"loupe/internal/jsonutil"
 )
 
 type message struct {
@@ -63,7 +64,7 @@ func NewPeer(send func(message []byte), handlers map[string]Handler) *Peer {
 
 // Call asks the other side, and decodes the answer into result unless that is nil.
 func (p *Peer) Call(ctx context.Context, method string, params, result any) error {
-	encoded, err := Marshal(params)
+	encoded, err := jsonutil.Marshal(params)
 	if err != nil {
 		return err
 	}
@@ -102,7 +103,7 @@ func (p *Peer) Call(ctx context.Context, method string, params, result any) erro
 
 // Notify tells the other side, and expects no answer.
 func (p *Peer) Notify(method string, params any) {
-	if encoded, err := Marshal(params); err == nil {
+	if encoded, err := jsonutil.Marshal(params); err == nil {
 		p.send(fmt.Appendf(nil, `{"method":%q,"params":%s}`, method, encoded))
 	}
 }
@@ -141,11 +142,11 @@ func (p *Peer) answer(request message) {
 	result, err := p.serve(request)
 	var encoded []byte
 	if err == nil {
-		encoded, err = Marshal(result)
+		encoded, err = jsonutil.Marshal(result)
 	}
 	if err != nil {
 		field = "error"
-		encoded, _ = Marshal(err.Error()) // a string always encodes
+		encoded, _ = jsonutil.Marshal(err.Error()) // a string always encodes
 	}
 	p.send(fmt.Appendf(nil, `{"id":%d,%q:%s}`, request.ID, field, encoded))
 }
@@ -165,13 +166,4 @@ func (p *Peer) Err() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.cause
-}
-
-// Marshal is json.Marshal without HTML escapes, which would show in results and schemas.
-func Marshal(value any) (json.RawMessage, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }

@@ -8,8 +8,8 @@ import (
 
 	"loupe/core/schema"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 	"loupe/wasm/internal/protocol"
-	"loupe/wasm/internal/rpc"
 )
 
 // Program is a source whose functions can be invoked.
@@ -63,7 +63,7 @@ func invoke(t *task, invocation protocol.Invocation) (protocol.Outcome, error) {
 }
 
 func invokeFor(ctx context.Context, call *tool.Call, next tool.Next, invocation protocol.Invocation) (protocol.Outcome, error) {
-	arguments, err := rpc.Marshal(call.Arguments)
+	arguments, err := jsonutil.Marshal(call.Arguments)
 	if err != nil {
 		return protocol.Outcome{}, err
 	}
@@ -152,7 +152,7 @@ func ask[T any](ctx context.Context, run *tool.RunContext, invocation protocol.I
 	if err != nil {
 		return answer, err
 	}
-	encoded, _ := rpc.Marshal(resultOf(outcome.Value)) // a string or valid JSON
+	encoded, _ := jsonutil.Marshal(resultOf(outcome.Value)) // a string or valid JSON
 	if json.Unmarshal(encoded, &answer) != nil {
 		return answer, fmt.Errorf("%s cannot serve as a %s, since it returned %.200s", invocation.Function, invocation.Role, encoded)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 	"loupe/wasm/internal/host"
 	"loupe/wasm/internal/protocol"
 	"loupe/wasm/internal/rpc"
@@ -37,7 +38,7 @@ func (r *resident) ready(ctx context.Context, name string, extra ...func(*proces
 
 // Call runs one of a toolkit's tools.
 func (k *Toolkits) Call(ctx context.Context, toolkit protocol.Toolkit, name string, call *tool.Call) (any, error) {
-	arguments, err := rpc.Marshal(call.Arguments)
+	arguments, err := jsonutil.Marshal(call.Arguments)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +51,7 @@ func (k *Toolkits) Ask(ctx context.Context, invocation protocol.Invocation, answ
 	if err != nil {
 		return err
 	}
-	encoded, _ := rpc.Marshal(value) // a string or valid JSON
+	encoded, _ := jsonutil.Marshal(value) // a string or valid JSON
 	return json.Unmarshal(encoded, answer)
 }
 

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"loupe/core/agent"
+	"loupe/internal/jsonutil"
 	"loupe/wasm/internal/protocol"
-	"loupe/wasm/internal/rpc"
 )
 
 const (
@@ -145,7 +145,7 @@ func (j *journal) catchUp() agent.Log {
 }
 
 func (s *Session) record(step string, answer any) {
-	encoded, _ := rpc.Marshal(answer) // events and responses always encode
+	encoded, _ := jsonutil.Marshal(answer) // events and responses always encode
 	s.trace.own(&agent.Recorded{Step: step, Answer: string(encoded)})
 }
 

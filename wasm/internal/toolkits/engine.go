@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"loupe/core/fetch"
+	"loupe/internal/jsonutil"
 	"loupe/wasm/internal/protocol"
 	"loupe/wasm/internal/rpc"
 )
@@ -41,7 +42,7 @@ func brokered(ctx context.Context, request fetch.Request) (*fetch.Response, erro
 // askLibrary sends a request to the runner of a library in web/src/sandbox.
 func askLibrary[Answer any](ctx context.Context, library string, request any) (answer Answer, err error) {
 	e := engineOf(ctx)
-	encoded, err := rpc.Marshal(request)
+	encoded, err := jsonutil.Marshal(request)
 	if err == nil {
 		err = e.Call(ctx, "library", protocol.LibraryCall{Task: e.task, Library: library, Request: encoded}, &answer)
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 	"loupe/tools/search"
 	"loupe/wasm/internal/protocol"
 	"loupe/wasm/internal/rpc"
@@ -70,7 +71,7 @@ func valueOf(role protocol.Role, result any) (*protocol.Value, error) {
 	if role == protocol.Tool {
 		return protocol.MarshalValue(result)
 	}
-	encoded, err := rpc.Marshal(result)
+	encoded, err := jsonutil.Marshal(result)
 	return &protocol.Value{Text: string(encoded), IsJSON: true}, err
 }
 

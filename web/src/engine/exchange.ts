@@ -38,7 +38,7 @@ export function exchange(
     const request = {
       method,
       url,
-      headers: JSON.parse(headers),
+      headers: JSON.parse(headers) ?? {},
       body: body.length > 0 ? body : undefined,
       signal: aborter.signal,
     };
