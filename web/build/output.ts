@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { type BuildOptions, buildSync } from "esbuild";
@@ -24,6 +24,14 @@ export function addAsset(name: string, content: Uint8Array): Asset {
   mkdirSync(join(dist, "assets"), { recursive: true });
   writeFileSync(join(dist, path), content);
   return { path, size: content.length };
+}
+
+/** The files now in dist/, by their paths in the site, in order. */
+export function siteFiles(): string[] {
+  return readdirSync(dist, { recursive: true, encoding: "utf8" })
+    .filter((path) => statSync(join(dist, path)).isFile())
+    .map((path) => path.replaceAll(sep, "/"))
+    .sort();
 }
 
 const BUNDLED = { absWorkingDir: web, bundle: true, minify: true, format: "esm", target: "es2022" } as const;

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Release, ReleaseFile } from "../src/offline/release";
-import { addAsset, dist, hashOf } from "./output";
+import { addAsset, dist, hashOf, siteFiles } from "./output";
 
 /** Type declarations are for editors, and only the live server can say whether it has a relay. */
 const NEVER_KEPT = /\.d\.ts$|^relay\.json$/;
@@ -19,10 +19,8 @@ interface Site {
 export function addRelease({ page, apiPath, runners: { go: _, ...runners } }: Site): Asset {
   const optional = Object.values(runners).map(({ label, files }) => ({ label, files: Object.values(files) }));
   const isOptional = new Set(optional.flatMap(({ files }) => files.map(({ path }) => path)));
-  const files = readdirSync(dist, { recursive: true, encoding: "utf8" })
-    .map((path) => path.replaceAll(sep, "/"))
-    .filter((path) => statSync(join(dist, path)).isFile() && !NEVER_KEPT.test(path) && !isOptional.has(path))
-    .sort()
+  const files = siteFiles()
+    .filter((path) => !NEVER_KEPT.test(path) && !isOptional.has(path))
     .map((path): ReleaseFile => {
       const content = readFileSync(join(dist, path));
       if (path.startsWith("assets/")) return { path, size: content.length };

@@ -21,7 +21,8 @@ func (e *Engine) exportGo(ctx context.Context, r request) (*GoProgram, error) {
 	if source := b.project.Source; source.Language != "go" && strings.TrimSpace(source.Code) != "" {
 		return nil, errors.New("Only a project whose source is Go can be exported as a Go program.")
 	}
-	b.build(e.golang.declare(ctx, b))
+	call := e.golang.declare(ctx, b)
+	b.build(call)
 	if err := b.diagnostics.Err(); err != nil {
 		return nil, err
 	}
@@ -29,7 +30,7 @@ func (e *Engine) exportGo(ctx context.Context, r request) (*GoProgram, error) {
 	if err != nil {
 		return nil, err
 	}
-	program, err := goexport.Export(b.project, goexport.Session{APIKey: r.Options.APIKey, Headers: r.Options.Headers, HasFiles: len(files) > 0})
+	program, err := goexport.Export(b.project, call.Declaration, goexport.Session{APIKey: r.Options.APIKey, Headers: r.Options.Headers, HasFiles: len(files) > 0})
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,9 @@ func (e *Engine) lint(ctx context.Context, r request) *Advice {
 		t := lint.Tool{Function: detail.function, Unsendable: detail.faulty, BuiltIn: builtInCatalog()[detail.Toolkit] != nil}
 		if declared := source.Tool(detail.Key); declared != nil && detail.Line > 0 {
 			t.Language, t.BuiltIn = b.project.Source.Language, false
-			t.Origins, t.Strays = source.Origins(declared, detail.function), strays(declared, source.Entries(declared))
+			entries := source.Entries(declared)
+			t.Origins = source.Origins(declared, entries, detail.function)
+			t.Strays = strays(declared, entries)
 		}
 		tokens := lint.Tokens(detail.FunctionJSON)
 		advice.Tools = append(advice.Tools, ToolAdvice{detail.Name, detail.Member, tokens, t.Origins})

@@ -87,7 +87,7 @@ func openSource(ctx context.Context, b *blueprint) (*sharedSource, error) {
 	var runners runner.Go
 	program, release := runners.Program(b.project.Source.Code, false)
 	source.program, source.stop = program, func() {
-		runners.Program("", true) // a program's runner stops once it is superseded and released
+		runners.Close()
 		release()
 	}
 	return source, nil

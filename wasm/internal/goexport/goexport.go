@@ -68,8 +68,8 @@ type exporter struct {
 }
 
 // Export writes a project whose source is Go, and in which the engine has found no error.
-func Export(p project.Project, session Session) (Program, error) {
-	e := &exporter{project: p, declaration: gosource.Read(p.Source.Code), notes: []string{}, taken: map[string]bool{}, builtIn: map[string]string{}}
+func Export(p project.Project, declaration protocol.Declaration, session Session) (Program, error) {
+	e := &exporter{project: p, declaration: declaration, notes: []string{}, taken: map[string]bool{}, builtIn: map[string]string{}}
 	var err error
 	if e.source, err = readSource(p.Source.Code); err != nil {
 		return Program{}, err

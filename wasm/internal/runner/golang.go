@@ -67,6 +67,15 @@ func (g *Go) Program(code string, fresh bool) (program *Program, release func())
 	}
 }
 
+// Close stops the current program's runner, once that has been released.
+func (g *Go) Close() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	old := g.current
+	g.current = nil
+	g.retire(old)
+}
+
 func (g *Go) retire(program *goProgram) {
 	if program != nil && program != g.current && program.users == 0 && program.process != nil {
 		program.process.kill(errors.New("the source has changed"))

@@ -76,9 +76,10 @@ func (m *Map) Entries(declared *protocol.DeclaredTool) (entries []Entry) {
 }
 
 // Origins covers the function as it is sent, which options may have reshaped.
-func (m *Map) Origins(declared *protocol.DeclaredTool, sent schema.Function) []Origin {
+// Entries are those that [Map.Entries] gave for the tool.
+func (m *Map) Origins(declared *protocol.DeclaredTool, entries []Entry, sent schema.Function) []Origin {
 	w := walker{Map: m, types: declared.Signature.Types, documented: map[string][]Span{}, root: gjson.ParseBytes(sent.Parameters), entered: map[string]bool{}}
-	for _, entry := range m.Entries(declared) {
+	for _, entry := range entries {
 		w.documented[entry.Name] = entry.Spans
 	}
 	var description []string

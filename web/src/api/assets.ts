@@ -1,4 +1,5 @@
 import { messageOf } from "../engine/messages";
+import { wholeBody } from "./download";
 import type { Progress } from "./options";
 
 /** Downloads the site's large files, each once, and reports how far they are. */
@@ -36,17 +37,7 @@ export class Assets {
 
   async #download(asset: Asset, report: (bytes: number) => void): Promise<Blob> {
     try {
-      const response = await fetch(this.url(asset));
-      if (!response.ok) throw new Error(`the server answered ${response.status}`);
-      const counter = new TransformStream<Uint8Array, Uint8Array>({
-        transform(piece, stream) {
-          report(piece.length);
-          stream.enqueue(piece);
-        },
-      });
-      const blob = await new Response(response.body?.pipeThrough(counter)).blob();
-      if (blob.size !== asset.size) throw new Error(`it has ${blob.size} bytes instead of ${asset.size}`);
-      return blob;
+      return await wholeBody(await fetch(this.url(asset)), asset.size, report);
     } catch (error) {
       this.#downloads.delete(asset.path); // so that the next use tries again
       throw new Error(

@@ -1,7 +1,9 @@
 // Fills the cache that the service worker serves from. It takes only the files that the build listed.
 import { signal } from "@preact/signals";
 import type { Progress } from "loupe";
+import { wholeBody } from "../api/download";
 import { messageOf } from "../engine/messages";
+import { isStorageFull } from "../page/storage/full";
 import { ownRelease, registerWorker, site } from "./register";
 import { cacheName, keyInRelease, lockName, type Part, type Release, type ReleaseFile } from "./release";
 
@@ -44,8 +46,7 @@ async function keep(wanted: (part: Part) => boolean, mode: RequestCache): Promis
       await update(await caches.open(cacheName(site)), wanted, mode);
     });
   } catch (error) {
-    const full = error instanceof DOMException && error.name === "QuotaExceededError";
-    failure.value = full ? "the browser's storage is full" : messageOf(error);
+    failure.value = isStorageFull(error) ? "the browser's storage is full" : messageOf(error);
   } finally {
     progress.value = undefined;
   }
@@ -70,7 +71,7 @@ async function update(cache: Cache, wanted: (part: Part) => boolean, mode: Reque
 
   // What worked offline before an update must work after it.
   const before = (await releaseIn(cache, served))?.optional.filter((part) => missing(part, served).length === 0) ?? [];
-  const optional = own.optional.filter((part) => wanted(part) || before.some(({ label }) => label === part.label));
+  const carried = own.optional.filter((part) => before.some(({ label }) => label === part.label));
   const fetchParts = async (chosen: Part[]) => {
     const total = sizeOf(chosen.flatMap((part) => missing(part, ownRelease)));
     let loaded = 0;
@@ -86,27 +87,17 @@ async function update(cache: Cache, wanted: (part: Part) => boolean, mode: Reque
     }
   };
 
-  const carried = optional.filter((part) => before.some(({ label }) => label === part.label));
   await fetchParts([own.core, ...carried]);
   if (served !== ownRelease) await switchPage(cache);
   report(true);
-  await fetchParts(optional).finally(() => report(true));
+  await fetchParts(own.optional.filter(wanted)).finally(() => report(true));
   await prune(cache);
 }
 
 async function download({ path, size, integrity }: ReleaseFile, mode: RequestCache, count: (bytes: number) => void) {
   try {
     const response = await fetch(urlOf(path), { integrity, cache: integrity ? "no-cache" : mode, priority: "low" });
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    const pieces: BlobPart[] = [];
-    const reader = response.body?.getReader();
-    for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) {
-      pieces.push(piece.value);
-      count(piece.value.length);
-    }
-    const body = new Blob(pieces);
-    if (body.size !== size) throw new Error(`it has ${body.size} bytes instead of ${size}`);
-    return new Response(body, { headers: response.headers });
+    return new Response(await wholeBody(response, size, count), { headers: response.headers });
   } catch (error) {
     throw new Error(`${path} could not be downloaded (${messageOf(error)})`);
   }

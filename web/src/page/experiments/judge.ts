@@ -1,6 +1,6 @@
 // Whether a reply is what its case expects. The reply's first call is its choice.
 import type { Case } from "loupe";
-import { isJSON, tokensOf } from "../ui/json-text";
+import { isJSON, tokensOf, withSortedKeys } from "../ui/json-text";
 import type { Trial } from "./trial";
 
 /** No tool can have these as its name. */
@@ -31,7 +31,9 @@ export const isJSONObject = (text: string) => /^\s*\{/.test(text) && isJSON(text
 function hasArguments(written: string, expected: string): boolean {
   if (!isJSONObject(written)) return false;
   const given = exactly(written);
-  return Object.entries(exactly(expected)).every(([name, value]) => spelled(given[name]) === spelled(value));
+  return Object.entries(exactly(expected)).every(
+    ([name, value]) => withSortedKeys(given[name]) === withSortedKeys(value),
+  );
 }
 
 /** Parses JSON with each string and number as a marked string, so that large integers stay distinct. */
@@ -42,11 +44,4 @@ function exactly(json: string): Record<string, unknown> {
     return `"n${/^(-?\d+)(\.0+)?$/.exec(token)?.[1] ?? Number(token)}"`;
   };
   return JSON.parse(tokensOf(json).map(marked).join(""));
-}
-
-/** JSON with the keys in order. */
-function spelled(value: unknown): string {
-  return JSON.stringify(value, (_, item) =>
-    item?.constructor === Object ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
-  );
 }

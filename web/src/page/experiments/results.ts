@@ -4,6 +4,7 @@ import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import { messageOf } from "../../engine/messages";
 import { tell } from "../state/alerts";
 import { oneAtATime } from "../storage/database";
+import { isStorageFull } from "../storage/full";
 import type { Trial } from "./trial";
 
 /** A change to Trial or to Slot needs a migration in upgrade. */
@@ -35,8 +36,7 @@ async function withStore(work: (db: IDBPDatabase<Schema>) => Promise<unknown>): 
     });
     await work(await opened);
   } catch (error) {
-    const full = error instanceof DOMException && error.name === "QuotaExceededError";
-    const state = full ? "full" : `unavailable (${messageOf(error)})`;
+    const state = isStorageFull(error) ? "full" : `unavailable (${messageOf(error)})`;
     tell(`The browser's storage is ${state}, so results are not being saved. They stay in this tab, to be exported.`);
   }
 }

@@ -1,4 +1,4 @@
-import type { Model, Project } from "loupe";
+import type { Project } from "loupe";
 import { recordedSession } from "../state/guest";
 import { project, trustProject } from "../state/project";
 import { originOf, secretsOf } from "../state/secrets";
@@ -44,8 +44,7 @@ export function Consent() {
 
 /** The origins of the project's model and of its experiment's. The rest of an address can mimic another host. */
 function endpointsOf({ model, experiment }: Project): string[] {
-  const { variants }: { variants?: { model?: Model }[] } = experiment ?? {};
-  const models = [model, ...(variants ?? []).map((variant) => variant.model)];
+  const models = [model, ...(experiment?.variants ?? []).map((variant) => variant.model)];
   return [...new Set(models.flatMap((each) => (each ? originOf(each.base_url ?? "") : [])))];
 }
 

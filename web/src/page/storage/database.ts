@@ -3,6 +3,7 @@ import type { Project, RunEvent } from "loupe";
 import { messageOf } from "../../engine/messages";
 import { tell } from "../state/alerts";
 import { embedded } from "./embedded";
+import { isStorageFull } from "./full";
 
 /** The version of everything in the database. A change to any record needs a migration in upgrade. */
 const VERSION = 1;
@@ -70,9 +71,8 @@ export async function withDatabase<Result>(work: (db: Database) => Promise<Resul
     });
     return await work(await opened);
   } catch (error) {
-    const full = error instanceof DOMException && error.name === "QuotaExceededError";
     tell(
-      full
+      isStorageFull(error)
         ? "The browser's storage is full, so your work is not being saved. It stays in this tab; delete sessions or files to make room."
         : `The browser's storage is unavailable (${messageOf(error)}), so your work is not being saved. It stays in this tab.`,
     );

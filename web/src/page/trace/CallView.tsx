@@ -2,7 +2,7 @@ import type { Changes } from "loupe";
 import { useContext, useState } from "preact/hooks";
 import { Code } from "../ui/Code";
 import { duration } from "../ui/format";
-import { isJSON } from "../ui/json-text";
+import { isJSON, withSortedKeys } from "../ui/json-text";
 import { lazy } from "../ui/lazy";
 import { ShownLog } from "./context";
 import type { Call, Turn } from "./model";
@@ -14,11 +14,7 @@ const WIDTH = 60;
 
 /** Whether two JSON objects say the same, in any order and spacing. */
 function sameArguments(a: string, b: string): boolean {
-  const sorted = (_key: string, value: unknown) =>
-    value?.constructor === Object
-      ? Object.fromEntries(Object.entries(value).sort(([x], [y]) => (x < y ? -1 : 1)))
-      : value;
-  return a === b || (isJSON(a) && JSON.stringify(JSON.parse(a), sorted) === JSON.stringify(JSON.parse(b), sorted));
+  return a === b || (isJSON(a) && withSortedKeys(JSON.parse(a)) === withSortedKeys(JSON.parse(b)));
 }
 
 export function CallView({ call, turn }: { call: Call; turn: Turn }) {

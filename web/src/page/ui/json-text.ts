@@ -65,3 +65,10 @@ export function membersOf(json: string): Map<string, string> {
   }
   return members;
 }
+
+/** JSON with the keys in order. */
+export function withSortedKeys(value: unknown): string {
+  return JSON.stringify(value, (_, item) =>
+    item?.constructor === Object ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
+  );
+}

@@ -1,0 +1,1 @@
+export const isStorageFull = (error: unknown) => error instanceof DOMException && error.name === "QuotaExceededError";
