@@ -59,6 +59,8 @@ lint() {
     GOBIN=$PWD/.cache/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$golangci_version"
     mv .cache/bin/golangci-lint "$golangci"
   fi
+  # Cached findings keep their paths, so those of another checkout would slip past the exclusions.
+  export GOLANGCI_LINT_CACHE=$PWD/.cache/golangci
   "$golangci" run ./...
   GOOS=js GOARCH=wasm "$golangci" run ./core/... ./internal/... ./tools/... ./wasm/...
   in_web biome ci --error-on-warnings
