@@ -12,7 +12,7 @@ export const dist = join(root, "dist");
 export const cacheDir = join(root, ".cache", "build");
 mkdirSync(cacheDir, { recursive: true });
 
-const goRoot = execFileSync("go", ["env", "GOROOT"], { cwd: root, encoding: "utf8" }).trim();
+export const goRoot = execFileSync("go", ["env", "GOROOT"], { cwd: root, encoding: "utf8" }).trim();
 
 export function hashOf(content: Uint8Array): string {
   return createHash("sha256").update(content).digest("hex").slice(0, 10);
