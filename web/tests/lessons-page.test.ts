@@ -108,8 +108,9 @@ test("a lesson file loses its solutions, and a fault is named by its path", () =
     ["count: calls", "count: cals", "lesson.exercises[0].checks[0].count must be one of tools, "],
     ["name: double", "nmae: double", "a key of lesson.exercises[0].checks[0].where must be one of name, "],
     ["correct: true, ", "", "lesson.quiz[0].answers needs a correct answer"],
-    ["hint:", "hnit:", "lesson.exercises[0].hnit is not one of task, hint"],
+    ["hint:", "hnit:", "lesson.exercises[0].hnit is not one of task, checks, hint"],
     ["prompt: Double 4.", "agent: { tools: 4 }", "agent.tools must be a list"],
+    ["prompt: Double 4.", "Model: { id: other }", "Model must be spelled model"],
   ])
     expect(() => readLesson(parse(SAMPLE.replace(right, wrong)))).toThrow(message);
 });

@@ -64,7 +64,7 @@ test("what is too large, too new or no project is refused by name", async () => 
   for (const [value, message] of [
     [[], '"version": 1'],
     [{ version: 2 }, "version 2, which is newer"],
-    [{ version: 1, source: { code: 5 } }, "source.code must be a string"],
+    [{ version: 1, source: { code: 5 } }, "source.code must be text"],
     [{ version: 1, agent: { members: [null] } }, "agent.members[0] must be an object"],
     [{ version: 1, lesson: { progress: { start: { MODEL: {} } } } }, "start.MODEL must be spelled model"],
     [{ version: 1, Model: {} }, "Model must be spelled model"],

@@ -115,7 +115,7 @@ test("a key stops sharing, and a bad link or file loses nothing", async ({ app, 
 
   const project = JSON.parse(sample("shared-v1.json"));
   await drop(page, "spoiled.json", JSON.stringify({ ...project, recording: [{ type: "RunStarted" }] }));
-  await expect(alerts).toContainText("left out: recording[0].run_id must be a string");
+  await expect(alerts).toContainText("left out: recording[0].run_id is missing");
   await expect(app.source).toContainText("LookupOrder");
   await page.goto(site.url + sample("link-v1.txt"));
   await expect(app.trace).toContainText("Completed");

@@ -1,9 +1,10 @@
-// Checks a stranger's project as far as the page relies on its form. The engine reports on everything else.
+// Checks a stranger's project and its recorded run before the page shows them.
 import type { Project, RunEvent } from "loupe";
 import { messageOf } from "../../engine/messages";
+import { anyObject, each, isObject, listOf, mapOf, must, number, object, type Shape, text } from "../shape";
 import { Trace } from "../trace/model";
 import { MAX_PROJECT_BYTES, TOO_LARGE } from "./file";
-import { anyObject, each, isObject, listOf, mapOf, must, number, object, type Shape, text, textOr } from "./shape";
+import { projectShape } from "./project-shape";
 
 const PROJECT_VERSION = 1;
 const LOG_VERSION = 1;
@@ -11,45 +12,6 @@ const LOG_VERSION = 1;
 const MOST_CALLS = 10_000;
 
 const texts = listOf(text);
-const toolOptions = object({}, { ...each("name description instructions", text), user_input_fields: texts });
-const task = object({}, { ...each("name member description expected_output", text), context: texts });
-
-const agent: Shape = object(
-  {},
-  {
-    ...each("name role description", text),
-    ...each("instructions knowledge", textOr(texts)),
-    ...each("include_tools exclude_tools tool_hooks", texts),
-    tools: listOf(textOr(object({ toolkit: text }, { options: anyObject }))),
-    tool_options: mapOf(toolOptions),
-    members: listOf((member, path) => agent(member, path)),
-    tasks: listOf(task),
-  },
-);
-
-const source = object({}, each("language code", text));
-const endpoint = object({}, each("base_url id api embedding_model", text));
-
-// An experiment's variants, and the project that a lesson resets to, bring sources and endpoints of their own.
-const experiment = object({}, { variants: listOf(object({}, { source, model: endpoint })), cases: listOf(anyObject) });
-const progress = object({}, { start: (start, path) => projectShape(start, path) });
-const lesson = object({}, { ...each("title text", text), sources: mapOf(text), progress });
-
-const projectShape: Shape = object(
-  {},
-  {
-    source,
-    model: endpoint,
-    agent,
-    ...each("prompt user_id session_id", text),
-    session_state: anyObject,
-    experiment,
-    lesson,
-    mcp_servers: listOf(object(each("name url", text))),
-    imported_tools: listOf(anyObject),
-  },
-);
-
 const model = object({ id: text }, { url: text });
 const usage = object(each("input output", number));
 const changes = object({}, { set: anyObject, ...each("removed memories", texts) });
