@@ -3,6 +3,7 @@ import { seriousViolations } from "./support/axe";
 import { goSource, importTwentyTools, openExperiment, serveChooser, TWENTY } from "./support/experiments";
 import { test as base, expect } from "./support/playground";
 import { calls, hangsAfter, raw, says } from "./support/servers";
+import { copied } from "./support/taken-away";
 
 // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
 const serving = async ({}, use) => {
@@ -101,6 +102,24 @@ test("from importing twenty tools to a verdict, through a stop and a reload", as
   await app.button("Remove all stored results").click();
   await expect(results).toContainText("This takes 160 requests");
   expect(await app.stored()).not.toContain("No idea.");
+});
+
+test("a variant's request is copied with the headers of its own endpoint", async ({ app, chooser, other }) => {
+  const { page } = app;
+  await app.connect(other.model);
+  await page.getByText("Headers, embeddings and timeout").click();
+  await app.field("Headers").fill("X-Team: planted-header");
+  await app.button("Done").click();
+  const cases = [{ prompt: "find_order", tool: "find_order" }];
+  const experiment = { cases, variants: [{ name: "Elsewhere", model: other.model }], repeats: 1 };
+  await openExperiment(app, { source: goSource(["find_order"]), model: chooser.model, experiment });
+  await runAll(app, 2);
+  await resultsOf(app).getByRole("button", { name: "Elsewhere", exact: true }).click();
+  await app.button("Expected find_order, chose find_order: 1 run").click();
+  await page.getByRole("dialog").getByText("Request").click();
+  const command = await copied(page, app.button("Copy as curl"));
+  expect(command).toContain(other.origin);
+  expect(command).toContain('-H "X-Team: $LLM_X_TEAM"');
 });
 
 test("a run becomes a case; keys stay with their origins; a bad key stops all", async ({ app, chooser, other }) => {

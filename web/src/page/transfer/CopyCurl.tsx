@@ -1,12 +1,12 @@
 import type { SentRequest } from "loupe";
-import { endpointOrigin, parseHeaders, secrets } from "../state/secrets";
+import { originOf, parseHeaders, secretsOf } from "../state/secrets";
 import { CopyButton } from "../ui/CopyButton";
 import { curlOf } from "./curl";
 
 export function CopyCurl({ request }: { request: SentRequest }) {
   if (!URL.canParse(request.url)) return null;
   // The log holds no headers, so those now set for the same origin stand in.
-  const headers = new URL(request.url).origin === endpointOrigin.value ? secrets.value.headers : "";
+  const { headers } = secretsOf(originOf(request.url));
   return (
     <div class="row">
       <CopyButton label="Copy as curl" text={() => curlOf(request, Object.keys(parseHeaders(headers).headers))} />
