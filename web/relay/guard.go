@@ -37,8 +37,8 @@ func newGuard(allowed []string, outside network) (*guard, error) {
 			continue
 		}
 		parsed, err := url.Parse("//" + entry)
-		if err != nil || parsed.Host != entry || parsed.Hostname() == "" || strings.Contains(entry, "*") {
-			return nil, fmt.Errorf("the relay cannot allow %q: give a host with an optional port, such as localhost:11434", entry)
+		if err != nil || parsed.Host != entry || parsed.Hostname() == "" || strings.ContainsAny(entry, "*,;") {
+			return nil, fmt.Errorf("the relay cannot allow %q: give one host with an optional port, such as localhost:11434", entry)
 		}
 		g.allowed = append(g.allowed, hostPort{strings.ToLower(parsed.Hostname()), parsed.Port()})
 	}

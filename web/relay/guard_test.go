@@ -48,7 +48,7 @@ func TestOnlyCheckedAddressesAreDialled(t *testing.T) {
 }
 
 func TestAllowedHostsMustBeHosts(t *testing.T) {
-	for _, entry := range []string{"", "*", "http://localhost", "localhost/v1", "localhost:port", ":80", "10.0.0.0/8"} {
+	for _, entry := range []string{"", "*", "http://localhost", "localhost/v1", "localhost:port", ":80", "10.0.0.0/8", "nas,localhost:11434"} {
 		if _, err := newGuard([]string{entry}, network{}); err == nil {
 			t.Errorf("%q was accepted", entry)
 		}

@@ -27,6 +27,8 @@ var names = map[string][]string{
 	"lan.test":   {"192.168.0.9"},
 	"mixed.test": {"203.0.113.1", "127.0.0.1"},
 	"localhost":  {"127.0.0.1"},
+	// The name in httptest's certificate.
+	"example.com": {"203.0.113.3"},
 }
 
 // rig is a relay whose every connection, whatever its address, leads to one test server.
@@ -40,7 +42,11 @@ type rig struct {
 }
 
 func newRig(t *testing.T, target http.HandlerFunc, allowed ...string) *rig {
-	r, world := &rig{T: t}, httptest.NewServer(target)
+	return rigFor(t, httptest.NewServer(target), allowed...)
+}
+
+func rigFor(t *testing.T, world *httptest.Server, allowed ...string) *rig {
+	r := &rig{T: t}
 	t.Cleanup(world.Close)
 	site := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "the site") })
 	handler, err := newRelay(site, allowed, network{
@@ -62,6 +68,7 @@ func newRig(t *testing.T, target http.HandlerFunc, allowed ...string) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
+	handler.(*relay).transport.(*http.Transport).TLSClientConfig = world.Client().Transport.(*http.Transport).TLSClientConfig.Clone()
 	r.server = httptest.NewServer(handler)
 	t.Cleanup(r.server.Close)
 	var found struct {
@@ -147,6 +154,24 @@ func TestOnlyTheDescribedRequestIsSent(t *testing.T) {
 	got := r.send(r.fromPage("http://api.test/v1?q=1", "hello", "X-Relay-Method", "PUT", "X-Relay-Headers", headers, "Cookie", "site=1", "Referer", r.server.URL))
 	if want := "PUT api.test/v1?q=1 map[Authorization:[Bearer a+b]] hello"; got.body != want {
 		t.Errorf("got %s, want %s", got.body, want)
+	}
+}
+
+func TestHTTPSIsVerifiedAgainstTheNameAndNotTheAddress(t *testing.T) {
+	world := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, r.Proto, " ", r.TLS.ServerName)
+	}))
+	world.EnableHTTP2 = true
+	world.StartTLS()
+	r := rigFor(t, world)
+	if got := r.send(r.fromPage("https://example.com/", "")); got.verdict() != "200" || got.body != "HTTP/2.0 example.com" {
+		t.Errorf("got %s %q", got.verdict(), got.body)
+	}
+	if got := r.send(r.fromPage("https://api.test/", "")); got.verdict() != "unreachable" || !strings.Contains(got.body, "certificate") {
+		t.Errorf("another name's certificate gave %s %q", got.verdict(), got.body)
+	}
+	if want := []string{"203.0.113.3:443", "203.0.113.1:443"}; !slices.Equal(r.dials(), want) {
+		t.Errorf("dialled %v", r.dials())
 	}
 }
 

@@ -2,6 +2,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
+import { serveMCP } from "./support/mcp";
 import { expect, playgroundOf, test } from "./support/playground";
 import { calls, chunk, hangsAfter, listen, raw, says } from "./support/servers";
 
@@ -189,7 +190,7 @@ test("the Responses API runs the loop, and gets its reasoning back", async ({ ap
   await expect(app.trace).toContainText(`POST ${endpoint.origin}/v1/responses`);
 });
 
-test("through the relay, the model and a tool reach a server that sends no CORS headers", async ({
+test("through the relay, the model, a tool and MCP reach servers that send no CORS headers", async ({
   page,
   endpoint,
 }) => {
@@ -201,11 +202,12 @@ test("through the relay, the model and a tool reach a server that sends no CORS 
     if (request.url === "/data") return response.end("relayed data");
     (seen.length === 1 ? calls(["get", { url: `${closed.origin}/moved` }]) : says("All through."))(bare);
   });
+  const mcp = await serveMCP({});
   const root = fileURLToPath(new URL("../..", import.meta.url));
   execFileSync("go", ["build", "-o", ".cache/bin/serve", "serve.go"], { cwd: root });
   const server = spawn(
     ".cache/bin/serve",
-    ["-addr", "127.0.0.1:0", "-relay", "-relay-allow", new URL(closed.origin).host],
+    ["-addr", "127.0.0.1:0", "-relay", ...[closed, mcp].map(({ origin }) => `-relay-allow=${new URL(origin).host}`)],
     { cwd: root },
   );
   try {
@@ -227,6 +229,13 @@ func Get(url string) (string, error) {
     await expect(page.getByText(`relay in use: ${new URL(closed.origin).host}`)).toBeVisible();
     expect(seen).toEqual(["/v1/chat/completions", "/moved", "/data", "/v1/chat/completions"]);
 
+    const called = await page.evaluate(async (origin) => {
+      const project = { version: 1, mcp_servers: [{ name: "harbour", url: origin }], agent: { tools: ["harbour"] } };
+      const loupe = await (await import("./loupe.js")).start();
+      return loupe.call(project, "tide_table", { city: "Skagen" }, { relay: true, allowOrigins: [origin] });
+    }, mcp.origin);
+    expect(called.result).toBe("High water in Skagen");
+
     // The relay refuses a loopback host that it was not given, and the browser goes there itself.
     endpoint.script(weather);
     await app.connect(endpoint.model);
@@ -234,6 +243,7 @@ func Get(url string) (string, error) {
     expect(endpoint.requests[0].headers.origin).toBe(url);
   } finally {
     server.kill();
+    mcp.close();
     closed.close();
   }
 });

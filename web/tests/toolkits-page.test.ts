@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
+import { serveMCP } from "./support/mcp";
 import { expect, test } from "./support/playground";
-import { CORS, listen } from "./support/servers";
 
 test("the catalog finds a toolkit, sets its options and keeps its key out of storage", async ({ app }) => {
   const { page, schema } = app;
@@ -38,29 +38,6 @@ test("on a phone the catalog is no wider than the screen", async ({ app }) => {
   await app.page.getByRole("checkbox", { name: "CalculatorTools" }).check();
   expect(await app.page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });
-
-/** An MCP server with one tool, which answers in plain JSON. */
-async function serveMCP() {
-  const seen = [];
-  const inputSchema = { type: "object", properties: { city: { type: "string" } }, required: ["city"] };
-  const server = await listen(async (request, response) => {
-    if (request.method !== "POST") return response.writeHead(204, CORS).end();
-    const { id, method, params } = JSON.parse(Buffer.concat(await request.toArray()).toString());
-    seen.push(`${method} ${request.headers.authorization}`);
-    const results = {
-      initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "t" } },
-      "tools/list": { tools: [{ name: "tide_table", description: "Get the tide table of a city.", inputSchema }] },
-      "tools/call": { content: [{ type: "text", text: `High water in ${params?.arguments?.city}` }] },
-    };
-    if (id === undefined) return response.writeHead(202, CORS).end();
-    const answer = results[method]
-      ? { result: results[method] }
-      : { error: { code: -32601, message: "no such method" } };
-    response.writeHead(200, { ...CORS, "content-type": "application/json" });
-    response.end(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
-  });
-  return { ...server, seen };
-}
 
 test("an MCP server is added, listed once and called", async ({ app }) => {
   const server = await serveMCP();
