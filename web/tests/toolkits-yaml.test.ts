@@ -59,14 +59,14 @@ roles:
   expect(agent.tasks).toMatchObject([{ member: "a", description: "Looks things up." }, { member: "b (t)" }]);
 });
 
-test("a hierarchical process becomes a team that the model leads", () => {
-  const { agent } = readAgents(`process: hierarchical\n${CREW}`);
-  expect(agent).toMatchObject({
-    dependencies: { topic: "herons" },
-    members: [{ name: "counter" }, { name: "writer" }],
-  });
-  expect(agent.tasks).toBeUndefined();
-  expect(agent.instructions).toContain("For writer: Report on {topic}.");
+test("a hierarchical process becomes a team that the model leads", async ({ api, endpoint }) => {
+  const { agent, prompt } = readAgents(`process: hierarchical\n${CREW}`);
+  endpoint.script(calls(["delegate_task_to_member", { member_id: "counter", task: "Count." }]), says("Seventeen."));
+  expect((await api.run(api.project("", agent, { prompt }))).at(-1).type).toBe("RunCompleted");
+  const [leading, counting] = endpoint.requests;
+  expect(leading.messages[0].content).toContain("For writer: Report on herons.");
+  expect(counting.messages[0].content).toContain("Counter of herons");
+  expect(endpoint.results()).toEqual(["Seventeen."]);
 });
 
 test("each fault is named at its line", () => {

@@ -102,6 +102,27 @@ test("pdf.js reads a PDF, and a damaged or scanned one is named as such", async 
   expect((await find("bad.pdf")).error).toMatch(/bad\.pdf.*damaged/);
 });
 
+test("a Chinese PDF with no font of its own is read, and a locked one is named as such", async ({ api }) => {
+  const drawing = `BT /F 12 Tf 20 100 Td <${Buffer.from("苍鹭在河边筑巢", "utf16le").swap16().toString("hex")}> Tj ET`;
+  const pdf = (trailer = "") => `%PDF-1.4
+1 0 obj << /Type /Catalog /Pages 2 0 R >> endobj
+2 0 obj << /Type /Pages /Count 1 /Kids [3 0 R] >> endobj
+3 0 obj << /Type /Page /Parent 2 0 R /MediaBox [0 0 200 200] /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >> endobj
+4 0 obj << /Length ${drawing.length} >> stream\n${drawing}\nendstream endobj
+5 0 obj << /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UCS2-H /DescendantFonts [6 0 R] >> endobj
+6 0 obj << /Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light /FontDescriptor << /FontName /STSong-Light /Flags 6 >>
+  /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 2 >> >> endobj
+trailer << /Root 1 0 R ${trailer} >>
+%%EOF`;
+  const hash = `<${"5a".repeat(32)}>`;
+  const lock = `/ID [${hash} ${hash}] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${hash} /U ${hash} >>`;
+  const project = using("PDFSearchTool");
+  const files = { "birds.pdf": pdf(), "locked.pdf": pdf(lock) };
+  const find = async (pdf) => api.call(project, await onlyTool(api, project), { query: "苍鹭", pdf }, { files });
+  expect((await find("birds.pdf")).result).toContain("苍鹭在河边筑巢");
+  expect((await find("locked.pdf")).error).toMatch(/locked\.pdf.*password/);
+});
+
 test("PGSearchTool runs on Postgres", async ({ api }) => {
   test.slow();
   const files = {
