@@ -141,7 +141,7 @@ func (b browser) Put(ctx context.Context, dir, key string, entry []byte) error {
 
 func (b browser) StartRunner(ctx context.Context, language string, receive func([]byte)) (host.Runner, error) {
 	r := &runnerPort{listener: js.FuncOf(func(_ js.Value, args []js.Value) any {
-		receive([]byte(args[0].String()))
+		receive(bridge.FromText(args[0]))
 		return nil
 	})}
 	r.port = b.Call("startRunner", language, r.listener)
@@ -157,7 +157,7 @@ type runnerPort struct {
 	listener js.Func
 }
 
-func (r *runnerPort) Send(message []byte) { r.port.Call("send", string(message)) }
+func (r *runnerPort) Send(message []byte) { r.port.Call("send", bridge.ToText(message)) }
 
 func (r *runnerPort) Kill() {
 	r.port.Call("kill")

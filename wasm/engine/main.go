@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"runtime/debug"
 	"syscall/js"
 
 	"loupe/wasm/internal/bridge"
@@ -13,19 +14,21 @@ import (
 )
 
 func main() {
+	// Memory is never given back, so collect harder before a large reply can double it.
+	debug.SetMemoryLimit(300 << 20)
 	var e engine.Engine
 	cancels := map[int]context.CancelFunc{}
 	bridge.Serve(map[string]func([]js.Value) any{
 		// begin(id, method, params, host) answers through host.emit and host.finish.
 		"begin": func(args []js.Value) any {
-			id, method, params, page := args[0].Int(), args[1].String(), args[2].String(), args[3]
+			id, method, params, page := args[0].Int(), args[1].String(), bridge.FromText(args[2]), args[3]
 			ctx, cancel := context.WithCancel(host.With(context.Background(), browser{page}))
 			cancels[id] = cancel
 			go func() {
-				answer := e.Handle(ctx, method, []byte(params), func(events []byte) { page.Call("emit", string(events)) })
+				answer := e.Handle(ctx, method, params, func(events []byte) { page.Call("emit", bridge.ToText(events)) })
 				cancel()
 				delete(cancels, id)
-				page.Call("finish", string(answer))
+				page.Call("finish", bridge.ToText(answer))
 			}()
 			return nil
 		},

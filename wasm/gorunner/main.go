@@ -15,11 +15,11 @@ import (
 func main() {
 	// The memory has a hard maximum of 512 MB; collect harder before it is hit.
 	debug.SetMemoryLimit(400 << 20)
-	server := gointerp.NewServer(func(message []byte) { js.Global().Call("sendToEngine", string(message)) })
+	server := gointerp.NewServer(func(message []byte) { js.Global().Call("sendToEngine", bridge.ToText(message)) })
 	http.DefaultTransport = server
 	bridge.Serve(map[string]func([]js.Value) any{
 		"receive": func(args []js.Value) any {
-			server.Receive([]byte(args[0].String()))
+			server.Receive(bridge.FromText(args[0]))
 			return nil
 		},
 		"print": func(args []js.Value) any {

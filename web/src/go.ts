@@ -17,6 +17,8 @@ const scope = globalThis as unknown as {
 };
 type WriteDone = (error: null, written: number) => void;
 
+export const OUT_OF_MEMORY = "it ran out of memory";
+
 export interface GoListener {
   /** What the program writes to standard output or standard error. */
   print(text: string): void;
@@ -62,7 +64,7 @@ export async function startGo<Exports>(program: BodyInit, listener: GoListener):
 
 function causeOfDeath(report: string): string {
   if (/call stack|too much recursion|stack overflow/i.test(report)) return "stack overflow: the recursion is too deep";
-  if (/out of memory/.test(report)) return "it ran out of memory (a runner may use 512 MB)";
+  if (/out of memory/.test(report)) return OUT_OF_MEMORY;
   const cause = report.trim().split("\n\n")[0] ?? "";
   return cause.startsWith("panic:") ? `a goroutine's ${cause}` : cause;
 }

@@ -195,12 +195,14 @@ func Background() { go func() { panic("behind your back") }(); time.Sleep(time.S
 func Babble() { for range 100_000 { fmt.Println("blah") } }
 func Huge() string { return strings.Repeat("é", 2<<20) }
 func Leave() { go Spin() }
+func Spill() error { return os.WriteFile("a.bin", make([]byte, 150<<20), 0o600) }
 `;
 
 for (const [tool, args, cause] of [
   ["index", { i: 5 }, /panic at line 14: .*index out of range \[5\]/],
   ["exit", {}, /os\.Exit\(3\)/],
-  ["hoard", {}, /out of memory/],
+  ["hoard", {}, /out of memory \(a runner may use 512 MB\)/],
+  ["spill", {}, /a\.bin: the file is larger than the limit of 50 MB/],
   ["dive", { n: 0 }, /recursion is too deep/],
   ["background", {}, /behind your back/],
 ]) {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"syscall/js"
+	"unsafe"
 )
 
 // Await waits for a promise. It must not be called from inside a js.Func,
@@ -57,6 +58,16 @@ func ToGo(array js.Value) []byte {
 	js.CopyBytesToGo(data, array)
 	return data
 }
+
+// ToText makes a string of JavaScript's without a copy in Go's memory, which never shrinks.
+func ToText(data []byte) js.Value {
+	return js.ValueOf(unsafe.String(unsafe.SliceData(data), len(data)))
+}
+
+var encoder = js.Global().Get("TextEncoder").New()
+
+// FromText reads a string with one copy, where converting Value.String makes three.
+func FromText(text js.Value) []byte { return ToGo(encoder.Call("encode", text)) }
 
 // Serve hands the program's entry points to the script that started it, which
 // waits for them in globalThis.goReady, and then keeps the program alive.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"sync"
 	"time"
 
@@ -11,6 +12,9 @@ import (
 // restBetweenBatches is about two frames. Waking the page for each event of a
 // fast run would cost more than the run itself.
 const restBetweenBatches = 32 * time.Millisecond
+
+// fullBatchBytes parts the last events of a long answer, each of which holds all of it.
+const fullBatchBytes = 1 << 20
 
 // outbox sends a request's events as JSON lists. An event goes at once unless
 // others have just gone, and then it goes with the next batch.
@@ -53,10 +57,15 @@ func (o *outbox) close() error {
 }
 
 func (o *outbox) flush() {
-	if len(o.waiting) > 0 && o.err == nil {
-		var encoded []byte
-		if encoded, o.err = jsonutil.Marshal(o.waiting); o.err == nil {
-			o.send(encoded)
+	var batch []json.RawMessage
+	size := 0
+	for i := 0; i < len(o.waiting) && o.err == nil; i++ {
+		var encoded json.RawMessage
+		encoded, o.err = jsonutil.Marshal(o.waiting[i])
+		batch, size = append(batch, encoded), size+len(encoded)
+		if o.err == nil && (size > fullBatchBytes || i == len(o.waiting)-1) {
+			o.send(jsonutil.Array(batch))
+			batch, size = nil, 0
 		}
 	}
 	o.waiting = nil

@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -28,6 +29,20 @@ func TestEventsThatComeCloseTogetherGoTogether(t *testing.T) {
 		want := []string{`["at once"]`, `["with","the next"]`, `["at once again"]`, `["at the end"]`}
 		if err != nil || !slices.Equal(batches, want) {
 			t.Errorf("%s, %v", batches, err)
+		}
+	})
+}
+
+func TestLargeEventsGoApart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var counts []int64
+		out := outbox{send: func(list []byte) { counts = append(counts, gjson.GetBytes(list, "#").Int()) }}
+		large := strings.Repeat("x", fullBatchBytes)
+		for _, text := range []string{"at once", "with", large, large, "the rest"} {
+			out.add(&agent.RunContent{Text: text})
+		}
+		if err := out.close(); err != nil || !slices.Equal(counts, []int64{1, 2, 1, 1}) {
+			t.Errorf("%v, %v", counts, err)
 		}
 	})
 }

@@ -19,6 +19,9 @@ var errNoCall = errors.New("no call is under way")
 func (s *Server) redirect() {
 	s.ixgo.RegisterExternal("os.ReadFile", func(name string) ([]byte, error) { return s.file("read", name, nil) })
 	s.ixgo.RegisterExternal("os.WriteFile", func(name string, data []byte, _ fs.FileMode) error {
+		if len(data) > protocol.MaxFileBytes { // to send it could take all the runner's memory
+			return &fs.PathError{Op: "write", Path: name, Err: protocol.ErrFileTooLarge}
+		}
 		_, err := s.file("write", name, data)
 		return err
 	})

@@ -10,10 +10,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-)
 
-// MaxFileBytes is the size limit of a workspace file.
-const MaxFileBytes = 50 << 20
+	"loupe/wasm/internal/protocol"
+)
 
 // CleanPath is the workspace's name for a path. The workspace is the whole
 // world, so "/a", "./a" and "../a" all name a.
@@ -71,7 +70,7 @@ func (w workspace) Open(name string) (fs.File, error) {
 	var data []byte
 	switch {
 	case err != nil:
-	case info.Size() > MaxFileBytes:
+	case info.Size() > protocol.MaxFileBytes:
 		err = fmt.Errorf("%s is larger than the limit of 50 MB", name)
 	case !info.IsDir():
 		data, err = w.read(name)

@@ -215,6 +215,12 @@ type Response struct {
 	Body   []byte            `json:"body"`
 }
 
+// MaxFileBytes is the size limit of a workspace file, and of a response to a tool.
+const MaxFileBytes = 50 << 20
+
+// ErrFileTooLarge refuses a write past [MaxFileBytes].
+var ErrFileTooLarge = errors.New("the file is larger than the limit of 50 MB")
+
 // File is a file of the workspace.
 type File struct {
 	Task int    `json:"task,omitempty"`

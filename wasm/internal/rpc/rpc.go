@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"loupe/internal/jsonutil"
@@ -80,7 +81,7 @@ func (p *Peer) Call(ctx context.Context, method string, params, result any) erro
 		delete(p.waiting, id)
 	}()
 
-	p.send(fmt.Appendf(nil, `{"id":%d,"method":%q,"params":%s}`, id, method, encoded))
+	p.sendWith(encoded, `{"id":%d,"method":%q,"params":`, id, method)
 	var answer message
 	select {
 	case answer = <-answered:
@@ -104,7 +105,7 @@ func (p *Peer) Call(ctx context.Context, method string, params, result any) erro
 // Notify tells the other side, and expects no answer.
 func (p *Peer) Notify(method string, params any) {
 	if encoded, err := jsonutil.Marshal(params); err == nil {
-		p.send(fmt.Appendf(nil, `{"method":%q,"params":%s}`, method, encoded))
+		p.sendWith(encoded, `{"method":%q,"params":`, method)
 	}
 }
 
@@ -148,7 +149,12 @@ func (p *Peer) answer(request message) {
 		field = "error"
 		encoded, _ = jsonutil.Marshal(err.Error()) // a string always encodes
 	}
-	p.send(fmt.Appendf(nil, `{"id":%d,%q:%s}`, request.ID, field, encoded))
+	p.sendWith(encoded, `{"id":%d,%q:`, request.ID, field)
+}
+
+// sendWith sends a message whose last value is the payload, which may be a whole file and is copied only once.
+func (p *Peer) sendWith(payload []byte, opening string, args ...any) {
+	p.send(slices.Concat(fmt.Appendf(nil, opening, args...), payload, []byte("}")))
 }
 
 // Close fails every call, now and later, with cause. The first cause stands.

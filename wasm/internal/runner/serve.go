@@ -141,8 +141,8 @@ func broker(ctx context.Context, params protocol.Request) (*protocol.Response, e
 		return nil, err
 	}
 	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, host.MaxFileBytes+1))
-	if len(body) > host.MaxFileBytes {
+	body, err := io.ReadAll(io.LimitReader(response.Body, protocol.MaxFileBytes+1))
+	if len(body) > protocol.MaxFileBytes {
 		return nil, errors.New("the response is larger than the limit of 50 MB")
 	}
 	return &protocol.Response{Status: response.Status, Header: response.Header, Body: body}, err
@@ -177,8 +177,8 @@ func (p *process) write(params protocol.File) (protocol.File, error) {
 	t, err := p.writer(params.Task)
 	switch {
 	case err != nil:
-	case len(params.Data) > host.MaxFileBytes:
-		err = errors.New("the file is larger than the limit of 50 MB")
+	case len(params.Data) > protocol.MaxFileBytes:
+		err = protocol.ErrFileTooLarge
 	default:
 		err = host.From(t.ctx).WriteFile(t.ctx, host.CleanPath(params.Path), params.Data)
 	}

@@ -55,7 +55,7 @@ func (w *workspace) ReadFile(name string) ([]byte, error) {
 		return nil, err
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder", name)
-	case info.Size() > host.MaxFileBytes:
+	case info.Size() > protocol.MaxFileBytes:
 		return nil, fmt.Errorf("%s is larger than the limit of 50 MB", name)
 	}
 	data := make([]byte, 0, info.Size())

@@ -1,4 +1,4 @@
-import { gunzip, startGo } from "../go";
+import { gunzip, OUT_OF_MEMORY, startGo } from "../go";
 import { serveRunner } from "./serve";
 
 /** What wasm/gorunner/main.go serves. */
@@ -10,6 +10,9 @@ interface GoRunner {
 serveRunner(async ({ wasm }, engine) => {
   if (!wasm) throw new Error("the Go runner was not handed its program");
   Object.assign(globalThis, { sendToEngine: engine.send });
-  const runner: GoRunner = await startGo(gunzip(wasm), { print: (text) => runner.print(text), died: engine.died });
+  const runner: GoRunner = await startGo(gunzip(wasm), {
+    print: (text) => runner.print(text),
+    died: (reason) => engine.died(reason === OUT_OF_MEMORY ? `${reason} (a runner may use 512 MB)` : reason),
+  });
   return (message) => runner.receive(message);
 });
