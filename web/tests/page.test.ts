@@ -27,6 +27,19 @@ test("a first visit runs the loop with no key and no other host", async ({ app, 
   }
 });
 
+test("a long run shows its end, and the rest when asked", async ({ app, endpoint }) => {
+  await app.button("Project JSON").click();
+  const source = { language: "go", code: "func Add(a, b int) int { return a + b }" };
+  const project = { version: 1, source, model: endpoint.model, agent: { max_turns: 50 } };
+  await app.field("The project file").fill(JSON.stringify(project));
+  endpoint.script(...Array.from({ length: 44 }, (_, a) => calls(["add", { a, b: 1 }])));
+  await app.ask("Add.");
+  await expect(app.trace).toContainText("Completed in");
+  await expect(app.trace.locator(".turn")).toHaveCount(9);
+  await app.button("Show 36 earlier steps").click();
+  await expect(app.trace.locator(".turn")).toHaveCount(45);
+});
+
 test("the first schema takes at most 2.8 MB gzip", async ({ page, site }) => {
   expect(await firstDownloadBytes(page, site)).toBeLessThan(2.8e6);
 });

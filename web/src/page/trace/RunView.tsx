@@ -18,13 +18,15 @@ const EditPrompt = lazy(async () => (await import("../branches/forms")).EditProm
 
 /** Of a longer run, only the end is drawn until the reader asks for the rest. */
 const MOST_ITEMS = 40;
+/** A short end, since a fast run lays all of it out again in every frame. */
+const END_ITEMS = 9;
 
 /** Only the latest outermost run can be continued. */
 export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolean }) {
   run.watch();
   const [whole, setWhole] = useState(false);
   const { start, items, ending } = run;
-  const skipped = whole ? 0 : Math.max(0, items.length - MOST_ITEMS);
+  const skipped = whole || items.length <= MOST_ITEMS ? 0 : items.length - END_ITEMS;
   const [editing, setEditing] = useState(false);
   const { canFork } = useContext(ShownLog);
   const canContinue = isLatest && !isRunning.value && mayRun.value;
