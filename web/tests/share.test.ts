@@ -91,7 +91,7 @@ test("nothing of a link runs or is contacted until the visitor agrees", async ({
   await later.button("Run").click();
   await expect(later.trace).toContainText("Completed");
   expect(endpoint.requests[0].headers.authorization).toBe("Bearer my-own-key");
-  await later.page.reload();
+  await later.reloadAfterRun();
   await expect(later.trace).toContainText("Completed");
   await expect(consentOf(later.page)).toBeHidden();
 });

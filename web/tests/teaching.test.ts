@@ -40,7 +40,7 @@ test("a run goes step by step from the keyboard, across a reload, and can be wou
   await step("Edit result");
   await expect(app.trace.locator('[data-label="result"]')).toHaveCount(1);
 
-  await app.page.reload();
+  await app.reloadAfterRun();
   await app.button("Step").click();
   await expect(app.trace).toContainText("Paused before the request is sent.");
   await app.trace.getByText("What it adds").click();
@@ -100,7 +100,7 @@ test("a fork changes a result, arguments, the source or the prompt, and repeats 
   await app.button("Continue").click();
   await expectOnly("Multiplied.", ["2", "200"]);
 
-  await app.page.reload();
+  await app.reloadAfterRun();
   await app.button("Compare").click();
   await expect(app.page.getByRole("region", { name: "First branch" })).toContainText("Original.");
   await expect(app.page.getByRole("region", { name: "Second branch" })).toContainText("Multiplied.");

@@ -40,6 +40,11 @@ export function playgroundOf(page, url) {
       await playground.field("Prompt").fill(prompt);
       await button("Run").click();
     },
+    /** A run's end is drawn before it is saved, and Stop goes only after that. */
+    async reloadAfterRun() {
+      await button("Stop").waitFor({ state: "detached" });
+      await page.reload();
+    },
     /** Everything that the page has stored, as text. */
     stored: () =>
       page.evaluate(async () => {
