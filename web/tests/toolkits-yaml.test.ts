@@ -61,6 +61,13 @@ roles:
 
 test("a hierarchical process becomes a team that the model leads", async ({ api, endpoint }) => {
   const { agent, prompt } = readAgents(`process: hierarchical\n${CREW}`);
+  expect(agent).toMatchObject({
+    dependencies: { topic: "herons" },
+    members: [{ name: "counter" }, { name: "writer" }],
+  });
+  expect(agent.tasks).toBeUndefined();
+  expect(agent.instructions).toContain("For writer: Report on {topic}.");
+
   endpoint.script(calls(["delegate_task_to_member", { member_id: "counter", task: "Count." }]), says("Seventeen."));
   expect((await api.run(api.project("", agent, { prompt }))).at(-1).type).toBe("RunCompleted");
   const [leading, counting] = endpoint.requests;
