@@ -1,6 +1,7 @@
 // ./build.sh bench: Loupe beside Vercel's AI SDK and a bare fetch loop, in one page and against one local endpoint.
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
+import { ADD, additions } from "./support/long-runs";
 import { expect, firstDownloadBytes, test } from "./support/playground";
 import { calls, says } from "./support/servers";
 
@@ -19,16 +20,15 @@ test.beforeAll(async ({ api }) => {
   await api.page.addScriptTag({ content: outputFiles[0].text });
 });
 
-const turns = (count) => Array.from({ length: count }, (_, a) => calls(["add", { a, b: 1 }]));
 const words = Array.from({ length: 20_000 }, (_, i) => `w${i} `);
 
 for (const [work, replies, answer, rivals] of [
-  ["50 tool turns", turns(50), "Done.", ["aiSDK", "bare"]],
-  ["500 tool turns", turns(500), "Done.", ["bare"]],
+  ["50 tool turns", additions(50), "Done.", ["aiSDK", "bare"]],
+  ["500 tool turns", additions(500), "Done.", ["bare"]],
   ["20,000 streamed chunks", [says(words)], words.join(""), ["aiSDK", "bare"]],
 ]) {
   test(work, async ({ api, endpoint }) => {
-    const project = api.project("func Add(a, b int) int { return a + b }", { max_turns: 1000 });
+    const project = api.project(ADD, { max_turns: 1000 });
     await api.describe(project);
     const times = Object.fromEntries(["loupe", ...rivals].map((name) => [name, []]));
     for (let round = 0; round <= ROUNDS; round++) {

@@ -1,4 +1,5 @@
 import { seriousViolations } from "./support/axe";
+import { additions, openAdder } from "./support/long-runs";
 import { expect, firstDownloadBytes, test } from "./support/playground";
 import { CORS, calls, chunk, hangsAfter, raw } from "./support/servers";
 
@@ -28,11 +29,8 @@ test("a first visit runs the loop with no key and no other host", async ({ app, 
 });
 
 test("a long run shows its end, and the rest when asked", async ({ app, endpoint }) => {
-  await app.button("Project JSON").click();
-  const source = { language: "go", code: "func Add(a, b int) int { return a + b }" };
-  const project = { version: 1, source, model: endpoint.model, agent: { max_turns: 50 } };
-  await app.field("The project file").fill(JSON.stringify(project));
-  endpoint.script(...Array.from({ length: 44 }, (_, a) => calls(["add", { a, b: 1 }])));
+  await openAdder(app, endpoint.model, 50);
+  endpoint.script(...additions(44));
   await app.ask("Add.");
   await expect(app.trace).toContainText("Completed in");
   await expect(app.trace.locator(".turn")).toHaveCount(9);

@@ -1,8 +1,9 @@
 // How long the trace holds up the page while much arrives, and whether the work grows faster than the run.
 import { setTimeout as sleep } from "node:timers/promises";
+import { additions, openAdder } from "./support/long-runs";
 import { watchLongTasks } from "./support/long-tasks";
 import { test } from "./support/playground";
-import { CORS, calls, chunk } from "./support/servers";
+import { CORS, chunk } from "./support/servers";
 
 /** Paragraphs of 50 words, at about 5,000 chunks a second. */
 const streams = (count) => async (response) => {
@@ -17,10 +18,7 @@ const streams = (count) => async (response) => {
 
 async function measure(app, endpoint, replies) {
   const { page } = app;
-  await app.button("Project JSON").click();
-  const source = { language: "go", code: "func Add(a, b int) int { return a + b }" };
-  const project = { version: 1, source, model: endpoint.model, agent: { max_turns: 1000 } };
-  await app.field("The project file").fill(JSON.stringify(project));
+  await openAdder(app, endpoint.model, 1000);
   const completed = page.locator(".run > p.quiet");
   endpoint.script();
   await app.ask("Load the runner.");
@@ -58,8 +56,7 @@ for (const count of [2000, 20_000]) {
 
 for (const count of [50, 500]) {
   test(`the trace of ${count} turns`, async ({ app, endpoint }) => {
-    const replies = Array.from({ length: count }, (_, a) => calls(["add", { a, b: 1 }]));
-    const report = await measure(app, endpoint, replies);
+    const report = await measure(app, endpoint, additions(count));
     console.log(`${count} turns in the trace: ${report}; ${((await app.stored()).length / 1000).toFixed(0)} KB stored`);
   });
 }

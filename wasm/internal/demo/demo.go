@@ -93,10 +93,7 @@ func pieces(text string, most int) []string {
 	return all
 }
 
-func quote(text string) string {
-	encoded, _ := jsonutil.Marshal(text) // a string always encodes
-	return string(encoded)
-}
+func quote(text string) string { return string(jsonutil.Must(text)) }
 
 type pacedReader struct {
 	ctx     context.Context

@@ -62,7 +62,7 @@ func (e *Engine) Handle(ctx context.Context, method string, params []byte, send 
 		encoded, err = jsonutil.Marshal(map[string]any{"result": result})
 	}
 	if err != nil {
-		encoded, _ = jsonutil.Marshal(map[string]string{"error": err.Error()}) // strings always encode
+		encoded = jsonutil.Must(map[string]string{"error": err.Error()})
 	}
 	return encoded
 }

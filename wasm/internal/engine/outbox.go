@@ -57,16 +57,23 @@ func (o *outbox) close() error {
 }
 
 func (o *outbox) flush() {
+	events := o.waiting
+	o.waiting = nil
+	if o.err != nil {
+		return
+	}
 	var batch []json.RawMessage
 	size := 0
-	for i := 0; i < len(o.waiting) && o.err == nil; i++ {
-		var encoded json.RawMessage
-		encoded, o.err = jsonutil.Marshal(o.waiting[i])
+	for i, event := range events {
+		encoded, err := jsonutil.Marshal(event)
+		if err != nil {
+			o.err = err
+			return
+		}
 		batch, size = append(batch, encoded), size+len(encoded)
-		if o.err == nil && (size > fullBatchBytes || i == len(o.waiting)-1) {
+		if size > fullBatchBytes || i == len(events)-1 {
 			o.send(jsonutil.Array(batch))
 			batch, size = nil, 0
 		}
 	}
-	o.waiting = nil
 }

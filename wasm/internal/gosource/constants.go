@@ -83,8 +83,7 @@ func (c *constants) typeName(decl *constantDecl) string {
 func encodeConstant(value constant.Value) json.RawMessage {
 	switch value.Kind() {
 	case constant.String:
-		encoded, _ := jsonutil.Marshal(constant.StringVal(value)) // a string always encodes
-		return encoded
+		return jsonutil.Must(constant.StringVal(value))
 	case constant.Int, constant.Bool:
 		return json.RawMessage(value.ExactString())
 	case constant.Float:

@@ -96,7 +96,7 @@ func (r *reader) option(target reflect.Type, key string, hasValue bool, text str
 	case t.Kind() == reflect.String, key == "instructions":
 		return jsonutil.Marshal(text)
 	case t.Kind() == reflect.Slice:
-		encoded, _ = jsonutil.Marshal(strings.Split(text, ",")) // strings always encode
+		encoded = jsonutil.Must(strings.Split(text, ","))
 	case t.Kind() == reflect.Map:
 		encoded = json.RawMessage(text)
 	}

@@ -57,7 +57,7 @@ func (r *reader) readTool(entry gjson.Result) {
 		return
 	}
 	if t.Parameters = nil; compact != nil {
-		t.Parameters, _ = jsonutil.Marshal(string(compact)) // strings always encode
+		t.Parameters = jsonutil.Must(string(compact))
 	}
 	if slices.ContainsFunc(r.Tools, func(other project.ImportedTool) bool { return other.Name == t.Name }) {
 		r.note("%s is defined more than once; the first is imported.", t.Name)

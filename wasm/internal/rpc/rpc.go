@@ -146,8 +146,7 @@ func (p *Peer) answer(request message) {
 		encoded, err = jsonutil.Marshal(result)
 	}
 	if err != nil {
-		field = "error"
-		encoded, _ = jsonutil.Marshal(err.Error()) // a string always encodes
+		field, encoded = "error", jsonutil.Must(err.Error())
 	}
 	p.sendWith(encoded, `{"id":%d,%q:`, request.ID, field)
 }

@@ -67,7 +67,7 @@ func (s *Session) Input(ctx context.Context, caller, prompt string) (string, err
 	defer agent.Untimed(ctx)()
 	// Numbered by caller, because a replay does not run the tools that have finished.
 	id := s.journal.next(strings.TrimSuffix(string(Stdin)+"_"+caller, "_"))
-	arguments, _ := jsonutil.Marshal(map[string]string{"prompt": prompt}) // strings always encode
+	arguments := jsonutil.Must(map[string]string{"prompt": prompt})
 	answer, answered := s.journal.inputs[id]
 	s.journal.pass(id)
 	for !answered {

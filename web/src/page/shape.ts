@@ -24,6 +24,8 @@ export function listOf(item: Shape): Shape {
   };
 }
 
+export const texts = listOf(text);
+
 export function mapOf(item: Shape): Shape {
   return (value, path) => {
     for (const [key, each] of Object.entries(membersOf(value, path))) item(each, pathOf(key, path));

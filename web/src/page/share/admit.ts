@@ -1,7 +1,7 @@
 // Checks a stranger's project and its recorded run before the page shows them.
 import type { Project, RunEvent } from "loupe";
 import { messageOf } from "../../engine/messages";
-import { anyObject, each, isObject, listOf, mapOf, must, number, object, type Shape, text } from "../shape";
+import { anyObject, each, isObject, listOf, mapOf, must, number, object, type Shape, text, texts } from "../shape";
 import { Trace } from "../trace/model";
 import { MAX_PROJECT_BYTES, TOO_LARGE } from "./file";
 import { projectShape } from "./project-shape";
@@ -11,7 +11,6 @@ const LOG_VERSION = 1;
 /** The trace keeps a turn's calls in an array, by their index. */
 const MOST_CALLS = 10_000;
 
-const texts = listOf(text);
 const model = object({ id: text }, { url: text });
 const usage = object(each("input output", number));
 const changes = object({}, { set: anyObject, ...each("removed memories", texts) });

@@ -1,7 +1,6 @@
 // A project's form, as far as the page relies on it. The engine reports on everything else.
-import { anyObject, each, listOf, mapOf, object, type Shape, text, textOr } from "../shape";
+import { anyObject, each, listOf, mapOf, object, type Shape, text, textOr, texts } from "../shape";
 
-const texts = listOf(text);
 const toolOptions = object({}, { ...each("name description instructions", text), user_input_fields: texts });
 const task = object({}, { ...each("name member description expected_output", text), context: texts });
 
