@@ -11,9 +11,9 @@ import (
 	"syscall/js"
 
 	"loupe/core/fetch"
+	"loupe/internal/host"
 	"loupe/internal/jsonutil"
 	"loupe/wasm/internal/bridge"
-	"loupe/wasm/internal/host"
 )
 
 // browser is a host.Host over the worker's object of the same shape

@@ -8,15 +8,15 @@ import (
 	"runtime/debug"
 	"syscall/js"
 
+	"loupe/internal/host"
+	"loupe/internal/service"
 	"loupe/wasm/internal/bridge"
-	"loupe/wasm/internal/engine"
-	"loupe/wasm/internal/host"
 )
 
 func main() {
 	// Memory is never given back, so collect harder before a large reply can double it.
 	debug.SetMemoryLimit(300 << 20)
-	var e engine.Engine
+	var e service.Engine
 	cancels := map[int]context.CancelFunc{}
 	bridge.Serve(map[string]func([]js.Value) any{
 		// begin(id, method, params, host) answers through host.emit and host.finish.

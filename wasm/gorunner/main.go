@@ -8,8 +8,8 @@ import (
 	"runtime/debug"
 	"syscall/js"
 
+	"loupe/internal/source/golang/gointerp"
 	"loupe/wasm/internal/bridge"
-	"loupe/wasm/internal/gointerp"
 )
 
 func main() {

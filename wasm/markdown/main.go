@@ -7,8 +7,8 @@ package main
 import (
 	"syscall/js"
 
+	"loupe/internal/markdown"
 	"loupe/wasm/internal/bridge"
-	"loupe/wasm/internal/markdown"
 )
 
 func main() {

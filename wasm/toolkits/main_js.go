@@ -4,8 +4,8 @@ import (
 	"runtime/debug"
 	"syscall/js"
 
+	"loupe/internal/source/toolkits"
 	"loupe/wasm/internal/bridge"
-	"loupe/wasm/internal/toolkits"
 )
 
 func main() {

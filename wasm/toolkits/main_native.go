@@ -7,7 +7,7 @@ import (
 	"log"
 	"os"
 
-	"loupe/wasm/internal/toolkits"
+	"loupe/internal/source/toolkits"
 )
 
 func main() {

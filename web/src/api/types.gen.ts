@@ -1,4 +1,4 @@
-// Generated from the Go types by: go test ./wasm/internal/engine -run TypeScript -update
+// Generated from the Go types by: go test ./internal/service -run TypeScript -update
 
 export interface ModelInfo {
   id: string;

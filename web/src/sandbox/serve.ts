@@ -1,6 +1,6 @@
 import { messageOf } from "../engine/messages";
 
-/** A runner's link to the engine. Messages are those of wasm/internal/rpc. */
+/** A runner's link to the engine. Messages are those of internal/runner/rpc. */
 export interface EngineLink {
   send(message: string): void;
   /** Says why the runner can do no more. */

@@ -1,4 +1,4 @@
-"""This end of the protocol that wasm/internal/rpc describes."""
+"""This end of the protocol that internal/runner/rpc describes."""
 
 import asyncio
 import itertools

@@ -1,0 +1,99 @@
+package lint
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"loupe/core/schema"
+	"loupe/internal/lint/sourcemap"
+)
+
+const gemini = "https://generativelanguage.googleapis.com/v1beta/openai"
+
+func toolOf(name, description, properties string) Tool {
+	return Tool{Function: schema.Function{Name: name, Description: description, Parameters: []byte(`{"type":"object","properties":{` + properties + `}}`)}}
+}
+
+// taking is a good tool with one described parameter, x.
+func taking(keywords string) Tool {
+	return toolOf("ship_parcel", "Sends a parcel.", `"x":{"description":"It.",`+keywords+`}`)
+}
+
+func strict(t Tool) Tool { t.Strict = true; return t }
+
+func summary(baseURL string, tools ...Tool) string {
+	var lines []string
+	for _, f := range Check(tools, baseURL) {
+		lines = append(lines, fmt.Sprintf("%s %s: %s %s", f.Severity, f.Rule, f.Message, f.Fix))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestEachFaultDrawsOneFinding(t *testing.T) {
+	stray := toolOf("ship_parcel", "Sends.", `"weight":{"enum":["a"]},"address":{"enum":["b"]}`)
+	stray.Strays = []sourcemap.Entry{{Name: "addr"}}
+	deep := `"type":"string"`
+	for range 10 {
+		deep = `"type":"object","properties":{"x":{"description":"It.",` + deep + `}}`
+	}
+	for want, got := range map[string]string{
+		"warning vague-name: The name getData2":       summary("", toolOf("getData2", "Reads.", "")),
+		"warning no-description: ship_parcel":         summary("", toolOf("ship_parcel", " ", "")),
+		"hint no-parameter-description: to[].zip has": summary("", toolOf("ship", "Sends.", `"to":{"type":"array","items":{"type":"object","properties":{"zip":{"type":"string"}}}}`)),
+		"If it means address":                         summary("", stray),
+		"The names fetch_orders and get_order":        summary("", toolOf("get_order", "Reads one.", ""), toolOf("fetch_orders", "Lists many.", "")),
+		"The names ship_v2 and ship":                  summary("", toolOf("ship", "Sends.", ""), toolOf("ship_v2", "Posts.", "")),
+		"track is described almost as locate":         summary("", toolOf("locate", "Finds the parcel's position.", ""), toolOf("track", "Get a parcel's position", "")),
+
+		"warning strict: x: OpenAI's strict mode would refuse uniqueItems": summary("", strict(taking(`"type":"array","items":{"type":"string"},"uniqueItems":true`))),
+		"hint strict: x: OpenAI's strict mode would refuse the format uri": summary("", taking(`"type":"string","format":"uri"`)),
+		"strict mode would refuse a value of any type":                     summary("", strict(taking(`"title":"X"`))),
+		"looks ahead":                         summary("", strict(taking(`"type":"string","pattern":"^(?!x)"`))),
+		"more than 10 levels":                 summary("", strict(taking(deep))),
+		"more than 1000 enum values":          summary("", strict(taking(`"type":"string","enum":[`+strings.Repeat(`"a",`, 1000)+`"b"]`))),
+		"warning gemini: x: Gemini may":       summary(gemini, taking(`"type":"integer","enum":[1,2]`)),
+		"hint gemini: x: Gemini may refuse $": summary("", taking(`"$ref":"#"`)),
+		"Gemini may refuse a list of types":   summary(gemini, taking(`"type":["string","null"]`)),
+		"starts with a digit":                 summary(gemini, toolOf("3d_print", "Prints.", "")),
+		"this name for a parameter":           summary(gemini, toolOf("ship", "Sends.", `"a-b":{"type":"string","description":"It."}`)),
+	} {
+		if !strings.Contains(got, want) || strings.Contains(got, "\n") {
+			t.Errorf("got %q, want one finding that holds %q", got, want)
+		}
+	}
+}
+
+func TestGoodToolsDrawNothing(t *testing.T) {
+	for _, baseURL := range []string{"", gemini} {
+		if got := summary(baseURL,
+			toolOf("add", "Add two numbers and return the result.", `"a":{"type":"number","description":"A term."}`),
+			toolOf("subtract", "Subtract two numbers and return the result.", ""),
+			toolOf("get_weather", "Get the current weather for a city.", `"unit":{"anyOf":[{"type":"string","enum":["C","F"]},{"type":"null"}]}`),
+			toolOf("get_forecast", "Get the weather forecast for a city.", `"not":{"type":"object","description":"Keywords as names.","default":{"allOf":1}}`),
+			toolOf("celsius_to_kelvin", "Converts Celsius to Kelvin.", ""),
+			toolOf("kelvin_to_celsius", "Converts Kelvin to Celsius.", ""),
+			toolOf("get_user", "Reads one user by id.", ""),
+			toolOf("get_users", "Lists everyone. For one, use get_user.", ""),
+			toolOf("search", "查找网页。", ""),
+		); got != "" {
+			t.Error(got)
+		}
+	}
+}
+
+func TestManyTools(t *testing.T) {
+	var tools []Tool
+	for i := range 512 {
+		tools = append(tools, toolOf(fmt.Sprint("open_door_", 100+i), fmt.Sprintf("Opens door %d.", i), ""))
+	}
+	for count, want := range map[int]int{20: 0, 21: 1, 128: 1, 129: 0} { // the agent warns of 129
+		if got := Check(tools[:count], ""); len(got) != want {
+			t.Errorf("%d tools draw %v", count, got)
+		}
+	}
+	tools[511].Description = tools[3].Description
+	if got := summary("", tools...); !strings.HasPrefix(got, "warning look-alike: open_door_611 is described almost as open_door_103") {
+		t.Errorf("twins far apart draw %q", got)
+	}
+}

@@ -1,0 +1,62 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"loupe/internal/runner/protocol"
+)
+
+// Director serves a script's own code, which stands outside any run.
+type Director interface {
+	Print(text string)
+	// Fetch answers with send's response, or with one that it has on record.
+	Fetch(request protocol.Request, send func() (*protocol.Response, error)) (*protocol.Response, error)
+	// MayWrite reports whether a change to a file is to reach the workspace.
+	MayWrite() bool
+}
+
+// Stage serves what both a script and its functions may ask for. Caller names the
+// tool call or function that asks, and is "" for the script itself.
+type Stage interface {
+	Run(ctx context.Context, caller string, call protocol.RunCall, tell func(protocol.RunEvent)) (protocol.RunResult, error)
+	Input(ctx context.Context, caller, prompt string) (string, error)
+}
+
+type stageKey struct{}
+
+// WithStage returns a context in which the user's code can run agents and ask for input.
+func WithStage(ctx context.Context, stage Stage) context.Context {
+	return context.WithValue(ctx, stageKey{}, stage)
+}
+
+func (p *process) staged(id int) (t *task, stage Stage, caller string, err error) {
+	if t, err = p.task(id); err != nil {
+		return nil, nil, "", err
+	}
+	stage, ok := t.ctx.Value(stageKey{}).(Stage)
+	if !ok {
+		return nil, nil, "", errors.New("this works only in a run")
+	}
+	if t.director == nil {
+		caller = cmp.Or(t.callID, t.label)
+	}
+	return t, stage, caller, nil
+}
+
+func (p *process) run(call protocol.RunCall) (protocol.RunResult, error) {
+	t, stage, caller, err := p.staged(call.Task)
+	if err != nil {
+		return protocol.RunResult{}, err
+	}
+	return stage.Run(t.ctx, caller, call, func(event protocol.RunEvent) { p.peer.Notify("event", event) })
+}
+
+func (p *process) input(question protocol.Question) (string, error) {
+	t, stage, caller, err := p.staged(question.Task)
+	if err != nil {
+		return "", err
+	}
+	return stage.Input(t.ctx, caller, question.Prompt)
+}

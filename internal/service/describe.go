@@ -1,0 +1,132 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"loupe/core/agent"
+	"loupe/core/schema"
+	"loupe/core/tool"
+	"loupe/internal/jsonutil"
+	"loupe/internal/runner/protocol"
+)
+
+// Description is what a project offers a model.
+type Description struct {
+	// Tools is the request's tools array, in Chat Completions form.
+	Tools       []json.RawMessage    `json:"tools"`
+	Diagnostics protocol.Diagnostics `json:"diagnostics"`
+	// Details also covers excluded tools and those of a team's members.
+	Details []ToolDetail `json:"details"`
+	// Script is absent unless the source names a prompt or a model.
+	Script *Script `json:"script,omitempty"`
+
+	declaration protocol.Declaration
+}
+
+// Script is what a script's first run call would be given. The project's own prompt and model win.
+type Script struct {
+	Prompt string                `json:"prompt,omitempty"`
+	Model  *protocol.ScriptModel `json:"model,omitempty"`
+}
+
+// ToolDetail is what the page shows of a tool.
+type ToolDetail struct {
+	Name string `json:"name"`
+	// Key is the name by which tool_options and the filters know the tool.
+	Key string `json:"key"`
+	// FunctionJSON is what the model is sent, as text so that its numbers stay exact.
+	FunctionJSON string `json:"function_json"`
+	// Parameters is the whole schema, with any fields that the user fills.
+	Parameters json.RawMessage `json:"parameters,omitempty"`
+	Options    tool.Options    `json:"options"`
+	Hooked     bool            `json:"hooked"`
+	Dynamic    bool            `json:"dynamic"`
+	Hidden     []string        `json:"hidden,omitempty"`
+	Excluded   bool            `json:"excluded"`
+	Toolkit    string          `json:"toolkit,omitempty"`
+	// Member names the member of the team whose tool this is.
+	Member string `json:"member,omitempty"`
+	Line   int    `json:"line,omitempty"`
+
+	function schema.Function
+	// faulty says that a diagnostic tells why the tool cannot be sent.
+	faulty bool
+}
+
+// describe runs no tool and asks no model.
+func (e *Engine) describe(ctx context.Context, r request) Description {
+	return e.read(r, describing).describe(ctx)
+}
+
+func (b *blueprint) describe(ctx context.Context) Description {
+	d := Description{Tools: []json.RawMessage{}, Details: []ToolDetail{}}
+	if b.language != nil {
+		call := b.language.declare(ctx, b)
+		if call.Prompt != "" || call.Model != nil {
+			d.Script = &Script{call.Prompt, call.Model}
+		}
+		d.declaration = call.Declaration
+		b.build(call)
+		b.describeAgent(b.withToolkits(ctx), b.agent, "", &d)
+	}
+	d.Diagnostics = append(protocol.Diagnostics{}, b.diagnostics...)
+	slices.SortStableFunc(d.Diagnostics, func(a, b protocol.Diagnostic) int { return a.Line - b.Line })
+	return d
+}
+
+func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member string, d *Description) {
+	broken := b.diagnostics.Err() != nil
+	offers, warnings, err := a.Offers(ctx, agent.Input{})
+	if err != nil {
+		b.diagnostics.Add(protocol.Error, 0, "%v", err)
+	}
+	if !broken { // or a tool that failed to build would also be reported as unknown
+		for _, warning := range warnings {
+			b.diagnostics.Add(protocol.Warning, 0, "%s", warning)
+		}
+	}
+	if len(a.Assignments) > 0 && len(offers) > 0 {
+		b.diagnostics.Add(protocol.Hint, 0, "The members do the tasks, so only the tools that they name are offered.")
+		offers = nil
+	}
+	d.Details = slices.Grow(d.Details, len(offers))
+	for _, offer := range offers {
+		t := offer.Tool
+		key := cmp.Or(b.renamed[t.Name], t.Name)
+		if offer.Fault != nil {
+			severity := protocol.Error
+			if offer.Excluded {
+				severity = protocol.Warning
+			}
+			b.diagnostics.Add(severity, b.lines[key], "%v", offer.Fault)
+		}
+		function, _ := jsonutil.Marshal(offer.Function) // the agent has checked its JSON
+		if member == "" && !offer.Excluded {
+			d.Tools = append(d.Tools, slices.Concat([]byte(`{"type":"function","function":`), function, []byte("}")))
+		}
+		d.Details = append(d.Details, ToolDetail{
+			Name: t.Name, Key: key, FunctionJSON: string(function), Parameters: t.Parameters, Options: t.Options,
+			Hooked: t.PreHook != nil || t.PostHook != nil || len(t.ToolHooks)+len(a.ToolHooks) > 0, Dynamic: t.DynamicSchema != nil,
+			Hidden: t.Hidden, Excluded: offer.Excluded, Toolkit: t.Toolkit, Member: member, Line: b.lines[key],
+			function: offer.Function, faulty: offer.Fault != nil,
+		})
+	}
+	for i, m := range a.Members {
+		b.describeAgent(ctx, m, strings.TrimPrefix(member+" / "+cmp.Or(m.Name, fmt.Sprint("member ", i+1)), " / "), d)
+	}
+}
+
+// check returns the compiler's errors, which takes the language's runner.
+func (e *Engine) check(ctx context.Context, r request) (protocol.Diagnostics, error) {
+	b := e.read(r, describing)
+	if b.language == nil {
+		return protocol.Diagnostics{}, nil // describe has said all there is
+	}
+	diagnostics, err := b.language.check(ctx, b.project.Source.Code)
+	return append(protocol.Diagnostics{}, diagnostics...), err
+}

@@ -1,0 +1,43 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"loupe/internal/convert/goexport"
+	"loupe/internal/host"
+	"loupe/internal/runner/protocol"
+)
+
+// GoProgram is a project as a program on core/.
+type GoProgram struct{ goexport.Program }
+
+func (e *Engine) exportGo(ctx context.Context, r request) (*GoProgram, error) {
+	b := e.read(r, describing)
+	if b.language == nil {
+		return nil, b.diagnostics.Err()
+	}
+	if source := b.project.Source; source.Language != "go" && strings.TrimSpace(source.Code) != "" {
+		return nil, errors.New("Only a project whose source is Go can be exported as a Go program.")
+	}
+	call := e.golang.declare(ctx, b)
+	b.build(call)
+	if err := b.diagnostics.Err(); err != nil {
+		return nil, err
+	}
+	files, err := host.From(ctx).ListFiles(ctx)
+	if err != nil {
+		return nil, err
+	}
+	program, err := goexport.Export(b.project, call.Declaration, goexport.Session{APIKey: r.Options.APIKey, Headers: r.Options.Headers, HasFiles: len(files) > 0})
+	if err != nil {
+		return nil, err
+	}
+	for _, diagnostic := range b.diagnostics {
+		if diagnostic.Severity == protocol.Warning {
+			program.Notes = append(program.Notes, diagnostic.Message)
+		}
+	}
+	return &GoProgram{program}, nil
+}

@@ -1,0 +1,97 @@
+package service
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"loupe/core/agent"
+	"loupe/core/tool"
+	"loupe/internal/project"
+	"loupe/internal/runner"
+	"loupe/internal/runner/protocol"
+)
+
+// factories keeps the factories of the latest source, and with them what they have made.
+type factories struct {
+	mu   sync.Mutex
+	code string
+	kept map[factoryKey]*tool.Factory
+}
+
+type factoryKey struct {
+	function, keyFunction string
+	knowledge, noCache    bool
+}
+
+func (f *factories) get(code string, key factoryKey) *tool.Factory {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.kept == nil || f.code != code {
+		f.code, f.kept = code, map[factoryKey]*tool.Factory{}
+	}
+	if f.kept[key] == nil {
+		f.kept[key] = &tool.Factory{NoCache: key.noCache, Make: func(ctx context.Context, run *tool.RunContext) (tool.Provider, error) {
+			return key.make(ctx, run, code)
+		}}
+		if key.keyFunction != "" {
+			f.kept[key].CacheKey = runner.CacheKey(key.keyFunction)
+		}
+	}
+	return f.kept[key]
+}
+
+// make runs the factory, which returns the workspace's paths, the names of
+// tools or, in a script, the declaration of tools that it made.
+func (k factoryKey) make(ctx context.Context, run *tool.RunContext, code string) (tool.Provider, error) {
+	if k.knowledge {
+		paths, err := runner.Factory[project.Strings](ctx, run, k.function)
+		if len(paths) == 0 {
+			return nil, err
+		}
+		return workspaceKnowledge(paths), err
+	}
+	choice, err := runner.Factory[toolChoice](ctx, run, k.function)
+	b := blueprint{project: project.Project{Source: &project.Source{Code: code}}, registry: tool.Catalog{}, lines: map[string]int{}}
+	made := append(providersIn(b.declare(choice.declared)), b.providersOf(choice.named)...)
+	for _, diagnostic := range choice.declared.Diagnostics {
+		agent.Noticef(ctx, "%s", diagnostic.Message)
+	}
+	return made, errors.Join(err, b.diagnostics.Err())
+}
+
+// toolChoice is what a factory of tools returns.
+type toolChoice struct {
+	named    []project.ToolRef
+	declared protocol.Declaration
+}
+
+func (c *toolChoice) UnmarshalJSON(data []byte) error {
+	if gjson.GetBytes(data, "tools").IsArray() {
+		return json.Unmarshal(data, &c.declared)
+	}
+	return json.Unmarshal(data, &c.named)
+}
+
+func (b *blueprint) factoriesOf(spec project.Agent) tool.List {
+	noCache := spec.CacheCallables != nil && !*spec.CacheCallables
+	var providers tool.List
+	for _, key := range []factoryKey{
+		{spec.ToolsFactory, spec.CallableToolsCacheKey, false, noCache},
+		{spec.KnowledgeFactory, spec.CallableKnowledgeCacheKey, true, noCache},
+	} {
+		switch {
+		case key.function == "":
+		case b.purpose == running:
+			providers = append(providers, b.factories.get(b.project.Source.Code, key))
+		case key.knowledge:
+			providers = append(providers, workspaceKnowledge{"."}) // its tool is the same whatever the paths
+		default:
+			b.diagnostics.Add(protocol.Hint, 0, "%s chooses the tools when a run starts. The source's tools are shown here, and each turn's request shows its choice.", key.function)
+		}
+	}
+	return providers
+}

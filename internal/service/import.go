@@ -1,0 +1,58 @@
+package service
+
+import (
+	"context"
+	"errors"
+
+	"loupe/core/tool"
+	"loupe/internal/convert/importer"
+	"loupe/internal/project"
+	"loupe/internal/runner/protocol"
+)
+
+// Imported is what could be read of someone's tool definitions.
+type Imported struct {
+	importer.Found
+	// Error says why nothing could be read.
+	Error string `json:"error,omitempty"`
+}
+
+func importTools(text string) Imported {
+	found, err := importer.Read(text)
+	if err != nil {
+		return Imported{importer.Found{Tools: []project.ImportedTool{}}, err.Error()}
+	}
+	return Imported{Found: found}
+}
+
+// declareImported builds the project's imported tools, and registers those whose names are free.
+func (b *blueprint) declareImported() (entries []declaredEntry) {
+	for _, imported := range b.project.ImportedTools {
+		t, err := toolOfImported(imported)
+		if err != nil {
+			b.diagnostics.Add(protocol.Error, 0, "The imported tool %s: %v.", imported.Name, err)
+			continue
+		}
+		if b.registry[t.Name] == nil {
+			b.registry[t.Name] = t
+		}
+		entries = append(entries, declaredEntry{t.Name, t})
+	}
+	return entries
+}
+
+func toolOfImported(imported project.ImportedTool) (tool.Tool, error) {
+	parameters, err := imported.Schema()
+	t := tool.Tool{Name: imported.Name, Description: imported.Description, Parameters: parameters}
+	t.Strict, t.ExternalExecution = imported.Strict, imported.Result == nil
+	if imported.Result != nil {
+		t.Revision = *imported.Result // so that the cache never answers with an earlier one
+	}
+	t.Run = func(context.Context, *tool.Call) (any, error) {
+		if imported.Result == nil { // tool_options have turned its pause off
+			return nil, errors.New("this tool was imported without a body, and has no fixed result")
+		}
+		return *imported.Result, nil
+	}
+	return t, err
+}

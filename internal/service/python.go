@@ -1,0 +1,154 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"loupe/core/agent"
+	"loupe/internal/runner"
+	"loupe/internal/runner/protocol"
+	"loupe/internal/source/script"
+)
+
+// maxWaiting is how many paused scripts keep their runners. Older ones are replayed.
+const maxWaiting = 3
+
+// python is a script that makes agents and runs them.
+type python struct {
+	runners runner.Python
+
+	mu      sync.Mutex
+	waiting []liveScript
+}
+
+// liveScript is a session, with what its factories have made.
+type liveScript struct {
+	*script.Session
+	code      string
+	factories *factories
+}
+
+func (b *blueprint) execution() protocol.Execution {
+	return protocol.Execution{Code: b.project.Source.Code, ModelID: b.model.Info().ID, BuiltIn: slices.Sorted(maps.Keys(builtInCatalog()))}
+}
+
+func (b *blueprint) topLevelLimit() time.Duration {
+	if b.project.Agent == nil {
+		return agent.DefaultToolTimeout
+	}
+	return cmp.Or(seconds(b.project.Agent.ToolTimeoutSeconds), agent.DefaultToolTimeout)
+}
+
+func (p *python) declare(ctx context.Context, b *blueprint) protocol.RunCall {
+	call, err := p.runners.Declare(ctx, b.execution(), b.topLevelLimit())
+	if err != nil {
+		call.Declaration.Diagnostics.Add(protocol.Error, 0, "%v", err)
+	}
+	call.Main = true
+	return call
+}
+
+// check has nothing to add, since declare has executed the script.
+func (*python) check(context.Context, string) (protocol.Diagnostics, error) { return nil, nil }
+
+func (p *python) load(ctx context.Context, b *blueprint) (context.Context, func(), error) {
+	b.factories = &factories{}
+	source := p.runners.Script(b.execution())
+	session := script.New(source, b.scriptRequest(ctx))
+	stop := context.AfterFunc(ctx, session.Close)
+	release := func() { stop(); session.Close() }
+	err := source.Start(ctx)
+	if err == nil {
+		limited, cancel := context.WithTimeoutCause(ctx, b.topLevelLimit(), runner.Timeout(b.topLevelLimit()))
+		defer cancel()
+		var call protocol.RunCall
+		call, err = source.Declare(limited)
+		b.build(call)
+	}
+	if err = cmp.Or(err, b.diagnostics.Err()); err != nil {
+		release()
+		return nil, nil, err
+	}
+	return session.Context(), release, nil
+}
+
+func (p *python) run(ctx context.Context, b *blueprint, emit func(agent.Event)) error {
+	s := p.newScript(ctx, b)
+	s.Begin(p.keeping(s, emit))
+	return nil
+}
+
+func (p *python) resume(ctx context.Context, b *blueprint, events agent.Log, decisions map[string]agent.Decision, emit func(agent.Event)) error {
+	s, alive := p.takeWaiting(b.project.Source.Code, events)
+	if !alive {
+		s = p.newScript(ctx, b)
+		return s.Replay(events, decisions, p.keeping(s, emit))
+	}
+	b.factories = s.factories
+	s.Continue(b.scriptRequest(ctx), decisions, p.keeping(s, emit))
+	return nil
+}
+
+func (p *python) newScript(ctx context.Context, b *blueprint) liveScript {
+	b.factories = &factories{} // what they make lives in the script's runner
+	return liveScript{script.New(p.runners.Script(b.execution()), b.scriptRequest(ctx)), b.project.Source.Code, b.factories}
+}
+
+// keeping returns an emit that keeps the script if it pauses. It does so before
+// the page hears of the pause, since the decision may come at once.
+func (p *python) keeping(s liveScript, emit func(agent.Event)) func(agent.Event) {
+	return func(event agent.Event) {
+		if _, paused := event.(*agent.RunPaused); paused && event.Head().ParentRunID == "" {
+			p.keep(s)
+		}
+		emit(event)
+	}
+}
+
+func (p *python) keep(s liveScript) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.waiting = append(p.waiting, s); len(p.waiting) > maxWaiting {
+		p.waiting[0].Close()
+		p.waiting = slices.Delete(p.waiting, 0, 1)
+	}
+}
+
+func (p *python) takeWaiting(code string, events agent.Log) (liveScript, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for i, s := range p.waiting {
+		if s.code == code && s.WaitsAt(events) {
+			p.waiting = slices.Delete(p.waiting, i, i+1)
+			return s, true
+		}
+	}
+	return liveScript{}, false
+}
+
+func (b *blueprint) scriptRequest(ctx context.Context) script.Request {
+	return script.Request{Context: ctx, Cast: b.cast, History: b.history, Limit: b.topLevelLimit()}
+}
+
+// cast builds the agent of one run call, on a copy of the blueprint.
+func (b *blueprint) cast(call protocol.RunCall, first bool) (*agent.Agent, agent.Input, protocol.Diagnostics) {
+	own := *b
+	own.diagnostics = nil
+	own.build(call)
+	if !first {
+		in := agent.Input{
+			Prompt: call.Prompt, Media: call.Media, UserID: call.UserID, SessionID: call.SessionID,
+			SessionState: anyValues(call.SessionState), Memories: call.Memories,
+		}
+		return own.agent, in, own.diagnostics
+	}
+	in := own.input(call)
+	if err := needPrompt(in); err != nil {
+		own.diagnostics.Add(protocol.Error, 0, "%v", err)
+	}
+	return own.agent, in, own.diagnostics
+}

@@ -1,0 +1,182 @@
+package service
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"loupe/core/tool"
+	"loupe/internal/host"
+	"loupe/internal/project"
+	"loupe/internal/runner"
+	"loupe/internal/runner/protocol"
+)
+
+// maxDeclaredTools leaves room for filters and teams, which offer each agent only some.
+const maxDeclaredTools = 4 * 512
+
+// declaredEntry is a tool or toolkit of the source.
+type declaredEntry struct {
+	name string
+	tool.Provider
+}
+
+// declare builds the source's tools, and registers them and their toolkits by name.
+func (b *blueprint) declare(declaration protocol.Declaration) (entries []declaredEntry) {
+	if count := len(declaration.Tools); count > maxDeclaredTools {
+		b.diagnostics.Add(protocol.Error, 0, "The source has %d tools, and an agent's limit is 512.", count)
+		return nil
+	}
+	var revision string // only the cache of results reads it
+	if b.purpose == running {
+		revision = fmt.Sprintf("%x", sha256.Sum256([]byte(b.project.Source.Code)))
+	}
+	toolkits := map[string]*tool.Toolkit{}
+	for _, declared := range declaration.Toolkits {
+		toolkits[declared.Name] = &tool.Toolkit{Name: declared.Name}
+		project.Decode(declared.Options, &toolkits[declared.Name].ToolkitOptions, declared.Name, &b.diagnostics)
+	}
+	register := func(name string, provider tool.Provider) {
+		if b.registry[name] == nil {
+			b.registry[name] = provider
+		}
+	}
+	for _, declared := range declaration.Tools {
+		if declared.Reference != nil {
+			var ref project.ToolRef
+			project.Decode(declared.Reference, &ref, "tools", &b.diagnostics)
+			entries = append(entries, declaredEntry{Provider: providerOf(ref, &b.diagnostics)})
+			continue
+		}
+		b.checkOptions(declared)
+		function, err := declared.Signature.Build()
+		if err != nil {
+			b.diagnostics.AddProblems(err)
+			continue
+		}
+		t := tool.Tool{
+			Name: function.Name, Description: function.Description, Parameters: function.Parameters,
+			Hidden: declared.Hidden, Revision: revision, Run: runner.Tool(declared),
+		}
+		if declared.Options != nil {
+			applyOptions(&t, declared.Options)
+		}
+		if b.lines[t.Name] == 0 {
+			b.lines[t.Name] = declared.Signature.Line
+		}
+		toolkit := toolkits[declared.Toolkit]
+		if toolkit == nil {
+			register(t.Name, t)
+			entries = append(entries, declaredEntry{t.Name, t})
+			continue
+		}
+		if toolkit.Tools = append(toolkit.Tools, t); len(toolkit.Tools) == 1 {
+			register(toolkit.Name, toolkit)
+			entries = append(entries, declaredEntry{toolkit.Name, toolkit})
+		}
+	}
+	return entries
+}
+
+// checkOptions reports, at the tool's line, an option that is unknown or of the wrong type.
+func (b *blueprint) checkOptions(declared protocol.DeclaredTool) {
+	var faults protocol.Diagnostics
+	if declared.Options != nil {
+		project.Decode(declared.Options, &project.ToolOptions{}, declared.Signature.Name, &faults)
+	}
+	for _, fault := range faults {
+		b.diagnostics.Add(fault.Severity, declared.Signature.Line, "%s", fault.Message)
+	}
+}
+
+func providersIn(entries []declaredEntry) tool.List {
+	var providers tool.List
+	for _, entry := range entries {
+		providers = append(providers, entry.Provider)
+	}
+	return providers
+}
+
+// sourceTools are the source's tools that the agent offers unasked: all of
+// them, except those that a member names or a factory chooses among.
+func (b *blueprint) sourceTools(spec project.Agent) tool.List {
+	if spec.ToolsFactory != "" && b.purpose == running {
+		return nil
+	}
+	var tools tool.List
+	for _, entry := range b.declared {
+		if !spec.MemberNames(entry.name) {
+			tools = append(tools, entry.Provider)
+		}
+	}
+	return tools
+}
+
+func (b *blueprint) providersOf(refs []project.ToolRef) tool.List {
+	var providers tool.List
+	for _, ref := range refs {
+		providers = append(providers, providerOf(ref, &b.diagnostics))
+	}
+	return providers
+}
+
+func (b *blueprint) adjustments(overrides map[string]project.Overrides) map[string]func(*tool.Tool) {
+	adjustments := map[string]func(*tool.Tool){}
+	for key, options := range overrides {
+		var name string
+		if json.Unmarshal(options["name"], &name) == nil {
+			b.renamed[name] = key
+		}
+		encoded, _ := json.Marshal(options) // each value came from valid JSON
+		adjustments[key] = func(t *tool.Tool) { applyOptions(t, encoded) }
+	}
+	return adjustments
+}
+
+// applyOptions changes the options that encoded holds, whose types have been checked.
+func applyOptions(t *tool.Tool, encoded json.RawMessage) {
+	options := project.ToolOptions{Tool: *t}
+	options.UserInputFields = slices.Clone(t.UserInputFields) // decoding would write into the shared list
+	if json.Unmarshal(encoded, &options) != nil {
+		return
+	}
+	*t = options.Tool
+	setByName(&t.PreHook, options.PreHook, runner.PreHook)
+	setByName(&t.PostHook, options.PostHook, runner.PostHook)
+	setByName(&t.DynamicSchema, options.DynamicSchema, runner.DynamicSchema)
+	if options.ToolHooks != nil {
+		t.ToolHooks = wrappersOf(*options.ToolHooks)
+	}
+}
+
+// setByName sets a hook to the source's function of that name, or clears it for "".
+func setByName[Hook any](hook *Hook, name *string, of func(string) Hook) {
+	switch {
+	case name == nil:
+	case *name == "":
+		*hook = *new(Hook)
+	default:
+		*hook = of(*name)
+	}
+}
+
+func wrappersOf(functions []string) []tool.Wrapper {
+	var wrappers []tool.Wrapper
+	for _, function := range functions {
+		wrappers = append(wrappers, runner.ToolHook(function))
+	}
+	return wrappers
+}
+
+// hostCache keeps results with the host of whichever request is asking.
+type hostCache struct{}
+
+func (hostCache) Get(ctx context.Context, dir, key string) ([]byte, error) {
+	return host.From(ctx).Get(ctx, dir, key)
+}
+
+func (hostCache) Put(ctx context.Context, dir, key string, entry []byte) error {
+	return host.From(ctx).Put(ctx, dir, key, entry)
+}

@@ -1,0 +1,82 @@
+package gointerp
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/goplus/ixgo"
+
+	"loupe/internal/runner/protocol"
+	"loupe/internal/source/golang/gosource"
+)
+
+const maxDiagnostics = 20
+
+func newContext() *ixgo.Context {
+	ctx := ixgo.NewContext(ixgo.SupportMultipleInterp | ixgo.OptionLoadAllImethod | ixgo.DisableCustomBuiltin | ixgo.DisableMemo)
+	ctx.Lookup = func(string, string) (string, bool) { return "", false }
+	ctx.BuildContext.GOROOT, ctx.BuildContext.GOPATH = "", ""
+	ctx.BuildContext.IsDir = func(string) bool { return false } // only the packages compiled in
+	return ctx
+}
+
+// check type-checks the source itself, because the interpreter stops at the first error.
+func (s *Server) check(source protocol.Source) (protocol.Diagnostics, error) {
+	_, diagnostics := s.typeCheck(source.Code)
+	return diagnostics, nil
+}
+
+func (s *Server) typeCheck(code string) (*ast.File, protocol.Diagnostics) {
+	file, diagnostics := gosource.Parse(s.ixgo.FileSet, code)
+	if file == nil {
+		return nil, diagnostics
+	}
+	config := types.Config{Importer: s.ixgo.Importer, Error: func(err error) {
+		fault, _ := errors.AsType[types.Error](err)
+		at := s.ixgo.FileSet.Position(fault.Pos)
+		if len(diagnostics) < maxDiagnostics {
+			diagnostics = append(diagnostics, protocol.Diagnostic{Severity: protocol.Error, Message: explain(fault.Msg), Line: at.Line, Column: at.Column})
+		}
+	}}
+	_, _ = config.Check(file.Name.Name, s.ixgo.FileSet, []*ast.File{file}, nil) // each error has gone to config.Error
+	return file, diagnostics
+}
+
+// explain adds the fix to the two errors that come from the sandbox's packages.
+func explain(message string) string {
+	available := slices.DeleteFunc(ixgo.PackageList(), func(name string) bool { return strings.Contains(name, ".") })
+	if missing, found := strings.CutPrefix(message, "could not import "); found {
+		missing, _, _ = strings.Cut(missing, " ")
+		return fmt.Sprintf("the package %s is not available here; these are: %s", missing, strings.Join(available, ", "))
+	}
+	if name, found := strings.CutPrefix(message, "undefined: "); found {
+		if i := slices.IndexFunc(available, func(candidate string) bool { return path.Base(candidate) == name }); i >= 0 {
+			return fmt.Sprintf("%s; add import %q", message, available[i])
+		}
+	}
+	return message
+}
+
+func (s *Server) compile(source protocol.Source) (diagnostics protocol.Diagnostics, err error) {
+	file, diagnostics := s.typeCheck(source.Code)
+	if diagnostics != nil {
+		return diagnostics, nil
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the interpreter cannot run this source: %v", cause)
+		}
+	}()
+	s.redirect()
+	s.ixgo.SetPanic(s.notePanic)
+	pkg, err := s.ixgo.LoadAstFile(file.Name.Name, file)
+	if err == nil {
+		s.interp, err = s.ixgo.NewInterp(pkg)
+	}
+	return nil, err
+}

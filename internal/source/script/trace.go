@@ -1,0 +1,242 @@
+package script
+
+import (
+	"crypto/rand"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"loupe/core/agent"
+	"loupe/core/chat"
+	"loupe/internal/runner/protocol"
+)
+
+// trace puts the events of a script and its runs in the shape of one run. Adding
+// to it never blocks.
+type trace struct {
+	history agent.Log
+	// watched is false for a call by hand, which has no page to pause for.
+	watched bool
+	ready   chan struct{}
+
+	mu        sync.Mutex
+	outermost string
+	// open says that this request's RunStarted or RunContinued is out. Until then the script's events are held.
+	open  bool
+	held  agent.Log
+	queue agent.Log
+	// answers go into the next RunContinued that the trace makes.
+	answers map[string]agent.Decision
+	// last is the latest event that a request has emitted.
+	last   agent.Event
+	usage  chat.Usage
+	warned map[string]bool
+}
+
+func (t *trace) init(history agent.Log) {
+	t.history, t.ready, t.warned = history, make(chan struct{}, 1), map[string]bool{}
+}
+
+// follow takes over from an earlier execution, and returns its events. Those before them are history.
+func (t *trace) follow(events agent.Log) (own agent.Log, err error) {
+	if t.outermost = lastOutermost(events); t.outermost == "" {
+		return nil, errors.New("there is no run to resume: the events hold no RunStarted")
+	}
+	start := slices.IndexFunc(events, func(event agent.Event) bool { return event.Head().RunID == t.outermost })
+	t.history, own = slices.Concat(t.history, events[:start]), events[start:]
+	for _, event := range own {
+		if _, done := event.(*agent.RunCompleted); done && event.Head().RunID == t.outermost {
+			return nil, errors.New("there is nothing to resume: the run has completed")
+		}
+		t.count(event)
+	}
+	return own, nil
+}
+
+func lastOutermost(log agent.Log) (runID string) {
+	for _, event := range log {
+		if start, ok := event.(*agent.RunStarted); ok && start.ParentRunID == "" {
+			runID = start.RunID
+		}
+	}
+	return runID
+}
+
+func (t *trace) count(event agent.Event) {
+	switch event := event.(type) {
+	case *agent.ModelRequestCompleted:
+		t.usage.Input += event.Usage.Input
+		t.usage.Output += event.Usage.Output
+	case *agent.Notice:
+		t.warned[event.Message] = true
+	}
+}
+
+// relay adds an event of a run. It reports false for one that would end the
+// outermost run, which it leaves out.
+func (t *trace) relay(event agent.Event) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	head := event.Head()
+	if t.outermost == "" {
+		t.outermost = head.RunID
+	}
+	if t.ends(event) {
+		return false
+	}
+	if head.RunID == t.outermost && (head.Type == "RunStarted" || head.Type == "RunContinued") {
+		t.openWith(event)
+		return true
+	}
+	t.ensureOpen()
+	if head.RunID != t.outermost && head.ParentRunID == "" {
+		event = clone(event)
+		event.Head().ParentRunID = t.outermost
+	}
+	t.push(event)
+	return true
+}
+
+func clone(event agent.Event) agent.Event {
+	copied := reflect.New(reflect.TypeOf(event).Elem())
+	copied.Elem().Set(reflect.ValueOf(event).Elem())
+	event, _ = reflect.TypeAssert[agent.Event](copied)
+	return event
+}
+
+// own adds an event of the script's.
+func (t *trace) own(event agent.Event) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.open {
+		t.push(t.stamp(event))
+	} else {
+		t.held = append(t.held, event)
+	}
+}
+
+func (t *trace) notice(message string) { t.own(&agent.Notice{Message: message}) }
+
+// warn adds a notice for each warning that is new.
+func (t *trace) warn(diagnostics protocol.Diagnostics) {
+	for _, diagnostic := range diagnostics {
+		t.mu.Lock()
+		known := t.warned[diagnostic.Message]
+		t.warned[diagnostic.Message] = true
+		t.mu.Unlock()
+		if !known && diagnostic.Severity == protocol.Warning {
+			t.notice(diagnostic.Message)
+		}
+	}
+}
+
+// answered says what the page replied to the script's questions, for the log.
+func (t *trace) answered(answers map[string]agent.Decision) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.answers = answers
+}
+
+// proceed lets out the events that wait for a run to start or continue.
+func (t *trace) proceed() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.ensureOpen()
+}
+
+// end adds the last event of a request.
+func (t *trace) end(event agent.Event) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if _, failed := event.(*agent.RunError); failed && t.outermost == "" && t.held == nil {
+		t.outermost = newRunID()
+	} else {
+		t.ensureOpen()
+	}
+	event = clone(event)
+	if completed, ok := event.(*agent.RunCompleted); ok {
+		completed.Usage = t.usage
+	}
+	t.push(t.stamp(event))
+	t.open = false
+}
+
+func newRunID() string { return "run_" + strings.ToLower(rand.Text()[:12]) }
+
+// ensureOpen opens the outermost run where no agent has. One that starts here
+// stands for the script alone, and all of the script's runs nest in it.
+func (t *trace) ensureOpen() {
+	switch {
+	case t.open:
+	case t.outermost != "":
+		t.openWith(t.stamp(&agent.RunContinued{Decisions: t.answers}))
+	default:
+		t.outermost = newRunID()
+		session, _ := t.history.Session() // without a history it is empty
+		t.held = append(t.held, &agent.Recorded{Step: standsAlone})
+		t.openWith(t.stamp(&agent.RunStarted{Version: agent.LogVersion, PreviousRunID: lastOutermost(t.history), Session: session}))
+	}
+}
+
+func (t *trace) openWith(event agent.Event) {
+	t.push(event)
+	for _, held := range t.held {
+		t.push(t.stamp(held))
+	}
+	t.open, t.held, t.answers = true, nil, nil
+}
+
+func (t *trace) stamp(event agent.Event) agent.Event {
+	*event.Head() = agent.Header{Type: reflect.TypeOf(event).Elem().Name(), RunID: t.outermost, Time: time.Now().UnixMilli()}
+	return event
+}
+
+func (t *trace) push(event agent.Event) {
+	t.count(event)
+	t.queue = append(t.queue, event)
+	select {
+	case t.ready <- struct{}{}:
+	default:
+	}
+}
+
+func (t *trace) ends(event agent.Event) bool {
+	switch event.(type) {
+	case *agent.RunCompleted, *agent.RunPaused, *agent.RunError, *agent.RunCancelled:
+		return event.Head().RunID == t.outermost
+	}
+	return false
+}
+
+// drain emits events up to one that ends the outermost run.
+func (t *trace) drain(emit func(agent.Event)) {
+	for {
+		t.mu.Lock()
+		if len(t.queue) == 0 {
+			t.mu.Unlock()
+			<-t.ready
+			continue
+		}
+		event := t.queue[0]
+		t.queue, t.last = t.queue[1:], event
+		done := t.ends(event)
+		t.mu.Unlock()
+		if emit(event); done {
+			return
+		}
+	}
+}
+
+func (t *trace) pausedAt(events agent.Log) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	mine, paused := t.last.(*agent.RunPaused)
+	if !paused || len(events) == 0 {
+		return false
+	}
+	theirs, paused := events[len(events)-1].(*agent.RunPaused)
+	return paused && mine.Header == theirs.Header
+}

@@ -1,0 +1,117 @@
+package toolkits_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"loupe/internal/runner/protocol"
+	"loupe/internal/source/toolkits"
+)
+
+func TestTheCatalogHasEveryBuiltInName(t *testing.T) {
+	p := newPage(t)
+	var names []string
+	for _, entry := range toolkits.Describe().Toolkits {
+		names = append(names, entry.Name)
+		defaults := map[string]any{}
+		for _, option := range entry.Options {
+			if defaults[option.Name] = option.Default; option.Type == "" || option.Description == "" {
+				t.Errorf("%s.%s lacks a type or a description", entry.Name, option.Name)
+			}
+		}
+		options, _ := json.Marshal(defaults)
+		tools, diagnostics := p.describe(using(fmt.Sprintf(`{"toolkit":%q,"options":%s}`, entry.Name, options)), "")
+		if first, _, _ := strings.Cut(tools, " "); !slices.Contains(entry.Tools, first) || strings.Contains(diagnostics, "ignored") {
+			t.Errorf("%s offers %q with the diagnostics %q", entry.Name, tools, diagnostics)
+		}
+	}
+	same(t, strings.Join(names, " "), strings.Join(protocol.BuiltInNames, " "))
+	same(t, len(p.started), 1)
+}
+
+func TestTheRunnerStartsOnlyForANameThatNeedsIt(t *testing.T) {
+	p := newPage(t)
+	tools, diagnostics := p.describe(using(`"CalculatorTools","DuckDuckGoTool"`), "")
+	mentions(t, tools+diagnostics, "square_root", "warning", "DuckDuckGoTools")
+	same(t, len(p.started), 0)
+}
+
+func TestOptions(t *testing.T) {
+	for _, c := range []struct{ ref, tools, diagnostics string }{
+		{`{"toolkit":"DuckDuckGoTools","options":{"enable_news":false,"region":null}}`, "web_search", ""},
+		{`{"toolkit":"WebSearchTools","options":{"exclude_tools":["web_search"],"colour":1}}`, "search_news", "warning: WebSearchTools.colour is not a setting, and is ignored."},
+		{`{"toolkit":"CalculatorTools","options":{"include_tools":["add"],"colour":1}}`, "add", "warning: CalculatorTools.colour is not a setting, and is ignored."},
+		{`"YFinanceTools"`, "get_current_stock_price", "warning: YFinanceTools needs the service key FINNHUB_API_KEY."},
+		{`{"toolkit":"HackerNewsTools","options":{"timeout":"soon"}}`, "", "error: the tools could not be set up: HackerNewsTools.timeout must be a number, not string."},
+	} {
+		tools, diagnostics := newPage(t).describe(using(c.ref), "")
+		same(t, tools, c.tools)
+		same(t, diagnostics, c.diagnostics)
+	}
+}
+
+func TestAKeyIsNeverTakenFromTheProject(t *testing.T) {
+	p, project := newPage(t), using(`{"toolkit":"GithubSearchTool","options":{"gh_token":"written-down"}}`)
+	tool, diagnostics := p.describe(project, "")
+	mentions(t, diagnostics, "gh_token is ignored", "needs the service key gh_token")
+	mentions(t, p.call(project, "", tool, `{"search_query":"a","github_repo":"a/b","content_types":["code"]}`), "Error", "gh_token")
+}
+
+func TestTheBackendFollowsTheRelayAndTheKeys(t *testing.T) {
+	const keys = `"secrets":{"SERPER_API_KEY":"hush-hush-1","FINNHUB_API_KEY":"hush-hush-2"}`
+	p, project := newPage(t), using(`"DuckDuckGoTools","YFinanceTools"`)
+	p.web = answering(401, `{"error":"hush-hush-1 and hush-hush-2 are refused"}`)
+	for _, c := range []struct{ options, tool, host, secret string }{
+		{"", "web_search", "wikipedia.org", "none"},
+		{keys, "web_search", "serper.dev", "hush-hush-1"},
+		{keys + `,"relay":true`, "web_search", "duckduckgo.com", "none"},
+		{keys, "get_current_stock_price", "finnhub.io", "hush-hush-2"},
+		{keys + `,"relay":true`, "get_current_stock_price", "yahoo.com", "none"},
+	} {
+		p.fetched = nil
+		arguments := map[bool]string{true: `{"query":"owls"}`, false: `{"symbol":"OWL"}`}[c.tool == "web_search"]
+		outcome := p.call(project, c.options, c.tool, arguments)
+		mentions(t, p.fetched[0].URL, c.host)
+		same(t, strings.Contains(fmt.Sprint(p.fetched), "hush"), c.secret != "none")
+		same(t, strings.Contains(outcome, c.secret), false)
+	}
+}
+
+func TestSampleDataIsMarkedAndNeverAFallback(t *testing.T) {
+	p, project := newPage(t), using(`"HackerNewsTools"`)
+	mentions(t, p.call(`"sample_data":true,`+project, "", "get_top_hackernews_stories", `{}`), "[Sample]")
+	mentions(t, p.call(project, "", "get_top_hackernews_stories", `{}`), "Error", "not allowed")
+}
+
+func TestFileToolsWorkOnTheWorkspace(t *testing.T) {
+	p, project := newPage(t), using(`{"toolkit":"FileTools","options":{"all":true}}`)
+	p.call(project, "", "save_file", `{"file_name":"notes/a.txt","contents":"one\ntwo"}`)
+	same(t, string(p.files["notes/a.txt"]), "one\ntwo")
+	mentions(t, p.call(project, "", "list_files", `{"directory":"notes"}`), "a.txt")
+	same(t, p.call(project, "", "read_file", `{"file_name":"notes/a.txt"}`), "one\ntwo")
+	p.call(project, "", "delete_file", `{"file_name":"notes/a.txt"}`)
+	same(t, len(p.files), 0)
+	mentions(t, p.call(project, "", "read_file", `{"file_name":"notes/a.txt"}`), "Error", "a.txt")
+}
+
+func TestALargeFileIsReadWholeAndIndexedOnce(t *testing.T) {
+	const last = "\n\nThe herons nest here.\n"
+	for _, size := range []int{protocol.PieceBytes, 2 * protocol.PieceBytes, 2*protocol.PieceBytes + 9} {
+		p, project := newPage(t), using(`{"toolkit":"TXTSearchTool","options":{"txt":"a.txt"}}`)
+		p.files["a.txt"] = []byte(strings.Repeat("flour and timber\n", size/17)[:size-len(last)] + last)
+		tool, _ := p.describe(project, "")
+		mentions(t, p.call(project, "", tool, `{"search_query":"herons"}`), "herons nest here")
+		reads := p.reads
+		mentions(t, p.call(project, "", tool, `{"search_query":"nest"}`), "herons nest here")
+		same(t, p.reads, reads)
+		same(t, slices.Max(p.progress) > size/2, true)
+	}
+}
+
+func TestTasksMustNameMembersAndEarlierTasks(t *testing.T) {
+	_, diagnostics := newPage(t).describe(`"agent":{"members":[{"name":"a"}],"tasks":[{"member":"b","description":"x","context":["later"]}]}`, "")
+	mentions(t, diagnostics, `error: Task 1 is for "b"`, `names "later", which is not an earlier task`)
+}
