@@ -9,9 +9,9 @@ import (
 	"regexp"
 	"slices"
 
-	"loupe/core/internal/suggest"
 	"loupe/core/schema"
 	"loupe/core/tool"
+	"loupe/internal/suggest"
 )
 
 const (

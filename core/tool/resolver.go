@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"loupe/core/internal/suggest"
+	"loupe/internal/suggest"
 )
 
 // Catalog holds tools and toolkits by name.

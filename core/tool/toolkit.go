@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"loupe/core/internal/suggest"
+	"loupe/internal/suggest"
 )
 
 // Toolkit is a group of tools with options in common. They share state by being

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"loupe/internal/diag"
 
-	"loupe/internal/runner/protocol"
+	"github.com/tidwall/gjson"
 )
 
 // refusal is one thing in a schema that an endpoint does not take.
@@ -41,11 +41,11 @@ func (c *checker) reportRefusals(rule, endpoint string, inUse bool, refused func
 		for _, r := range refused(n) {
 			message := fmt.Sprintf("%s: %s %s.", cmp.Or(n.path, c.Name), endpoint, r.what)
 			if !inUse {
-				c.report(rule, protocol.Hint, n.pointer, message, r.fix)
+				c.report(rule, diag.Hint, n.pointer, message, r.fix)
 				return
 			}
 			if !slices.ContainsFunc(c.findings, func(f Finding) bool { return f.Message == message }) {
-				c.report(rule, protocol.Warning, n.pointer, message, r.fix)
+				c.report(rule, diag.Warning, n.pointer, message, r.fix)
 			}
 		}
 	}

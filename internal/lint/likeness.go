@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"loupe/internal/runner/protocol"
+	"loupe/internal/diag"
 )
 
 const (
@@ -40,10 +40,10 @@ func (c *checker) checkLikeness(earlier likenesses) {
 	sameText, sameName := earlier.addDescription(d), earlier.addName(d)
 	switch {
 	case sameText != "":
-		c.report("look-alike", protocol.Warning, "/description", fmt.Sprintf("%s is described almost as %s is, so a model may take one for the other.", c.Name, sameText),
+		c.report("look-alike", diag.Warning, "/description", fmt.Sprintf("%s is described almost as %s is, so a model may take one for the other.", c.Name, sameText),
 			"Say in each description when to use it and not the other, or offer only one.")
 	case sameName != "" && !strings.Contains(c.Description, sameName):
-		c.report("look-alike", protocol.Warning, "/name", fmt.Sprintf("The names %s and %s say the same thing, so a model may take one for the other.", c.Name, sameName),
+		c.report("look-alike", diag.Warning, "/name", fmt.Sprintf("The names %s and %s say the same thing, so a model may take one for the other.", c.Name, sameName),
 			"Put what sets them apart in their names, or offer only one.")
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"loupe/core/schema"
+	"loupe/internal/diag"
 	"loupe/internal/lint/sourcemap"
-	"loupe/internal/runner/protocol"
 )
 
 // Tool is a function on offer, with what is known of its source.
@@ -30,10 +30,10 @@ type Tool struct {
 
 // Finding is one piece of advice. Its severity is a warning or a hint.
 type Finding struct {
-	Rule     string            `json:"rule"`
-	Severity protocol.Severity `json:"severity"`
-	Message  string            `json:"message"`
-	Fix      string            `json:"fix"`
+	Rule     string        `json:"rule"`
+	Severity diag.Severity `json:"severity"`
+	Message  string        `json:"message"`
+	Fix      string        `json:"fix"`
 	// Tool is empty for a finding on the tools as a whole.
 	Tool string `json:"tool,omitempty"`
 	// Member names the member of the team whose tools these are.
@@ -55,7 +55,7 @@ func Check(tools []Tool, baseURL string) []Finding {
 	var findings []Finding
 	if count := len(tools); count > advisedTools && count <= refusedTools {
 		findings = append(findings, Finding{
-			Rule: "too-many-tools", Severity: protocol.Warning,
+			Rule: "too-many-tools", Severity: diag.Warning,
 			Message: fmt.Sprintf("%d tools are offered at once. Models choose less well among more than about %d.", count, advisedTools),
 			Fix:     "Leave out those that this agent does not need, or share them among the members of a team.",
 		})
@@ -86,7 +86,7 @@ type checker struct {
 }
 
 // report adds a finding on the part of the function at pointer.
-func (c *checker) report(rule string, severity protocol.Severity, pointer, message, fix string) {
+func (c *checker) report(rule string, severity diag.Severity, pointer, message, fix string) {
 	if c.said[rule]++; c.said[rule] <= maxFindingsOfRule {
 		c.findings = append(c.findings, Finding{Rule: rule, Severity: severity, Message: message, Fix: fix, Tool: c.Name, Span: c.spanOf(pointer)})
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"loupe/internal/diag"
 
-	"loupe/internal/runner/protocol"
+	"github.com/agnivade/levenshtein"
 )
 
 // vagueWords fit any tool. A name needs one word that is not among them.
@@ -20,14 +20,14 @@ func (c *checker) checkName() {
 	words := wordsOf(c.Name)
 	tells := func(word string) bool { return !vagueWords[word] && !isNumber(word) && len(word) > 1 }
 	if len(words) > 0 && !slices.ContainsFunc(words, tells) && !c.BuiltIn {
-		c.report("vague-name", protocol.Warning, "/name", fmt.Sprintf("The name %s does not say what the tool does.", c.Name),
+		c.report("vague-name", diag.Warning, "/name", fmt.Sprintf("The name %s does not say what the tool does.", c.Name),
 			"Name the action and what it acts on, as in "+c.inLanguage("CancelOrder.", "cancel_order.", "cancel_order."))
 	}
 }
 
 func (c *checker) checkDescriptions() {
 	if strings.TrimSpace(c.Description) == "" {
-		c.report("no-description", protocol.Warning, "/name", c.Name+" has no description, so a model has only its name to go by.",
+		c.report("no-description", diag.Warning, "/name", c.Name+" has no description, so a model has only its name to go by.",
 			c.inLanguage("Say in a comment above the function", "Say in a docstring", "Say in its description")+" what it does and when to use it.")
 	}
 	for _, n := range c.nodes {
@@ -36,7 +36,7 @@ func (c *checker) checkDescriptions() {
 			if n.level > 1 {
 				python = `Annotate it, as in Annotated[str, "…"], or give it Field(description="…").`
 			}
-			c.report("no-parameter-description", protocol.Hint, n.pointer, n.path+" has no description.",
+			c.report("no-parameter-description", diag.Hint, n.pointer, n.path+" has no description.",
 				c.inLanguage("Say in a comment beside it what it means, with its format or an example.", python,
 					"Give it a description that says what it means, with its format or an example."))
 		}
@@ -65,7 +65,7 @@ func (c *checker) checkStrays() {
 		if meant := c.nearestUndescribed(stray.Name); meant != "" {
 			fix = fmt.Sprintf("If it means %s, spell it so. Otherwise remove it.", meant)
 		}
-		c.report("unknown-parameter", protocol.Warning, "/name",
+		c.report("unknown-parameter", diag.Warning, "/name",
 			fmt.Sprintf("The doc text describes %s, which is not a parameter, so the model is not sent that text.", stray.Name), fix)
 		if len(stray.Spans) > 0 {
 			c.findings[len(c.findings)-1].Span = &stray.Spans[0]

@@ -8,24 +8,24 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tidwall/gjson"
+	"loupe/internal/diag"
 
-	"loupe/internal/runner/protocol"
+	"github.com/tidwall/gjson"
 )
 
 // Decode reads data into target, which stands at path in the project. A value
 // of the wrong type, or a negative number, is an error; an unknown key a warning.
-func Decode(data []byte, target any, path string, diagnostics *protocol.Diagnostics) {
+func Decode(data []byte, target any, path string, diagnostics *diag.List) {
 	inspect(gjson.ParseBytes(data), reflect.TypeOf(target), path, diagnostics)
 	if err := json.Unmarshal(data, target); err != nil {
 		reportMismatch(err, path, diagnostics)
 	}
 }
 
-func reportMismatch(err error, path string, diagnostics *protocol.Diagnostics) {
+func reportMismatch(err error, path string, diagnostics *diag.List) {
 	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok {
-		diagnostics.Add(protocol.Error, 0, "%s cannot be read: %v.", join("project", path), err)
+		diagnostics.Add(diag.Error, 0, "%s cannot be read: %v.", join("project", path), err)
 		return
 	}
 	var keys []string // without the names of embedded Go types
@@ -34,7 +34,7 @@ func reportMismatch(err error, path string, diagnostics *protocol.Diagnostics) {
 			keys = append(keys, key)
 		}
 	}
-	diagnostics.Add(protocol.Error, 0, "%s must be %s, not %s.", join(path, strings.Join(keys, ".")), Expected(mismatch.Type), mismatch.Value)
+	diagnostics.Add(diag.Error, 0, "%s must be %s, not %s.", join(path, strings.Join(keys, ".")), Expected(mismatch.Type), mismatch.Value)
 }
 
 // Expected names a type for someone who writes JSON.
@@ -56,7 +56,7 @@ func Expected(t reflect.Type) string {
 
 func join(path, key string) string { return strings.Trim(path+"."+key, ".") }
 
-func inspect(value gjson.Result, t reflect.Type, path string, diagnostics *protocol.Diagnostics) {
+func inspect(value gjson.Result, t reflect.Type, path string, diagnostics *diag.List) {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
@@ -65,7 +65,7 @@ func inspect(value gjson.Result, t reflect.Type, path string, diagnostics *proto
 		Decode([]byte(value.Raw), reflect.New(toolOptionsType).Interface(), path, diagnostics)
 	case t == reflect.TypeFor[json.RawMessage]():
 	case value.Type == gjson.Number && value.Num < 0 && (t.Kind() == reflect.Int || t.Kind() == reflect.Float64):
-		diagnostics.Add(protocol.Error, 0, "%s cannot be negative.", path)
+		diagnostics.Add(diag.Error, 0, "%s cannot be negative.", path)
 	case t.Kind() == reflect.Slice && value.IsArray():
 		for i, item := range value.Array() {
 			inspect(item, t.Elem(), fmt.Sprintf("%s[%d]", path, i), diagnostics)
@@ -79,7 +79,7 @@ func inspect(value gjson.Result, t reflect.Type, path string, diagnostics *proto
 			if field := Keys(t)[key.Str]; field != nil {
 				inspect(item, field, join(path, key.Str), diagnostics)
 			} else {
-				diagnostics.Add(protocol.Warning, 0, "%s is not a setting, and is ignored.", join(path, key.Str))
+				diagnostics.Add(diag.Warning, 0, "%s is not a setting, and is ignored.", join(path, key.Str))
 			}
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/tool"
-	"loupe/internal/runner/protocol"
+	"loupe/internal/diag"
 )
 
 // Version is the newest version of the format.
@@ -191,11 +191,11 @@ func (r *ToolRef) UnmarshalJSON(data []byte) error {
 }
 
 // Parse reads a project. With an error among the diagnostics, it cannot be used.
-func Parse(data []byte) (Project, protocol.Diagnostics) {
+func Parse(data []byte) (Project, diag.List) {
 	var p Project
-	var diagnostics protocol.Diagnostics
+	var diagnostics diag.List
 	if err := checkEnvelope(data); err != nil {
-		diagnostics.Add(protocol.Error, 0, "%v", err)
+		diagnostics.Add(diag.Error, 0, "%v", err)
 		return p, diagnostics
 	}
 	Decode(data, &p, "", &diagnostics)
@@ -204,10 +204,10 @@ func Parse(data []byte) (Project, protocol.Diagnostics) {
 	case p.Source == nil:
 		p.Source = &Source{Language: "go"}
 	case len(p.Source.Code) > maxSourceBytes:
-		diagnostics.Add(protocol.Error, 0, "The source is larger than the limit of 1 MB.")
+		diagnostics.Add(diag.Error, 0, "The source is larger than the limit of 1 MB.")
 	}
 	if p.Model != nil && !slices.Contains([]string{"", "chat", "responses", ManualAPI}, p.Model.API) {
-		diagnostics.Add(protocol.Error, 0, `model.api must be "chat", "responses" or "manual", not %q.`, p.Model.API)
+		diagnostics.Add(diag.Error, 0, `model.api must be "chat", "responses" or "manual", not %q.`, p.Model.API)
 	}
 	return p, diagnostics
 }
@@ -228,7 +228,7 @@ func checkEnvelope(data []byte) error {
 }
 
 // AgentOver returns the project's agent laid, key by key, over what the source says.
-func (p Project) AgentOver(source map[string]json.RawMessage, diagnostics *protocol.Diagnostics) Agent {
+func (p Project) AgentOver(source map[string]json.RawMessage, diagnostics *diag.List) Agent {
 	keys := map[string]json.RawMessage{}
 	maps.Copy(keys, source)
 	maps.Copy(keys, p.agentKeys)

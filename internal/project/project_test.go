@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"loupe/internal/runner/protocol"
+	"loupe/internal/diag"
 )
 
 // The sample is frozen: every later release must open it whole.
@@ -45,7 +45,7 @@ func TestFaultsAreNamed(t *testing.T) {
 func TestTheProjectOverridesTheSourceKeyByKey(t *testing.T) {
 	p, _ := Parse([]byte(`{"version": 1, "agent": {"markdown": false, "instructions": "Mine.", "tools": ["a"],
 		"tool_choice": {"type": "function", "function": {"name": "a"}}}}`))
-	var diagnostics protocol.Diagnostics
+	var diagnostics diag.List
 	got := p.AgentOver(map[string]json.RawMessage{"markdown": []byte("true"), "max_turns": []byte("3")}, &diagnostics)
 	want := Agent{Instructions: Strings{"Mine."}, Tools: []ToolRef{{Toolkit: "a"}}, ToolChoice: "a", MaxTurns: 3}
 	if diagnostics != nil || !reflect.DeepEqual(got, want) {

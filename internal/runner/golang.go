@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"loupe/core/agent"
+	"loupe/internal/diag"
 	"loupe/internal/runner/protocol"
 )
 
@@ -28,7 +29,7 @@ type Go struct {
 }
 
 // Check compiles the source and runs nothing.
-func (g *Go) Check(ctx context.Context, code string) (diagnostics protocol.Diagnostics, err error) {
+func (g *Go) Check(ctx context.Context, code string) (diagnostics diag.List, err error) {
 	err = g.spare.with(ctx, "go", func(p *process) (err error) {
 		diagnostics, err = compile(ctx, p, "check", code)
 		return err
@@ -36,11 +37,11 @@ func (g *Go) Check(ctx context.Context, code string) (diagnostics protocol.Diagn
 	return diagnostics, err
 }
 
-func compile(ctx context.Context, p *process, method, code string) (protocol.Diagnostics, error) {
+func compile(ctx context.Context, p *process, method, code string) (diag.List, error) {
 	tooSlow := errors.New("the source did not compile within a minute")
 	ctx, cancel := context.WithTimeoutCause(ctx, compileTimeout, tooSlow)
 	defer cancel()
-	var diagnostics protocol.Diagnostics
+	var diagnostics diag.List
 	err := p.peer.Call(ctx, method, protocol.Source{Code: code}, &diagnostics)
 	if errors.Is(err, tooSlow) {
 		p.kill(err)

@@ -12,6 +12,7 @@ import (
 	"loupe/core/agent"
 	"loupe/core/chat"
 	"loupe/core/tool"
+	"loupe/internal/diag"
 	"loupe/internal/project"
 	"loupe/internal/runner/protocol"
 )
@@ -30,7 +31,7 @@ type blueprint struct {
 	purpose     purpose
 	options     options
 	project     project.Project
-	diagnostics protocol.Diagnostics
+	diagnostics diag.List
 	// language is nil if the project could not be read.
 	language  language
 	model     chat.Model
@@ -55,7 +56,7 @@ func (e *Engine) read(r request, purpose purpose) *blueprint {
 		return b
 	}
 	if b.language = e.languageNamed(b.project.Source.Language); b.language == nil {
-		b.diagnostics.Add(protocol.Error, 0, `source.language must be "go" or "python", not %q.`, b.project.Source.Language)
+		b.diagnostics.Add(diag.Error, 0, `source.language must be "go" or "python", not %q.`, b.project.Source.Language)
 	}
 	b.model = modelOf(b.project.Model, r.Options)
 	return b

@@ -10,6 +10,7 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/tool"
+	"loupe/internal/diag"
 	"loupe/internal/project"
 	"loupe/internal/runner/protocol"
 	"loupe/tools/calculator"
@@ -46,7 +47,7 @@ func (b builtIn) Provide(ctx context.Context, scope tool.Scope) ([]tool.Tool, er
 }
 
 // providerOf stands for a name in agent.tools, with any options given to it.
-func providerOf(ref project.ToolRef, diagnostics *protocol.Diagnostics) tool.Provider {
+func providerOf(ref project.ToolRef, diagnostics *diag.List) tool.Provider {
 	if len(ref.Options) == 0 {
 		return tool.Name(ref.Toolkit)
 	}

@@ -11,6 +11,7 @@ import (
 	"loupe/core/agent"
 	"loupe/core/schema"
 	"loupe/core/tool"
+	"loupe/internal/diag"
 	"loupe/internal/jsonutil"
 	"loupe/internal/runner/protocol"
 )
@@ -18,8 +19,8 @@ import (
 // Description is what a project offers a model.
 type Description struct {
 	// Tools is the request's tools array, in Chat Completions form.
-	Tools       []json.RawMessage    `json:"tools"`
-	Diagnostics protocol.Diagnostics `json:"diagnostics"`
+	Tools       []json.RawMessage `json:"tools"`
+	Diagnostics diag.List         `json:"diagnostics"`
 	// Details also covers excluded tools and those of a team's members.
 	Details []ToolDetail `json:"details"`
 	// Script is absent unless the source names a prompt or a model.
@@ -74,8 +75,8 @@ func (b *blueprint) describe(ctx context.Context) Description {
 		b.build(call)
 		b.describeAgent(b.withToolkits(ctx), b.agent, "", &d)
 	}
-	d.Diagnostics = append(protocol.Diagnostics{}, b.diagnostics...)
-	slices.SortStableFunc(d.Diagnostics, func(a, b protocol.Diagnostic) int { return a.Line - b.Line })
+	d.Diagnostics = append(diag.List{}, b.diagnostics...)
+	slices.SortStableFunc(d.Diagnostics, func(a, b diag.Diagnostic) int { return a.Line - b.Line })
 	return d
 }
 
@@ -83,15 +84,15 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 	broken := b.diagnostics.Err() != nil
 	offers, warnings, err := a.Offers(ctx, agent.Input{})
 	if err != nil {
-		b.diagnostics.Add(protocol.Error, 0, "%v", err)
+		b.diagnostics.Add(diag.Error, 0, "%v", err)
 	}
 	if !broken { // or a tool that failed to build would also be reported as unknown
 		for _, warning := range warnings {
-			b.diagnostics.Add(protocol.Warning, 0, "%s", warning)
+			b.diagnostics.Add(diag.Warning, 0, "%s", warning)
 		}
 	}
 	if len(a.Assignments) > 0 && len(offers) > 0 {
-		b.diagnostics.Add(protocol.Hint, 0, "The members do the tasks, so only the tools that they name are offered.")
+		b.diagnostics.Add(diag.Hint, 0, "The members do the tasks, so only the tools that they name are offered.")
 		offers = nil
 	}
 	d.Details = slices.Grow(d.Details, len(offers))
@@ -99,9 +100,9 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 		t := offer.Tool
 		key := cmp.Or(b.renamed[t.Name], t.Name)
 		if offer.Fault != nil {
-			severity := protocol.Error
+			severity := diag.Error
 			if offer.Excluded {
-				severity = protocol.Warning
+				severity = diag.Warning
 			}
 			b.diagnostics.Add(severity, b.lines[key], "%v", offer.Fault)
 		}
@@ -122,11 +123,11 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 }
 
 // check returns the compiler's errors, which takes the language's runner.
-func (e *Engine) check(ctx context.Context, r request) (protocol.Diagnostics, error) {
+func (e *Engine) check(ctx context.Context, r request) (diag.List, error) {
 	b := e.read(r, describing)
 	if b.language == nil {
-		return protocol.Diagnostics{}, nil // describe has said all there is
+		return diag.List{}, nil // describe has said all there is
 	}
 	diagnostics, err := b.language.check(ctx, b.project.Source.Code)
-	return append(protocol.Diagnostics{}, diagnostics...), err
+	return append(diag.List{}, diagnostics...), err
 }

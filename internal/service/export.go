@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"loupe/internal/convert/goexport"
+	"loupe/internal/diag"
 	"loupe/internal/host"
-	"loupe/internal/runner/protocol"
 )
 
 // GoProgram is a project as a program on core/.
@@ -35,7 +35,7 @@ func (e *Engine) exportGo(ctx context.Context, r request) (*GoProgram, error) {
 		return nil, err
 	}
 	for _, diagnostic := range b.diagnostics {
-		if diagnostic.Severity == protocol.Warning {
+		if diagnostic.Severity == diag.Warning {
 			program.Notes = append(program.Notes, diagnostic.Message)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/tool"
+	"loupe/internal/diag"
 	"loupe/internal/project"
 	"loupe/internal/runner"
 	"loupe/internal/runner/protocol"
@@ -90,7 +91,7 @@ func (b *blueprint) factoriesOf(spec project.Agent) tool.List {
 		case key.knowledge:
 			providers = append(providers, workspaceKnowledge{"."}) // its tool is the same whatever the paths
 		default:
-			b.diagnostics.Add(protocol.Hint, 0, "%s chooses the tools when a run starts. The source's tools are shown here, and each turn's request shows its choice.", key.function)
+			b.diagnostics.Add(diag.Hint, 0, "%s chooses the tools when a run starts. The source's tools are shown here, and each turn's request shows its choice.", key.function)
 		}
 	}
 	return providers

@@ -8,6 +8,7 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/tool"
+	"loupe/internal/diag"
 	"loupe/internal/runner"
 	"loupe/internal/runner/protocol"
 	"loupe/internal/source/golang/gosource"
@@ -20,7 +21,7 @@ func (*golang) declare(_ context.Context, b *blueprint) protocol.RunCall {
 	return protocol.RunCall{Main: true, Declaration: gosource.Read(b.project.Source.Code)}
 }
 
-func (g *golang) check(ctx context.Context, code string) (protocol.Diagnostics, error) {
+func (g *golang) check(ctx context.Context, code string) (diag.List, error) {
 	return g.runners.Check(ctx, code)
 }
 

@@ -6,8 +6,8 @@ import (
 
 	"loupe/core/tool"
 	"loupe/internal/convert/importer"
+	"loupe/internal/diag"
 	"loupe/internal/project"
-	"loupe/internal/runner/protocol"
 )
 
 // Imported is what could be read of someone's tool definitions.
@@ -30,7 +30,7 @@ func (b *blueprint) declareImported() (entries []declaredEntry) {
 	for _, imported := range b.project.ImportedTools {
 		t, err := toolOfImported(imported)
 		if err != nil {
-			b.diagnostics.Add(protocol.Error, 0, "The imported tool %s: %v.", imported.Name, err)
+			b.diagnostics.Add(diag.Error, 0, "The imported tool %s: %v.", imported.Name, err)
 			continue
 		}
 		if b.registry[t.Name] == nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"loupe/core/agent"
+	"loupe/internal/diag"
 	"loupe/internal/runner/protocol"
 )
 
@@ -12,7 +13,7 @@ type language interface {
 	// declare says what the source offers. It reaches no network and changes no file.
 	declare(ctx context.Context, b *blueprint) protocol.RunCall
 	// check returns the errors that only a compiler finds.
-	check(ctx context.Context, code string) (protocol.Diagnostics, error)
+	check(ctx context.Context, code string) (diag.List, error)
 	// load builds b.agent, whose tools can run in the returned context until release is called.
 	load(ctx context.Context, b *blueprint) (_ context.Context, release func(), err error)
 	run(ctx context.Context, b *blueprint, emit func(agent.Event)) error

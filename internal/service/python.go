@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"loupe/core/agent"
+	"loupe/internal/diag"
 	"loupe/internal/runner"
 	"loupe/internal/runner/protocol"
 	"loupe/internal/source/script"
@@ -46,14 +47,14 @@ func (b *blueprint) topLevelLimit() time.Duration {
 func (p *python) declare(ctx context.Context, b *blueprint) protocol.RunCall {
 	call, err := p.runners.Declare(ctx, b.execution(), b.topLevelLimit())
 	if err != nil {
-		call.Declaration.Diagnostics.Add(protocol.Error, 0, "%v", err)
+		call.Declaration.Diagnostics.Add(diag.Error, 0, "%v", err)
 	}
 	call.Main = true
 	return call
 }
 
 // check has nothing to add, since declare has executed the script.
-func (*python) check(context.Context, string) (protocol.Diagnostics, error) { return nil, nil }
+func (*python) check(context.Context, string) (diag.List, error) { return nil, nil }
 
 func (p *python) load(ctx context.Context, b *blueprint) (context.Context, func(), error) {
 	b.factories = &factories{}
@@ -135,7 +136,7 @@ func (b *blueprint) scriptRequest(ctx context.Context) script.Request {
 }
 
 // cast builds the agent of one run call, on a copy of the blueprint.
-func (b *blueprint) cast(call protocol.RunCall, first bool) (*agent.Agent, agent.Input, protocol.Diagnostics) {
+func (b *blueprint) cast(call protocol.RunCall, first bool) (*agent.Agent, agent.Input, diag.List) {
 	own := *b
 	own.diagnostics = nil
 	own.build(call)
@@ -148,7 +149,7 @@ func (b *blueprint) cast(call protocol.RunCall, first bool) (*agent.Agent, agent
 	}
 	in := own.input(call)
 	if err := needPrompt(in); err != nil {
-		own.diagnostics.Add(protocol.Error, 0, "%v", err)
+		own.diagnostics.Add(diag.Error, 0, "%v", err)
 	}
 	return own.agent, in, own.diagnostics
 }

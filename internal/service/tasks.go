@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"loupe/core/agent"
+	"loupe/internal/diag"
 	"loupe/internal/project"
-	"loupe/internal/runner/protocol"
 )
 
 // assignments gives each task to the member that it names.
@@ -20,11 +20,11 @@ func (b *blueprint) assignments(tasks []project.Task, members []*agent.Agent) []
 			}
 		}
 		if assignment.Member == nil {
-			b.diagnostics.Add(protocol.Error, 0, "Task %d is for %q, who is not a member of the team.", i+1, task.Member)
+			b.diagnostics.Add(diag.Error, 0, "Task %d is for %q, who is not a member of the team.", i+1, task.Member)
 		}
 		for _, name := range task.Context {
 			if !slices.Contains(earlier, name) {
-				b.diagnostics.Add(protocol.Error, 0, "The context of task %d names %q, which is not an earlier task.", i+1, name)
+				b.diagnostics.Add(diag.Error, 0, "The context of task %d names %q, which is not an earlier task.", i+1, name)
 			}
 		}
 		all, earlier = append(all, assignment), append(earlier, task.Name)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"loupe/core/tool"
+	"loupe/internal/diag"
 	"loupe/internal/host"
 	"loupe/internal/project"
 	"loupe/internal/runner"
@@ -26,7 +27,7 @@ type declaredEntry struct {
 // declare builds the source's tools, and registers them and their toolkits by name.
 func (b *blueprint) declare(declaration protocol.Declaration) (entries []declaredEntry) {
 	if count := len(declaration.Tools); count > maxDeclaredTools {
-		b.diagnostics.Add(protocol.Error, 0, "The source has %d tools, and an agent's limit is 512.", count)
+		b.diagnostics.Add(diag.Error, 0, "The source has %d tools, and an agent's limit is 512.", count)
 		return nil
 	}
 	var revision string // only the cache of results reads it
@@ -53,7 +54,7 @@ func (b *blueprint) declare(declaration protocol.Declaration) (entries []declare
 		b.checkOptions(declared)
 		function, err := declared.Signature.Build()
 		if err != nil {
-			b.diagnostics.AddProblems(err)
+			b.diagnostics.AddErr(diag.Error, 0, err)
 			continue
 		}
 		t := tool.Tool{
@@ -82,7 +83,7 @@ func (b *blueprint) declare(declaration protocol.Declaration) (entries []declare
 
 // checkOptions reports, at the tool's line, an option that is unknown or of the wrong type.
 func (b *blueprint) checkOptions(declared protocol.DeclaredTool) {
-	var faults protocol.Diagnostics
+	var faults diag.List
 	if declared.Options != nil {
 		project.Decode(declared.Options, &project.ToolOptions{}, declared.Signature.Name, &faults)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/chat"
+	"loupe/internal/diag"
 	"loupe/internal/project"
 	"loupe/internal/runner/protocol"
 )
@@ -34,7 +35,7 @@ var spelled = map[reflect.Type]string{
 	reflect.TypeFor[agent.PauseKind]():   `"confirmation" | "user_input" | "external_execution" | "stdin" | "step"`,
 	reflect.TypeFor[chat.MediaKind]():    `"image" | "audio" | "video" | "file"`,
 	reflect.TypeFor[chat.Role]():         `"user" | "assistant" | "tool"`,
-	reflect.TypeFor[protocol.Severity](): `"error" | "warning" | "hint"`,
+	reflect.TypeFor[diag.Severity]():     `"error" | "warning" | "hint"`,
 	reflect.TypeFor[project.Strings]():   "string | string[]",
 	reflect.TypeFor[project.Overrides](): "Partial<ToolOptions>",
 	reflect.TypeFor[[]project.ToolRef](): "(string | ToolRef)[]",

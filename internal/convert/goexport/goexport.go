@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"loupe/core/openai"
+	"loupe/internal/diag"
 	"loupe/internal/project"
 	"loupe/internal/runner/protocol"
 	"loupe/internal/source/golang/gosource"
@@ -55,7 +56,7 @@ type exporter struct {
 	project     project.Project
 	declaration protocol.Declaration
 	source      *source
-	diagnostics protocol.Diagnostics
+	diagnostics diag.List
 	notes       []string
 
 	// functions are the declarations so far, and taken their names.
@@ -100,7 +101,7 @@ func (e *exporter) note(format string, args ...any) {
 }
 
 func (e *exporter) fail(format string, args ...any) {
-	e.diagnostics.Add(protocol.Error, 0, "The source cannot be exported: %s.", fmt.Sprintf(format, args...))
+	e.diagnostics.Add(diag.Error, 0, "The source cannot be exported: %s.", fmt.Sprintf(format, args...))
 }
 
 func (e *exporter) noteWhatStays(session Session) {

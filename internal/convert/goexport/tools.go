@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/tool"
+	"loupe/internal/diag"
 	"loupe/internal/project"
 	"loupe/internal/runner/protocol"
 )
@@ -62,7 +63,7 @@ func (e *exporter) writeOwnTools() {
 
 func (e *exporter) writeTool(declared protocol.DeclaredTool) ownProvider {
 	function, err := declared.Signature.Build()
-	e.diagnostics.AddProblems(err)
+	e.diagnostics.AddErr(diag.Error, 0, err)
 	comment := fmt.Sprintf("offers %s. Compiled code cannot read comments, so its description and schema are written out: keep them in step.", declared.Function)
 	name, b := e.function(identifier(function.Name, "Tool"), comment, "() tool.Tool")
 	arguments := []string{quote(function.Name), `""`, sourceMark + declared.Function}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"loupe/core/agent"
+	"loupe/internal/diag"
 	"loupe/internal/runner"
 	"loupe/internal/runner/protocol"
 )
@@ -32,7 +33,7 @@ type Request struct {
 	// Context carries the request's host, and cancels the session.
 	Context context.Context
 	// Cast builds the agent of a run call. The first call's input is the project's to change.
-	Cast func(call protocol.RunCall, first bool) (*agent.Agent, agent.Input, protocol.Diagnostics)
+	Cast func(call protocol.RunCall, first bool) (*agent.Agent, agent.Input, diag.List)
 	// History is the conversation before the script. Only the first request's counts.
 	History agent.Log
 	// Limit is how long the script may work between two waits.

@@ -11,6 +11,7 @@ import (
 	"loupe/core/agent"
 	"loupe/core/chat"
 	"loupe/core/tool"
+	"loupe/internal/diag"
 	"loupe/internal/runner"
 	"loupe/internal/runner/protocol"
 )
@@ -53,7 +54,7 @@ func (c *stage) request(t *testing.T) Request {
 		Name: "pay", Options: tool.Options{RequiresConfirmation: true},
 		Run: func(context.Context, *tool.Call) (any, error) { c.payments++; return "paid", nil },
 	}
-	cast := func(call protocol.RunCall, _ bool) (*agent.Agent, agent.Input, protocol.Diagnostics) {
+	cast := func(call protocol.RunCall, _ bool) (*agent.Agent, agent.Input, diag.List) {
 		return &agent.Agent{Model: payer{}, Tools: tool.List{pay}}, agent.Input{Prompt: call.Prompt}, nil
 	}
 	return Request{Context: t.Context(), Cast: cast, Limit: time.Hour}

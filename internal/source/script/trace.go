@@ -11,7 +11,7 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/chat"
-	"loupe/internal/runner/protocol"
+	"loupe/internal/diag"
 )
 
 // trace puts the events of a script and its runs in the shape of one run. Adding
@@ -121,13 +121,13 @@ func (t *trace) own(event agent.Event) {
 func (t *trace) notice(message string) { t.own(&agent.Notice{Message: message}) }
 
 // warn adds a notice for each warning that is new.
-func (t *trace) warn(diagnostics protocol.Diagnostics) {
+func (t *trace) warn(diagnostics diag.List) {
 	for _, diagnostic := range diagnostics {
 		t.mu.Lock()
 		known := t.warned[diagnostic.Message]
 		t.warned[diagnostic.Message] = true
 		t.mu.Unlock()
-		if !known && diagnostic.Severity == protocol.Warning {
+		if !known && diagnostic.Severity == diag.Warning {
 			t.notice(diagnostic.Message)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"loupe/core/tool"
+	"loupe/internal/diag"
 	"loupe/internal/runner/protocol"
 	"loupe/tools/mcp"
 )
@@ -18,7 +19,7 @@ import (
 type instance struct {
 	protocol.Toolkit
 	server      *Server
-	diagnostics protocol.Diagnostics
+	diagnostics diag.List
 	// workspace is nil for a toolkit that uses no files.
 	workspace *workspace
 	provider  tool.Provider
@@ -57,7 +58,7 @@ func (i *instance) key(name string) string { return strings.TrimSpace(i.Secrets[
 // lacks warns of a missing setting. The toolkit is offered all the same, and a call names the setting again.
 func (i *instance) lacks(missing bool, what string) {
 	if missing {
-		i.diagnostics.Add(protocol.Warning, 0, "%s needs %s.", i.Name, what)
+		i.diagnostics.Add(diag.Warning, 0, "%s needs %s.", i.Name, what)
 	}
 }
 
@@ -127,7 +128,7 @@ func (i *instance) encodedOptions() []byte {
 		switch {
 		case string(value) == "null": // a script's None
 		case slices.ContainsFunc(serviceKeys, func(key protocol.ServiceKey) bool { return key.Name == name }):
-			i.diagnostics.Add(protocol.Warning, 0, "%s.%s is ignored, since a project holds no secret. Supply it as a service key.", i.Name, name)
+			i.diagnostics.Add(diag.Warning, 0, "%s.%s is ignored, since a project holds no secret. Supply it as a service key.", i.Name, name)
 		default:
 			public[name] = value
 		}

@@ -444,11 +444,17 @@ export interface ToolOptions {
   dynamic_schema: string;
 }
 
+export interface Respelling {
+  from: string;
+  to: string;
+}
+
 export interface Diagnostic {
   severity: "error" | "warning" | "hint";
   message: string;
   line?: number;
   column?: number;
+  fix?: Respelling;
 }
 
 export interface ToolControls {

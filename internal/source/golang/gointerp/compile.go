@@ -11,6 +11,7 @@ import (
 
 	"github.com/goplus/ixgo"
 
+	"loupe/internal/diag"
 	"loupe/internal/runner/protocol"
 	"loupe/internal/source/golang/gosource"
 )
@@ -26,12 +27,12 @@ func newContext() *ixgo.Context {
 }
 
 // check type-checks the source itself, because the interpreter stops at the first error.
-func (s *Server) check(source protocol.Source) (protocol.Diagnostics, error) {
+func (s *Server) check(source protocol.Source) (diag.List, error) {
 	_, diagnostics := s.typeCheck(source.Code)
 	return diagnostics, nil
 }
 
-func (s *Server) typeCheck(code string) (*ast.File, protocol.Diagnostics) {
+func (s *Server) typeCheck(code string) (*ast.File, diag.List) {
 	file, diagnostics := gosource.Parse(s.ixgo.FileSet, code)
 	if file == nil {
 		return nil, diagnostics
@@ -40,7 +41,7 @@ func (s *Server) typeCheck(code string) (*ast.File, protocol.Diagnostics) {
 		fault, _ := errors.AsType[types.Error](err)
 		at := s.ixgo.FileSet.Position(fault.Pos)
 		if len(diagnostics) < maxDiagnostics {
-			diagnostics = append(diagnostics, protocol.Diagnostic{Severity: protocol.Error, Message: explain(fault.Msg), Line: at.Line, Column: at.Column})
+			diagnostics = append(diagnostics, diag.Diagnostic{Severity: diag.Error, Message: explain(fault.Msg), Line: at.Line, Column: at.Column})
 		}
 	}}
 	_, _ = config.Check(file.Name.Name, s.ixgo.FileSet, []*ast.File{file}, nil) // each error has gone to config.Error
@@ -62,7 +63,7 @@ func explain(message string) string {
 	return message
 }
 
-func (s *Server) compile(source protocol.Source) (diagnostics protocol.Diagnostics, err error) {
+func (s *Server) compile(source protocol.Source) (diagnostics diag.List, err error) {
 	file, diagnostics := s.typeCheck(source.Code)
 	if diagnostics != nil {
 		return diagnostics, nil

@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
+	"loupe/internal/diag"
 	"loupe/internal/jsonutil"
 	"loupe/internal/project"
-	"loupe/internal/runner/protocol"
 )
 
 const directivePrefix = "//loupe:"
@@ -119,7 +119,7 @@ func (r *reader) readLooseDirectives() {
 			case spacedDirective.MatchString(comment.Text):
 				r.fail(comment, "a directive has no space after the slashes: write //loupe:…")
 			case strings.HasPrefix(comment.Text, directivePrefix) && !slices.Contains(r.claimed, comment):
-				r.Diagnostics.Add(protocol.Warning, r.line(comment),
+				r.Diagnostics.Add(diag.Warning, r.line(comment),
 					"This directive does nothing. Put //loupe:tool directly above an exported function, //loupe:toolkit above a variable, or //loupe:agent anywhere.")
 			}
 		}

@@ -9,7 +9,7 @@ import (
 	"go/token"
 	"strings"
 
-	"loupe/internal/runner/protocol"
+	"loupe/internal/diag"
 )
 
 // FileName is what the source is called in positions.
@@ -17,11 +17,11 @@ const FileName = "tools.go"
 
 // Parse parses a source whose package clause may be left out. Positions are
 // those of the text as given. The file is nil if there are diagnostics.
-func Parse(files *token.FileSet, code string) (*ast.File, protocol.Diagnostics) {
+func Parse(files *token.FileSet, code string) (*ast.File, diag.List) {
 	code = strings.TrimPrefix(code, "\uFEFF")
 	first, tooDeepAt := survey(code)
 	if tooDeepAt > 0 {
-		return nil, protocol.Diagnostics{{Severity: protocol.Error, Message: "the source is nested deeper than can be read", Line: tooDeepAt}}
+		return nil, diag.List{{Severity: diag.Error, Message: "the source is nested deeper than can be read", Line: tooDeepAt}}
 	}
 	if first != token.PACKAGE {
 		code = "package tools\n\n//line " + FileName + ":1:1\n" + code
@@ -33,7 +33,7 @@ func Parse(files *token.FileSet, code string) (*ast.File, protocol.Diagnostics) 
 		if strings.Contains(message, "U+00A0") {
 			message += ": a no-break space, as web pages use; replace it with an ordinary one"
 		}
-		return nil, protocol.Diagnostics{{Severity: protocol.Error, Message: message, Line: at.Line, Column: at.Column}}
+		return nil, diag.List{{Severity: diag.Error, Message: message, Line: at.Line, Column: at.Column}}
 	}
 	return file, nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"loupe/core/schema"
 	"loupe/core/tool"
+	"loupe/internal/diag"
 	"loupe/internal/project"
 	"loupe/internal/runner/protocol"
 )
@@ -64,7 +65,7 @@ type reader struct {
 func (r *reader) line(node ast.Node) int { return r.files.Position(node.Pos()).Line }
 
 func (r *reader) fail(node ast.Node, format string, args ...any) {
-	r.Diagnostics.Add(protocol.Error, r.line(node), format, args...)
+	r.Diagnostics.Add(diag.Error, r.line(node), format, args...)
 }
 
 func (r *reader) index() {
@@ -118,7 +119,7 @@ func (r *reader) readTool(decl *ast.FuncDecl, function, toolkit string) {
 	}
 	var err error
 	declared.Signature, err = goFunc.Signature()
-	if r.Diagnostics.AddProblems(err); r.Diagnostics[faults:].Err() == nil && !r.tooDeep {
+	if r.Diagnostics.AddErr(diag.Error, 0, err); r.Diagnostics[faults:].Err() == nil && !r.tooDeep {
 		r.Tools = append(r.Tools, declared)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"loupe/internal/runner/protocol"
+	"loupe/internal/diag"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -20,7 +20,7 @@ func summary(code string) string {
 	var lines []string
 	for _, declared := range declaration.Tools {
 		function, err := declared.Signature.Build()
-		if declaration.Diagnostics.AddProblems(err); err == nil {
+		if declaration.Diagnostics.AddErr(diag.Error, 0, err); err == nil {
 			lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %q %s %s", function.Name, function.Description, function.Parameters, declared.Options)))
 		}
 	}
@@ -128,7 +128,7 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 		for _, diagnostic := range declaration.Diagnostics {
-			if diagnostic.Severity == protocol.Error && diagnostic.Message == "" {
+			if diagnostic.Severity == diag.Error && diagnostic.Message == "" {
 				t.Error("an error has no message")
 			}
 		}
