@@ -6,15 +6,16 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 )
 
-var client = &http.Client{CheckRedirect: checkRedirect}
-
 // Default sends a request with net/http. A redirect to another origin is
-// followed without the request's headers, any of which may be a key.
+// followed without the request's headers, any of which may be a key. One that
+// would send the body there is not followed, and is the response.
 func Default(ctx context.Context, request Request) (*Response, error) {
 	outgoing, err := http.NewRequestWithContext(ctx, request.Method, request.URL, bytes.NewReader(request.Body))
 	if err != nil {
@@ -23,6 +24,7 @@ func Default(ctx context.Context, request Request) (*Response, error) {
 	for name, value := range request.Header {
 		outgoing.Header.Set(name, value)
 	}
+	client := http.Client{CheckRedirect: request.checkRedirect}
 	incoming, err := client.Do(outgoing) //nolint:bodyclose // the caller closes it
 	if err != nil {
 		return nil, withoutURL(err)
@@ -34,18 +36,19 @@ func Default(ctx context.Context, request Request) (*Response, error) {
 	return response, nil
 }
 
-func checkRedirect(next *http.Request, via []*http.Request) error {
-	if len(via) >= 10 {
+func (r Request) checkRedirect(next *http.Request, via []*http.Request) error {
+	leftOrigin := slices.ContainsFunc(via, func(earlier *http.Request) bool {
+		return earlier.URL.Scheme != next.URL.Scheme || earlier.URL.Host != next.URL.Host
+	})
+	switch {
+	case r.NoRedirect, leftOrigin && next.Body != nil && next.Body != http.NoBody:
+		return http.ErrUseLastResponse
+	case len(via) >= 10:
 		return errors.New("stopped after 10 redirects")
-	}
-	for _, earlier := range via {
-		if earlier.URL.Scheme != next.URL.Scheme || earlier.URL.Host != next.URL.Host {
-			for name := range next.Header {
-				if name != "Accept" && name != "Content-Type" && name != "User-Agent" {
-					delete(next.Header, name)
-				}
-			}
-		}
+	case leftOrigin:
+		maps.DeleteFunc(next.Header, func(name string, _ []string) bool {
+			return name != "Accept" && name != "Content-Type" && name != "User-Agent"
+		})
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-func TestKeysFollowRedirectsOnlyWithinTheOrigin(t *testing.T) {
+func TestKeysAndBodiesFollowRedirectsOnlyWithinTheOrigin(t *testing.T) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -28,14 +28,25 @@ func TestKeysFollowRedirectsOnlyWithinTheOrigin(t *testing.T) {
 	defer home.Close()
 	defer away.Close()
 
-	for to, want := range map[string]string{home.URL: "POST hello key=k", away.URL: "POST hello key="} {
-		response, err := Default(t.Context(), Request{"POST", home.URL + "/move?to=" + to + "/echo", map[string]string{"api-key": "k"}, []byte("hello")})
+	for _, c := range []struct {
+		to      string
+		request Request
+		want    string
+	}{
+		{home.URL, Request{Method: "POST", Body: []byte("hello")}, "418 a, b POST hello key=k"},
+		{away.URL, Request{Method: "GET"}, "418 a, b GET  key="},
+		{away.URL, Request{Method: "POST", Body: []byte("hello")}, "307  "},
+		{home.URL, Request{Method: "POST", NoRedirect: true}, "307  "},
+	} {
+		c.request.URL, c.request.Header = home.URL+"/move?to="+c.to+"/echo", map[string]string{"api-key": "k"}
+		response, err := Default(t.Context(), c.request)
 		if err != nil {
 			t.Fatal(err)
 		}
 		body, _ := io.ReadAll(response.Body)
-		if response.Body.Close(); string(body) != want || response.Status != http.StatusTeapot || response.Header["x-list"] != "a, b" {
-			t.Errorf("got %q and %+v, want %q", body, response, want)
+		response.Body.Close()
+		if got := fmt.Sprintf("%d %s %s", response.Status, response.Header["x-list"], body); got != c.want {
+			t.Errorf("%+v: got %q, want %q", c.request, got, c.want)
 		}
 	}
 }

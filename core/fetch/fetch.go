@@ -14,6 +14,8 @@ type Request struct {
 	URL    string
 	Header map[string]string
 	Body   []byte
+	// NoRedirect asks for a redirect to be returned as the response, not followed.
+	NoRedirect bool
 }
 
 // Response is an HTTP response. Header names are in lower case. The caller closes Body.

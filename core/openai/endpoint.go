@@ -1,11 +1,13 @@
 package openai
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"hash/fnv"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,7 +16,12 @@ import (
 type endpoint struct {
 	url url.URL
 	key string
+	// login is the user name and password that the base URL held, in base64.
+	login string
 }
+
+// keyShape finds the keys of well-known services, and a query whose "?" was mistyped.
+var keyShape = regexp.MustCompile(`(?i)\b(sk-|gsk_|xai-|hf_|AIza)[\w-]{20,}|(key|token)=[^/]+`)
 
 // parseEndpoint never quotes the URL in an error, because it may hold a key.
 func parseEndpoint(base, key string) (endpoint, error) {
@@ -32,8 +39,8 @@ func parseEndpoint(base, key string) (endpoint, error) {
 		return endpoint{}, errors.New("the base URL is not a URL; it should look like https://host/v1")
 	case parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "":
 		return endpoint{}, errors.New("the base URL must start with http:// or https:// and a host")
-	case parsed.User != nil:
-		return endpoint{}, errors.New("the base URL holds a user name or password; give it as the key or a header instead")
+	case !strings.Contains(parsed.Host, ".") && keyShape.MatchString(parsed.Host):
+		return endpoint{}, errors.New("the base URL looks like a key; it should look like https://host/v1")
 	}
 	parsed.Host, parsed.Fragment = strings.ToLower(parsed.Host), ""
 	if schemeless && isLocal(parsed.Hostname()) {
@@ -41,6 +48,13 @@ func parseEndpoint(base, key string) (endpoint, error) {
 	}
 	e := endpoint{url: *parsed, key: strings.TrimPrefix(strings.TrimSpace(key), "Bearer ")}
 	e.url.Path, e.url.RawPath = e.basePath(parsed.Path), e.basePath(parsed.EscapedPath())
+	if user := parsed.User; user.String() != "" {
+		if e.headers()["authorization"] != "" {
+			return endpoint{}, errors.New("the key and the base URL's user name would both go in the Authorization header; leave out one")
+		}
+		password, _ := user.Password()
+		e.login = base64.StdEncoding.EncodeToString([]byte(user.Username() + ":" + password))
+	}
 	return e, nil
 }
 
@@ -73,30 +87,44 @@ func (e endpoint) basePath(path string) string {
 }
 
 func (e endpoint) address(route string) string {
-	e.url.Path, e.url.RawPath = e.url.Path+route, e.url.RawPath+route
+	e.url.User, e.url.Path, e.url.RawPath = nil, e.url.Path+route, e.url.RawPath+route
 	return e.url.String()
 }
 
-// public is the address without the key, and without query values that might be keys.
+// public is the address without anything that might be a key.
 func (e endpoint) public(route string) string {
-	version := e.url.Query().Get("api-version")
-	if e.url.RawQuery = ""; version != "" {
-		e.url.RawQuery = "api-version=" + url.QueryEscape(version)
-	}
+	e.url.RawQuery, _ = splitQuery(e.url.RawQuery)
 	if mayBeSecret(e.key) {
 		e.url.Path = strings.ReplaceAll(e.url.Path, e.key, "KEY")
 	}
+	e.url.Path = keyShape.ReplaceAllString(e.url.Path, "KEY")
 	return e.address(route)
 }
 
+// secrets are the parts of the base URL that public leaves out.
 func (e endpoint) secrets() []string {
-	var values []string
-	for name, given := range e.url.Query() {
-		if name != "api-version" {
-			values = append(values, given...)
+	_, values := splitQuery(e.url.RawQuery)
+	password, _ := e.url.User.Password()
+	return slices.Concat(values, keyShape.FindAllString(e.url.Path, -1), []string{e.url.User.Username(), password, e.login})
+}
+
+// splitQuery parts Azure's version from the other values, each as it was typed
+// and as a server may decode it. url.ParseQuery would skip the malformed ones.
+func splitQuery(query string) (version string, values []string) {
+	for part := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == ';' || r == '?' }) {
+		name, value, _ := strings.Cut(part, "=")
+		if name == "api-version" {
+			version = part
+			continue
 		}
+		if strings.Trim(value, "=") == "" { // a key with no name, perhaps padded
+			value = part
+		}
+		asForm, _ := url.QueryUnescape(value)
+		asPath, _ := url.PathUnescape(value)
+		values = append(values, value, asForm, asPath)
 	}
-	return values
+	return version, values
 }
 
 func (e endpoint) isOpenAI() bool    { return e.url.Hostname() == "api.openai.com" }
@@ -118,6 +146,9 @@ func (e endpoint) isAzure() bool {
 // fail the preflight.
 func (e endpoint) headers() map[string]string {
 	headers := map[string]string{}
+	if e.login != "" {
+		headers["authorization"] = "Basic " + e.login
+	}
 	switch {
 	case e.key == "":
 	case e.isAzure():

@@ -2,7 +2,10 @@ package openai
 
 import (
 	"context"
+	"encoding/base64"
 	"fmt"
+	"io"
+	"net/url"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -67,6 +70,28 @@ func TestSecretsAreNeverReported(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAKeyInTheBaseURLIsSentButNeverReported(t *testing.T) {
+	const key = "planted0123456789planted"
+	for _, base := range []string{
+		"h.test/v1?api_key=" + key, "h.test/v1?key=" + key + "+0123/456==", "h.test/v1?key=" + key + "%2f%zz", "h.test/v1?a=1;key=" + key,
+		"h.test/v1?" + key + "==", "h.test/v1?api-version=1?key=" + key, "h.test/v1&key=" + key, "h.test/sk-" + key + "/v1",
+		"https://me:" + key + "@h.test/v1", key + "@h.test/v1",
+	} {
+		var seen string
+		// This endpoint repeats all that it is sent, as it came and decoded.
+		client := &Client{BaseURL: base, Fetch: func(_ context.Context, request fetch.Request) (*fetch.Response, error) {
+			login, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(request.Header["authorization"], "Basic "))
+			decoded, _ := url.QueryUnescape(request.URL)
+			seen = fmt.Sprintln(request.URL, decoded, request.Header, string(login))
+			return &fetch.Response{Status: 404, Body: io.NopCloser(strings.NewReader(seen))}, nil
+		}}
+		got := complete(t.Context(), client, testRequest())
+		if reported := fmt.Sprint(got.err, got.Raw, client.Info()); !strings.Contains(seen, key) || strings.Contains(reported, "planted") || strings.Contains(reported, "bGFud") {
+			t.Errorf("%s: sent %s, and reported %s", base, seen, reported)
+		}
+	}
 }
 
 func TestAPlaceholderKeyDoesNotGarbleErrors(t *testing.T) {

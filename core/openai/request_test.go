@@ -51,7 +51,8 @@ func TestBadSettingsAreNamedBeforeAnyRequest(t *testing.T) {
 		"no base URL":           func(c *Client, _ *chat.Request) { c.BaseURL = " " },
 		"not a URL":             func(c *Client, _ *chat.Request) { c.BaseURL = "https://h.test:" + testKey },
 		"must start with":       func(c *Client, _ *chat.Request) { c.BaseURL = "ftp://h.test" },
-		"user name or password": func(c *Client, _ *chat.Request) { c.BaseURL = "https://me:pw@h.test" },
+		"leave out one":         func(c *Client, _ *chat.Request) { c.BaseURL, c.APIKey = "https://me:pw@h.test", testKey },
+		"looks like a key":      func(c *Client, _ *chat.Request) { c.BaseURL = "sk-test0123456789abcdefghij" },
 		`"chat" or "responses"`: func(c *Client, _ *chat.Request) { c.API = "messages" },
 		"paste it again":        func(c *Client, _ *chat.Request) { c.APIKey = testKey + "…" },
 		"name of a header":      func(c *Client, _ *chat.Request) { c.Headers = map[string]string{"X-Key: " + testKey: ""} },
@@ -80,6 +81,7 @@ func TestOnlyTheNeededHeadersAreSent(t *testing.T) {
 		custom, want map[string]string
 	}{
 		{testBase, "", nil, map[string]string{}},
+		{"https://me:p%40ss@h.test/v1", "", nil, map[string]string{"authorization": "Basic bWU6cEBzcw=="}},
 		{testBase, " Bearer " + testKey + "\n", nil, map[string]string{"authorization": bearer}},
 		{testBase, testKey, map[string]string{"Authorization": "Basic eA=="}, map[string]string{"authorization": "Basic eA=="}},
 		{"https://r.openai.azure.com/openai/v1", testKey, nil, map[string]string{"api-key": testKey}},

@@ -60,7 +60,7 @@ func (c *Client) send(ctx context.Context, to endpoint, route string, body []byt
 	if do == nil {
 		do = fetch.Default
 	}
-	response, err := do(t.ctx, request)
+	response, err := withinOrigin(t.ctx, do, request)
 	t.watchdog.Stop()
 	if err == nil {
 		t.Response = response
@@ -69,6 +69,9 @@ func (c *Client) send(ctx context.Context, to endpoint, route string, body []byt
 	defer t.cancel(nil)
 	if t.ctx.Err() != nil {
 		return nil, context.Cause(t.ctx)
+	}
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		return nil, refusal
 	}
 	cause := strings.ReplaceAll(err.Error(), request.URL, to.public(route))
 	return nil, &Error{Unreachable: true, Message: fmt.Sprintf("could not reach %s: %s", to.public(route), cause)}

@@ -24,6 +24,7 @@ const (
 	NoCall       Cause = "no_call"
 	Unreachable  Cause = "unreachable"
 	BadKey       Cause = "bad_key"
+	Redirect     Cause = "redirect"
 	WrongPath    Cause = "wrong_path"
 	WrongAPI     Cause = "wrong_api"
 	UnknownModel Cause = "unknown_model"
@@ -80,6 +81,9 @@ func probe(ctx context.Context, r request) (*Probe, error) {
 func (found *Probe) explain(ctx context.Context, failure *openai.Error, model project.Model, o options) Cause {
 	if refusesKey(failure) {
 		return BadKey
+	}
+	if failure.Status/100 == 3 {
+		return Redirect
 	}
 	client := clientOf(&model, model.ID, o)
 	models, err := client.Models(ctx)

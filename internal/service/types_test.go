@@ -29,7 +29,7 @@ var events = []agent.Event{
 var spelled = map[reflect.Type]string{
 	reflect.TypeFor[json.RawMessage]():   "unknown",
 	reflect.TypeFor[[]byte]():            "string",
-	reflect.TypeFor[Cause]():             `"ok" | "no_call" | "unreachable" | "bad_key" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other"`,
+	reflect.TypeFor[Cause]():             `"ok" | "no_call" | "unreachable" | "bad_key" | "redirect" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other"`,
 	reflect.TypeFor[project.Recording](): "RunEvent[]",
 	reflect.TypeFor[agent.Log]():         "RunEvent[]",
 	reflect.TypeFor[agent.PauseKind]():   `"confirmation" | "user_input" | "external_execution" | "stdin" | "step"`,

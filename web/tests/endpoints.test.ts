@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { serveMCP } from "./support/mcp";
 import { expect, playgroundOf, test } from "./support/playground";
-import { calls, chunk, hangsAfter, listen, raw, says } from "./support/servers";
+import { CORS, calls, chunk, hangsAfter, listen, raw, says } from "./support/servers";
 
 const refusal = (status, message) => raw(status, JSON.stringify({ error: { message } }));
 const listing = raw(200, '{"data":[{"id":"test-model"},{"id":"big-model"}]}');
@@ -134,6 +134,49 @@ test("a key and headers stay with their origin, and are stored only when asked",
   await expect(app.field("API key")).toHaveValue("");
 });
 
+test("a redirect is followed within the origin, and takes nothing private to another", async ({ api, endpoint }) => {
+  const seen = [];
+  const away = await listen(async (request, response) => {
+    seen.push(request.url, request.headers, String(await request.toArray()));
+    response.writeHead(200, CORS).end();
+  });
+  const options = { apiKey: "planted-key", headers: { "api-key": "planted-header" } };
+  const at = (path) => ({
+    version: 1,
+    model: { base_url: `${endpoint.origin}/${path}?key=planted-query`, id: "m" },
+    prompt: "planted prompt",
+  });
+  const move = (from, to) => {
+    for (const query of ["", "?key=planted-query"])
+      for (const route of ["/chat/completions", "/models"])
+        endpoint.routes[from + route + query] = raw(307, "", { location: to + route + query });
+  };
+  move("/old", "/new");
+  move("/away", away.origin);
+  move("/planted-path-0123456789", `${away.origin}/planted-path-0123456789`);
+  endpoint.routes["/new/chat/completions?key=planted-query"] = says("Moved.");
+
+  endpoint.script();
+  expect((await api.run(at("old"), options)).at(-1).content).toBe("Moved.");
+  expect(endpoint.otherRequests.at(-1)).toMatchObject({
+    headers: { authorization: "Bearer planted-key", "api-key": "planted-header" },
+    body: expect.stringContaining("planted prompt"),
+  });
+
+  expect((await api.run(at("away"), options)).at(-1).message).toContain(`set the base URL to ${away.origin}/chat`);
+  expect((await api.run(at("planted-path-0123456789"), options)).at(-1).message).toContain("the endpoint redirects");
+  const [listed, found] = await api.page.evaluate(
+    async (args) => {
+      const loupe = await window.loupe;
+      return [await loupe.models(...args).catch(String), await loupe.diagnose(...args)];
+    },
+    [at("away"), options],
+  );
+  away.close();
+  expect([listed, found.cause]).toEqual([expect.stringContaining("another origin"), "redirect"]);
+  expect(JSON.stringify(seen)).not.toContain("planted");
+});
+
 function responsesStream(...output) {
   const event = (type, fields) => `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
   const items = output.flatMap((item, output_index) => [
@@ -199,6 +242,8 @@ test("through the relay, the model, a tool and MCP reach servers that send no CO
     seen.push(request.url);
     const bare = { writeHead: (status) => response.writeHead(status) };
     if (request.url === "/moved") return response.writeHead(302, { location: "/data" }).end();
+    if (request.url.startsWith("/away/"))
+      return response.writeHead(302, { location: `${mcp.origin}${request.url}` }).end();
     if (request.url === "/data") return response.end("relayed data");
     (seen.length === 1 ? calls(["get", { url: `${closed.origin}/moved` }]) : says("All through."))(bare);
   });
@@ -235,6 +280,12 @@ func Get(url string) (string, error) {
       return loupe.call(project, "tide_table", { city: "Skagen" }, { relay: true, allowOrigins: [origin] });
     }, mcp.origin);
     expect(called.result).toBe("High water in Skagen");
+
+    const listed = await page.evaluate(async (base_url) => {
+      const loupe = await (await import("./loupe.js")).start();
+      return loupe.models({ version: 1, model: { base_url, id: "m" } }, { relay: true }).catch(String);
+    }, `${closed.origin}/away?key=planted-query`);
+    expect(listed).toContain("redirects to another origin");
 
     // The relay refuses a loopback host that it was not given, and the browser goes there itself.
     endpoint.script(weather);

@@ -38,6 +38,11 @@ function advice({ cause, models, base_url }: Probe, model: Model, preset?: Prese
         summary: "The endpoint refused the key.",
         fix: "Enter a key for this endpoint. A key is kept only for the origin that it was entered for.",
       };
+    case "redirect":
+      return {
+        summary: "The endpoint redirects, and Loupe does not follow.",
+        fix: "Set the base URL to the address that it leads to, if you trust that with your key and prompts.",
+      };
     case "wrong_path":
       return base_url || preset
         ? {

@@ -516,7 +516,7 @@ export interface SentRequest {
 }
 
 export interface Probe {
-  cause: "ok" | "no_call" | "unreachable" | "bad_key" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other";
+  cause: "ok" | "no_call" | "unreachable" | "bad_key" | "redirect" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other";
   url?: string;
   evidence?: string;
   models?: string[];

@@ -12,11 +12,32 @@ export interface Incoming {
 
 export type Transport = (request: Outgoing) => Promise<Incoming>;
 
-/** Fetches from this worker, with no cookies and no referrer. */
-export const directly: Transport = async ({ url, ...request }) => {
-  const response = await fetch(url, { ...request, credentials: "omit", referrerPolicy: "no-referrer" });
-  return { status: response.status, header: Object.fromEntries(response.headers), body: response.body };
+const ANONYMOUSLY = { credentials: "omit", referrerPolicy: "no-referrer" } as const;
+
+/** Fetches from this worker. A redirect is the answer: the engine decides whether the key and the prompt follow it. */
+export const directly: Transport = async (outgoing) => {
+  const { url, ...request } = outgoing;
+  const response = await fetch(url, { ...request, ...ANONYMOUSLY, redirect: "manual" });
+  if (response.type !== "opaqueredirect")
+    return { status: response.status, header: Object.fromEntries(response.headers), body: response.body };
+  return { status: 307, header: { location: await destinationOf(outgoing) }, body: null };
 };
+
+/**
+ * A browser shows where a redirect leads only by following it, so a request that holds nothing private goes
+ * ahead: it has no header, query or prompt. Returns "" if that request cannot tell.
+ */
+async function destinationOf({ url, method, body, signal }: Outgoing): Promise<string> {
+  const { origin, pathname } = new URL(url);
+  if (/[^/]{20}/.test(pathname)) return ""; // so long a part may be a key, which the redirect may pass on
+  try {
+    const response = await fetch(origin + pathname, { method, body: body && "{}", signal, ...ANONYMOUSLY });
+    await response.body?.cancel();
+    return response.redirected ? response.url : "";
+  } catch {
+    return "";
+  }
+}
 
 /** A name and a value in turn. In a response neither can hold a line break. */
 const asLines = (headers: Record<string, string>) => Object.entries(headers).flat().join("\n");

@@ -12,12 +12,11 @@ export async function relayToken(site: string): Promise<string | undefined> {
 
 let token: string | undefined;
 
-/** Returns undefined if the relay is off or may not reach this host, which the browser perhaps can. */
-export async function throughRelay(
-  site: string,
-  request: Outgoing,
-  redirect: "follow" | "manual",
-): Promise<Incoming | undefined> {
+/**
+ * Returns undefined if the relay is off or may not reach this host, which the browser perhaps can.
+ * A redirect is the answer whatever the caller asks, since only the engine knows where a key may go.
+ */
+export async function throughRelay(site: string, request: Outgoing, _redirect?: string): Promise<Incoming | undefined> {
   const known = token;
   token ??= await relayToken(site);
   if (!token) return undefined;
@@ -28,7 +27,7 @@ export async function throughRelay(
       "x-relay-url": new URL(request.url).href,
       "x-relay-method": request.method,
       "x-relay-headers": encodeURIComponent(JSON.stringify(request.headers)),
-      ...(redirect === "manual" && { "x-relay-redirect": redirect }),
+      "x-relay-redirect": "manual",
     },
     body: request.body,
     signal: request.signal,
@@ -42,7 +41,7 @@ export async function throughRelay(
   if (refusal === "blocked") return undefined;
   if (known && (refusal === "token" || refusal === null)) {
     token = undefined; // the server has been restarted
-    return throughRelay(site, request, redirect);
+    return throughRelay(site, request);
   }
   throw new Error(`the relay says: ${reason.trim()}`);
 }
