@@ -2,6 +2,8 @@
 package calculator
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -15,22 +17,56 @@ const maxFactorial = 10_000
 
 // New returns the toolkit CalculatorTools.
 func New() tool.Toolkit {
-	binary := func(name, summary, a, b string, operation func(a, b float64) (float64, error)) tool.Tool {
-		return tool.Must(tool.New(name, summary+"\n\nArgs:\n  a: "+a+"\n  b: "+b, operation, "a", "b"))
+	binary := func(name, summary, a, b string, operation func(a, b float64) (float64, error), exact exactOperation) tool.Tool {
+		return exactly(tool.Must(tool.New(name, summary+"\n\nArgs:\n  a: "+a+"\n  b: "+b, operation, "a", "b")), exact)
 	}
 	unary := func(name, summary, n string, operation any) tool.Tool {
 		return tool.Must(tool.New(name, summary+"\n\nArgs:\n  n: "+n, operation, "n"))
 	}
 	return tool.Toolkit{Name: "CalculatorTools", Tools: []tool.Tool{
-		binary("add", "Add two numbers: a + b.", "One term.", "The other term.", add),
-		binary("subtract", "Subtract one number from another: a - b.", "The number to start from.", "The amount to take away.", subtract),
-		binary("multiply", "Multiply two numbers: a times b.", "One factor.", "The other factor.", multiply),
-		binary("divide", "Divide one number by another: a / b.", "The dividend.", "The divisor, which cannot be 0.", divide),
-		binary("exponentiate", "Raise a number to a power: a ^ b.", "The base.", "The exponent.", exponentiate),
+		binary("add", "Add two numbers: a + b.", "One term.", "The other term.", add, (*big.Rat).Add),
+		binary("subtract", "Subtract one number from another: a - b.", "The number to start from.", "The amount to take away.", subtract, (*big.Rat).Sub),
+		binary("multiply", "Multiply two numbers: a times b.", "One factor.", "The other factor.", multiply, (*big.Rat).Mul),
+		binary("divide", "Divide one number by another: a / b.", "The dividend.", "The divisor, which cannot be 0.", divide, (*big.Rat).Quo),
+		binary("exponentiate", "Raise a number to a power: a ^ b.", "The base.", "The exponent.", exponentiate, wholePower),
 		unary("factorial", "Work out the factorial n! exactly.", fmt.Sprintf("A whole number from 0 to %d.", maxFactorial), factorial),
 		unary("is_prime", "Tell whether a whole number is prime.", "The number to test.", isPrime),
 		unary("square_root", "Take the square root of a number.", "A number that is not negative.", squareRoot),
 	}}
+}
+
+// maxDecimals is the most that an exact result is given with.
+const maxDecimals = 100
+
+// exactOperation has the form of big.Rat's methods. It returns nil if it has no exact result.
+type exactOperation func(result, a, b *big.Rat) *big.Rat
+
+// exactly gives every digit of a result that a decimal can hold. Any other
+// result, and every error, is that of the tool's floating-point function.
+func exactly(t tool.Tool, operation exactOperation) tool.Tool {
+	approximate := t.Run
+	t.Run = func(ctx context.Context, call *tool.Call) (any, error) {
+		rounded, err := approximate(ctx, call)
+		a, _ := new(big.Rat).SetString(fmt.Sprint(call.Arguments["a"]))
+		b, _ := new(big.Rat).SetString(fmt.Sprint(call.Arguments["b"]))
+		if err != nil || a == nil || b == nil {
+			return rounded, err
+		}
+		if exact := operation(new(big.Rat), a, b); exact != nil {
+			if decimals, ends := exact.FloatPrec(); ends && decimals <= maxDecimals {
+				return json.Number(exact.FloatString(decimals)), nil
+			}
+		}
+		return rounded, nil
+	}
+	return t
+}
+
+func wholePower(result, a, b *big.Rat) *big.Rat {
+	if !a.IsInt() || !b.IsInt() || b.Sign() < 0 {
+		return nil
+	}
+	return result.SetInt(new(big.Int).Exp(a.Num(), b.Num(), nil)) // it is small, or the float had overflowed
 }
 
 func add(a, b float64) (float64, error)      { return finite(a + b) }
