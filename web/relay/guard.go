@@ -11,13 +11,20 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"code.dny.dev/ssrf"
 )
 
 // network is the relay's only way out.
 type network struct {
 	resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)
 	dial    func(ctx context.Context, network, address string) (net.Conn, error)
+	// public knows which addresses are those of the internet.
+	public *ssrf.Guardian
 }
+
+// internet also refuses Azure's host agent, whose address looks public.
+var internet = ssrf.New(ssrf.WithDeniedV4Prefixes(netip.MustParsePrefix("168.63.129.16/32")))
 
 // guard keeps the relay from this machine and its local network. It works where
 // connections are made, so redirects pass through it too.
@@ -63,7 +70,7 @@ func (g *guard) dialChecked(ctx context.Context, protocol, address string) (net.
 	if err != nil {
 		return nil, err
 	}
-	if !g.allows(host, port) && slices.ContainsFunc(ips, func(ip netip.Addr) bool { return !isPublic(ip) }) {
+	if !g.allows(host, port) && slices.ContainsFunc(ips, g.isPrivate) {
 		return nil, &refusal{http.StatusForbidden, "blocked", fmt.Sprintf(
 			"The relay does not reach %s, which is on this machine or a private network. To allow it, start the server with -relay-allow %[1]s.", address)}
 	}
@@ -85,27 +92,10 @@ func (g *guard) addressesOf(ctx context.Context, host string) ([]netip.Addr, err
 	return g.resolve(ctx, "ip", host)
 }
 
-var (
-	globalIPv6 = netip.MustParsePrefix("2000::/3")
-	// nat64 addresses end in the IPv4 address that they lead to.
-	nat64 = netip.MustParsePrefix("64:ff9b::/96")
-	// notPublic are the ranges that netip takes for ordinary ones.
-	notPublic = []netip.Prefix{
-		netip.MustParsePrefix("0.0.0.0/8"),        // this network
-		netip.MustParsePrefix("100.64.0.0/10"),    // carriers' NAT, and many VPNs
-		netip.MustParsePrefix("168.63.129.16/32"), // Azure's host agent
-		netip.MustParsePrefix("192.0.0.0/24"),     // protocol assignments
-		netip.MustParsePrefix("198.18.0.0/15"),    // benchmarking
-		netip.MustParsePrefix("240.0.0.0/4"),      // reserved
-		netip.MustParsePrefix("2001::/32"),        // Teredo, a tunnel to any IPv4 address
-		netip.MustParsePrefix("2002::/16"),        // 6to4, another
-	}
-)
-
-func isPublic(ip netip.Addr) bool {
-	if ip = ip.Unmap(); nat64.Contains(ip) {
+func (n network) isPrivate(ip netip.Addr) bool {
+	// A NAT64 address ends in the IPv4 address that it leads to.
+	if ip = ip.Unmap(); ssrf.IPv6NAT64Prefix.Contains(ip) {
 		ip = netip.AddrFrom4([4]byte(ip.AsSlice()[12:]))
 	}
-	return ip.IsGlobalUnicast() && !ip.IsPrivate() && (ip.Is4() || globalIPv6.Contains(ip)) &&
-		!slices.ContainsFunc(notPublic, func(prefix netip.Prefix) bool { return prefix.Contains(ip) })
+	return n.public.SafeAddr(ip) != nil
 }

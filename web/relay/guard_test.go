@@ -8,12 +8,12 @@ import (
 
 func TestWhichAddressesArePublic(t *testing.T) {
 	for want, addresses := range map[bool]string{
-		true: "203.0.113.1 198.51.100.7 ::ffff:203.0.113.1 2001:db8::1 64:ff9b::203.0.113.1",
-		false: "127.0.0.1 127.9.9.9 0.0.0.0 0.1.2.3 10.0.0.1 172.16.0.1 192.168.0.1 169.254.1.1 100.64.0.1 192.0.0.1 198.18.0.1 224.0.0.1 255.255.255.255 " +
-			":: ::1 ::127.0.0.1 ::ffff:127.0.0.1 ::ffff:10.0.0.1 fe80::1 fe80::1%eth0 2001:db8::1%eth0 fc00::1 fec0::1 ff02::1 64:ff9b::10.0.0.1 64:ff9b:1::1 2002:a00:1:: 2001::1",
+		true: "11.0.0.1 172.32.0.1 ::ffff:11.0.0.1 2400::1 64:ff9b::11.0.0.1",
+		false: "127.0.0.1 127.9.9.9 0.0.0.0 0.1.2.3 10.0.0.1 172.16.0.1 192.168.0.1 169.254.1.1 100.64.0.1 168.63.129.16 192.0.0.1 198.18.0.1 224.0.0.1 255.255.255.255 " +
+			":: ::1 ::127.0.0.1 ::ffff:127.0.0.1 ::ffff:10.0.0.1 fe80::1 fe80::1%eth0 2400::1%eth0 fc00::1 fec0::1 ff02::1 64:ff9b::10.0.0.1 64:ff9b:1::1 2002:a00:1:: 2001::1",
 	} {
 		for address := range strings.FieldsSeq(addresses) {
-			if isPublic(netip.MustParseAddr(address)) != want {
+			if (network{public: internet}).isPrivate(netip.MustParseAddr(address)) == want {
 				t.Errorf("%s: want public to be %v", address, want)
 			}
 		}

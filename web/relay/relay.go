@@ -19,7 +19,7 @@ import (
 // an address with an optional port. A URL must spell its host as allowed does.
 func New(site http.Handler, allowed []string) (http.Handler, error) {
 	dialer := &net.Dialer{Timeout: 10 * time.Second}
-	return newRelay(site, allowed, network{resolve: net.DefaultResolver.LookupNetIP, dial: dialer.DialContext})
+	return newRelay(site, allowed, network{resolve: net.DefaultResolver.LookupNetIP, dial: dialer.DialContext, public: internet})
 }
 
 type relay struct {

@@ -17,6 +17,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"code.dny.dev/ssrf"
 )
 
 // names is all the DNS there is. Documentation addresses stand for public ones.
@@ -50,6 +52,7 @@ func rigFor(t *testing.T, world *httptest.Server, allowed ...string) *rig {
 	t.Cleanup(world.Close)
 	site := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "the site") })
 	handler, err := newRelay(site, allowed, network{
+		public: ssrf.New(ssrf.WithAllowedV4Prefixes(netip.MustParsePrefix("203.0.113.0/24")), ssrf.WithAllowedV6Prefixes(netip.MustParsePrefix("2001:db8::/32"))),
 		resolve: func(_ context.Context, _, host string) (ips []netip.Addr, _ error) {
 			for _, ip := range names[strings.ToLower(host)] {
 				ips = append(ips, netip.MustParseAddr(ip))
