@@ -7,16 +7,8 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-)
-
-const (
-	maxFileBytes = 50 << 20
-	// A folder of images must not crowd the passages out of a result.
-	maxSkippedNamed = 20
+	"loupe/internal/userfiles"
 )
 
 // read returns the base's files, each once, and says why it skipped any.
@@ -26,6 +18,9 @@ func (b Base) read(ctx context.Context, cache *Cache) (documents []*document, sk
 			err = errors.New("the knowledge base has no files")
 		}
 		return nil, nil, err
+	}
+	if !b.AllowHidden {
+		b.Files = userfiles.Guard{Files: b.Files}
 	}
 	roots := b.Paths
 	if len(roots) == 0 {
@@ -47,9 +42,9 @@ func (b Base) read(ctx context.Context, cache *Cache) (documents []*document, sk
 			case err == nil:
 				documents = append(documents, d)
 			case name == root:
-				return fmt.Errorf("%s cannot be searched: %w", given, withoutPath(err))
+				return fmt.Errorf("%s cannot be searched: %w", given, userfiles.Cause(err))
 			default:
-				skipped = append(skipped, fmt.Sprintf("%s: %v", name, withoutPath(err)))
+				skipped = append(skipped, fmt.Sprintf("%s: %v", name, userfiles.Cause(err)))
 			}
 			return ctx.Err()
 		})
@@ -60,9 +55,7 @@ func (b Base) read(ctx context.Context, cache *Cache) (documents []*document, sk
 			return nil, nil, err
 		}
 	}
-	if more := len(skipped) - maxSkippedNamed; more > 0 {
-		skipped = append(skipped[:maxSkippedNamed], fmt.Sprintf("and %d more", more))
-	}
+	skipped = userfiles.Few(skipped)
 	if documents == nil && b.Passages == nil && skipped != nil {
 		return nil, nil, fmt.Errorf("no file can be searched: %s", strings.Join(skipped, "; "))
 	}
@@ -77,13 +70,7 @@ func (b Base) document(ctx context.Context, name string, cache *Cache) (*documen
 	if d := cache.get(name, info); d != nil {
 		return d, nil
 	}
-	switch {
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > maxFileBytes:
-		return nil, fmt.Errorf("it has %d bytes, and the limit is 50 MB", info.Size())
-	}
-	data, err := fs.ReadFile(b.Files, name)
+	data, err := userfiles.Read(b.Files, name)
 	if err != nil {
 		return nil, err
 	}
@@ -107,27 +94,6 @@ func (b Base) document(ctx context.Context, name string, cache *Cache) (*documen
 }
 
 func readText(_ context.Context, _ string, data []byte) ([]Passage, error) {
-	text, err := Decode(data)
+	text, err := userfiles.Text(data)
 	return []Passage{{Line: 1, Text: text}}, err
-}
-
-// Decode reads UTF-8, or the UTF-16 that a byte order mark announces. Every line
-// end becomes "\n". The error speaks of the file as "it".
-func Decode(data []byte) (string, error) {
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	switch {
-	case strings.Contains(text, "\x00"):
-		return "", errors.New("it is binary, not text, or is UTF-16 with no byte order mark")
-	case err != nil || !utf8.ValidString(text):
-		return "", errors.New("it is not UTF-8 text; save it as UTF-8")
-	}
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
-}
-
-// withoutPath is the cause alone, for a message that names the file already.
-func withoutPath(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
-	}
-	return err
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"loupe/core/chat"
@@ -23,7 +24,10 @@ type Base struct {
 	// means all. A file named here must be readable text; in a folder, one that
 	// is not is skipped, and the tool's result names it.
 	Paths []string
-	// Read, unless nil, reads the files in place of [Decode], so they need not be text.
+	// AllowHidden also searches names that start with a dot, such as .env, and
+	// follows links that lead out of Files.
+	AllowHidden bool
+	// Read, unless nil, reads the files, which then need not be text.
 	Read Reader
 	// Passages are searched too, and with them Files may be nil. Long ones are cut up.
 	Passages []Passage
@@ -57,6 +61,8 @@ type Passage struct {
 	Text   string `json:"text"`
 	// Score is the BM25 score or, with an Embedder, the cosine similarity.
 	Score float64 `json:"score"`
+	// Note is what a [Reader] had to assume. The tool's result says it once, for all the passages that have it.
+	Note string `json:"-"`
 }
 
 // Search returns the passages that match the query, best first.
@@ -83,6 +89,7 @@ type Findings struct {
 	Passages []Passage `json:"passages"`
 	// Skipped names the files that could not be read, each with the cause.
 	Skipped []string `json:"skipped,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
 }
 
 // Find is [Base.Search] that also reports the files it skipped.
@@ -110,5 +117,11 @@ func (b Base) Find(ctx context.Context, query string) (Findings, error) {
 	} else if err := rankByMeaning(ctx, &best, b.Embedder, documents, query); err != nil {
 		return Findings{}, err
 	}
-	return Findings{best.passages, skipped}, nil
+	found := Findings{Passages: best.passages, Skipped: skipped}
+	for _, passage := range found.Passages {
+		if note := passage.Source + ": " + passage.Note; passage.Note != "" && !slices.Contains(found.Notes, note) {
+			found.Notes = append(found.Notes, note)
+		}
+	}
+	return found, nil
 }

@@ -17,6 +17,7 @@ import (
 	"loupe/core/chat"
 	"loupe/core/internal/seeded"
 	"loupe/core/tool"
+	"loupe/internal/userfiles"
 )
 
 // files is a file system that counts how often a file is read.
@@ -102,7 +103,7 @@ func TestPaths(t *testing.T) {
 
 func TestUnreadableFiles(t *testing.T) {
 	all := newFiles(map[string]string{"good": "x", "bad/image": "PNG\x00", "bad/latin": "caf\xe9"})
-	all.MapFS["bad/huge"] = &fstest.MapFile{Data: make([]byte, maxFileBytes+1)}
+	all.MapFS["bad/huge"] = &fstest.MapFile{Data: make([]byte, userfiles.MaxBytes+1)}
 	all.MapFS["bad/pipe"] = &fstest.MapFile{Mode: fs.ModeNamedPipe}
 	for path, cause := range map[string]string{
 		"bad/image": "binary", "bad/latin": "not UTF-8", "bad/huge": "50 MB", "bad/pipe": "not a regular file",

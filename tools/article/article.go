@@ -21,8 +21,10 @@ type Options struct {
 	EnableReadArticle bool `json:"enable_read_article" jsonschema_description:"Offer read_article."`
 	All               bool `json:"all" jsonschema_description:"Offer every tool."`
 
-	// Fetch is fetch.Default if nil.
+	// Fetch, unless nil, sends every request, and decides where one may go.
 	Fetch fetch.Func `json:"-"`
+	// AllowPrivate lets the model choose an address on this machine or a private network.
+	AllowPrivate bool `json:"-"`
 }
 
 // DefaultOptions offer read_article.
@@ -54,7 +56,7 @@ func (o Options) read(ctx context.Context, address string) (article, error) {
 	if err != nil {
 		return article{}, err
 	}
-	page, err := web.Client{Fetch: o.Fetch}.Page(ctx, fetch.Request{URL: address, Header: web.PlainHeader()})
+	page, err := web.Client{Fetch: web.ForModel(o.Fetch, o.AllowPrivate)}.Page(ctx, fetch.Request{URL: address, Header: web.PlainHeader()})
 	if err != nil {
 		return article{}, err
 	}

@@ -2,6 +2,7 @@ package article_test
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -34,4 +35,13 @@ func TestReadArticle(t *testing.T) {
 		`{"title":"Herons return to the harbour","authors":["Harbour Desk"],"publish_date":"2024-05-01T08:00:00Z","summary":"The birds are back.","text":"Seventeen grey herons came back to the café…"}`)
 	webtest.Contains(t, read(article.Options{}, "/app"), "Error: https://news.test/app has no article text")
 	webtest.Contains(t, read(article.Options{}, "/gone"), "Error: news.test answered with status 404")
+}
+
+func TestAPrivateAddressNeedsThePermissionOfTheProgram(t *testing.T) {
+	site := httptest.NewServer(webtest.Answer(200, "<p>Herons nest here."))
+	defer site.Close()
+	for allowed, want := range map[bool]string{false: "private network", true: "Herons"} {
+		kit := webtest.Must(article.New(article.Options{All: true, AllowPrivate: allowed}))
+		webtest.Contains(t, webtest.Call(t, kit, `read_article {"url":"`+site.URL+`"}`), want)
+	}
 }

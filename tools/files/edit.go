@@ -3,8 +3,11 @@ package files
 import (
 	"fmt"
 	"io/fs"
+	"path"
 	"strings"
 	"unicode/utf8"
+
+	"loupe/internal/userfiles"
 )
 
 type saveArguments struct {
@@ -43,7 +46,7 @@ type replaceChunkArguments struct {
 func (k *toolkit) save(in saveArguments) (string, error) {
 	k.writing.Lock()
 	defer k.writing.Unlock()
-	name, err := clean(in.FileName)
+	name, err := userfiles.Clean(in.FileName)
 	if err != nil {
 		return "", err
 	}
@@ -51,16 +54,16 @@ func (k *toolkit) save(in saveArguments) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err := fs.Stat(k.Files, name); err == nil && !in.Overwrite {
+	if _, err := fs.Stat(k.visible, name); err == nil && !in.Overwrite {
 		return "", fmt.Errorf("%s exists already, and overwrite is false", in.FileName)
 	}
-	return name, textFile{in.Contents, encoding}.write(k.Files, in.FileName)
+	return name, k.write(in.FileName, textFile{in.Contents, encoding})
 }
 
 func (k *toolkit) read(in readArguments) (string, error) {
 	k.writing.RLock()
 	defer k.writing.RUnlock()
-	file, err := readText(k.Files, in.FileName, in.Encoding)
+	file, err := readText(k.visible, in.FileName, in.Encoding)
 	if err != nil {
 		return "", err
 	}
@@ -70,7 +73,7 @@ func (k *toolkit) read(in readArguments) (string, error) {
 	if _, _, lines := file.span(k.LineSeparator, 0, 0); lines > k.MaxFileLines {
 		return "", fmt.Errorf("%s has %d lines, and max_file_lines is %d: use read_file_chunk", in.FileName, lines, k.MaxFileLines)
 	}
-	return withNewlines(file.text), nil
+	return userfiles.WithNewlines(file.text), nil
 }
 
 func (k *toolkit) readChunk(in readChunkArguments) (string, error) {
@@ -80,7 +83,7 @@ func (k *toolkit) readChunk(in readChunkArguments) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return withNewlines(file.text[start:end]), nil
+	return userfiles.WithNewlines(file.text[start:end]), nil
 }
 
 // replaceChunk leaves the rest of the file as it was, and gives the new lines
@@ -96,8 +99,8 @@ func (k *toolkit) replaceChunk(in replaceChunkArguments) (string, error) {
 	if strings.Contains(file.text, "\r\n") {
 		lineEnd = "\r\n"
 	}
-	file.text = file.text[:start] + strings.ReplaceAll(withNewlines(in.Chunk), "\n", lineEnd) + file.text[end:]
-	return in.FileName, file.write(k.Files, in.FileName)
+	file.text = file.text[:start] + strings.ReplaceAll(userfiles.WithNewlines(in.Chunk), "\n", lineEnd) + file.text[end:]
+	return in.FileName, k.write(in.FileName, file)
 }
 
 // locate returns a file and the bytes of a range, without its last line's end.
@@ -105,7 +108,7 @@ func (k *toolkit) locate(lines lineRange, encoding string) (file textFile, start
 	if lines.EndLine < lines.StartLine {
 		return file, 0, 0, fmt.Errorf("end_line is %d, which is before start_line, %d", lines.EndLine, lines.StartLine)
 	}
-	if file, err = readText(k.Files, lines.FileName, encoding); err != nil {
+	if file, err = readText(k.visible, lines.FileName, encoding); err != nil {
 		return file, 0, 0, err
 	}
 	start, end, count := file.span(k.LineSeparator, lines.StartLine, lines.EndLine)
@@ -122,14 +125,19 @@ func (k *toolkit) locate(lines lineRange, encoding string) (file textFile, start
 func (k *toolkit) remove(given string) (string, error) {
 	k.writing.Lock()
 	defer k.writing.Unlock()
-	name, err := clean(given)
+	name, err := userfiles.Clean(given)
 	if err != nil {
 		return "", err
 	}
 	if name == "." {
 		return "", fmt.Errorf("%q is the tool's own directory, which cannot be deleted", given)
 	}
-	if err := k.Files.Remove(name); err != nil {
+	// A link is deleted itself, and not what it leads to.
+	folder, _ := k.visible.Resolve(path.Dir(name)) // any error comes again below
+	if _, err = k.visible.Resolve(name); err == nil {
+		err = k.Files.Remove(path.Join(folder, path.Base(name)))
+	}
+	if err != nil {
 		return "", failure(given, "deleted", err)
 	}
 	return "Deleted " + name, nil

@@ -7,10 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
+	"strings"
 	"sync"
 
 	"loupe/core/tool"
+	"loupe/internal/userfiles"
 )
 
 // Options configure FileTools. Start from [DefaultOptions].
@@ -31,11 +32,13 @@ type Options struct {
 	MaxFileLength       int      `json:"max_file_length" jsonschema_description:"The most characters that read_file reads."`
 	MaxFileLines        int      `json:"max_file_lines" jsonschema_description:"The most lines that read_file reads."`
 	LineSeparator       string   `json:"line_separator" jsonschema_description:"What ends a line, for the tools that count lines."`
-	ExcludePatterns     []string `json:"exclude_patterns" jsonschema_description:"Names to leave out of lists and searches, with * and ? as wildcards. Unset, these are the usual clutter, such as .git and node_modules."`
+	ExcludePatterns     []string `json:"exclude_patterns" jsonschema_description:"Names of files and folders that the tools cannot use, with * and ? as wildcards. Unset, clutter such as node_modules is left out of lists and searches."`
 
 	// Files holds BaseDir. If it is nil, BaseDir is a directory of the operating
 	// system, by default the working directory.
 	Files FS `json:"-"`
+	// AllowHidden lets the tools use names that start with a dot, such as .env.
+	AllowHidden bool `json:"-"`
 }
 
 // DefaultOptions offer every tool but delete_file.
@@ -47,13 +50,12 @@ func DefaultOptions() Options {
 	}
 }
 
-var clutter = []string{
-	".git", ".hg", ".svn", ".env", ".env.*", ".venv", ".venvs", "venv", "node_modules", "__pycache__",
-	".mypy_cache", ".pytest_cache", ".ruff_cache", ".tox", ".idea", ".DS_Store",
-}
+var clutter = []string{".git", ".hg", ".svn", ".loupe-*", ".venv", "venv", "node_modules", "__pycache__"}
 
 type toolkit struct {
 	Options
+	// visible is all that the tools read, and gives the names that they write.
+	visible userfiles.Guard
 	// writing keeps two changes in one turn from undoing each other, and a read
 	// from seeing half a file.
 	writing sync.RWMutex
@@ -68,14 +70,16 @@ func New(options Options) (tool.Toolkit, error) {
 	kit := tool.Toolkit{Name: "FileTools"}
 	offer := func(enabled bool, name, doc string, function any, params ...string) {
 		if enabled || k.All {
-			kit.Tools = append(kit.Tools, tool.Must(tool.New(name, doc, function, params...)))
+			t := tool.Must(tool.New(name, doc, function, params...))
+			t.Revision += k.BaseDir // so that no other folder's result is taken from the cache
+			kit.Tools = append(kit.Tools, t)
 		}
 	}
 	offer(k.EnableSaveFile, "save_file", "Write text to a file, making any folders that it needs.", k.save)
 	offer(k.EnableReadFile, "read_file", "Read the whole of a text file.", k.read)
 	offer(k.EnableListFiles, "list_files", "List what is directly in a folder. The names of folders end in /.", k.list)
 	offer(k.EnableSearchFiles, "search_files", "Find files by name.\n\nArgs:\n  pattern: A glob: *.csv looks in the top folder, **/*.csv in every folder.", k.searchNames, "pattern")
-	offer(k.EnableDeleteFile, "delete_file", "Delete a file or an empty folder for good.\n\nArgs:\n  file_name: The path to delete.", k.remove, "file_name")
+	offer(k.EnableDeleteFile, "delete_file", "Delete a file or an empty folder.\n\nArgs:\n  file_name: The path to delete.", k.remove, "file_name")
 	offer(k.EnableReadFileChunk, "read_file_chunk", "Read a range of lines from a text file.", k.readChunk)
 	offer(k.EnableReplaceFileChunk, "replace_file_chunk", "Replace a range of lines in a text file.", k.replaceChunk)
 	offer(k.EnableSearchContent, "search_content", "Find the text files that contain a phrase, in upper or lower case, with an excerpt of each.", k.searchContent)
@@ -83,36 +87,27 @@ func New(options Options) (tool.Toolkit, error) {
 }
 
 // settle checks the options and fills in what they leave open.
-func (o *Options) settle() error {
-	if o.MaxFileLength < 1 || o.MaxFileLines < 1 {
+func (k *toolkit) settle() (err error) {
+	if k.MaxFileLength < 1 || k.MaxFileLines < 1 {
 		return errors.New("max_file_length and max_file_lines must be 1 or more")
 	}
-	if o.LineSeparator == "" {
+	if k.LineSeparator == "" {
 		return errors.New("line_separator is empty")
 	}
-	if o.ExcludePatterns == nil {
-		o.ExcludePatterns = clutter
-	}
-	for _, pattern := range o.ExcludePatterns {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return fmt.Errorf("exclude_patterns: %q is not a valid pattern", pattern)
+	for _, pattern := range k.ExcludePatterns {
+		if _, err := path.Match(pattern, ""); err != nil || strings.Contains(pattern, "/") {
+			return fmt.Errorf("exclude_patterns: %q is not a pattern for a single name, such as keys or *.pem", pattern)
 		}
 	}
-	if o.Files == nil {
-		o.Files = Dir(cmp.Or(o.BaseDir, "."))
-		return nil
-	}
-	base, err := clean(o.BaseDir)
-	if err != nil {
+	var base string
+	if k.Files == nil {
+		k.Files = Dir(cmp.Or(k.BaseDir, "."))
+	} else if base, err = userfiles.Clean(k.BaseDir); err != nil {
 		return fmt.Errorf("base_dir: %w", err)
 	}
-	o.Files = folder{o.Files, base}
+	k.visible = userfiles.Guard{Files: k.Files, Base: base, AllowHidden: k.AllowHidden, Excluded: k.ExcludePatterns}
+	if k.ExcludePatterns == nil {
+		k.visible.Unlisted = clutter
+	}
 	return nil
-}
-
-func (o *Options) excludes(name string) bool {
-	return slices.ContainsFunc(o.ExcludePatterns, func(pattern string) bool {
-		matched, _ := path.Match(pattern, name) // settle has checked the pattern
-		return matched
-	})
 }

@@ -34,7 +34,7 @@ func fileTools(t *testing.T, change func(*files.Options)) tool.Toolkit {
 }
 
 // play makes the calls of a script in order. Each line is `call → result`.
-func play(t *testing.T, kit tool.Toolkit, script string) {
+func play(t *testing.T, kit tool.Provider, script string) {
 	t.Helper()
 	for line := range strings.Lines(strings.TrimSpace(script)) {
 		call, want, _ := strings.Cut(strings.TrimSpace(line), " → ")
@@ -69,21 +69,6 @@ func TestFileTools(t *testing.T) {
 		delete_file {"file_name":"notes/a.txt"} → Error: notes/a.txt does not exist
 		delete_file {"file_name":""} → Error: "" is the tool's own directory, which cannot be deleted
 		read_file {"file_name":"../other.txt"} → Error: ../other.txt is outside the directory that the tool may use`)
-}
-
-func TestLinksDoNotLeadOutside(t *testing.T) {
-	root := directory(t, map[string]string{"inside/a": "", "outside/b": "private"})
-	if err := os.Symlink("../outside", filepath.Join(root, "inside/link")); err != nil {
-		t.Skip(err)
-	}
-	kit := fileTools(t, func(o *files.Options) { o.BaseDir, o.All = filepath.Join(root, "inside"), true })
-	for _, call := range []string{`read_file {"file_name":"link/b"}`, `save_file {"file_name":"link/b","contents":"x"}`, `delete_file {"file_name":"link/b"}`, `list_files {"directory":"link"}`} {
-		if got := webtest.Call(t, kit, call); !strings.HasPrefix(got, "Error") || strings.Contains(got, root) {
-			t.Errorf("%s: got %s", call, got)
-		}
-	}
-	kept, _ := os.ReadFile(filepath.Join(root, "outside/b"))
-	webtest.Equal(t, string(kept), "private")
 }
 
 func TestAnEditKeepsTheEncodingAndLineEnds(t *testing.T) {

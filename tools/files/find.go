@@ -9,19 +9,33 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"loupe/internal/userfiles"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-const (
-	// excerptMargin is how many characters an excerpt has on each side of a match.
-	excerptMargin = 200
-	// A folder of images must not crowd the matches out of a result.
-	maxSkippedNamed = 20
-)
+// excerptMargin is how many characters an excerpt has on each side of a match.
+const excerptMargin = 200
 
-// walk visits what is below a folder, but for what is excluded. A folder that
-// cannot be listed is visited a second time, with the error.
-func walk(ctx context.Context, files fs.FS, root string, excludes func(name string) bool, visit fs.WalkDirFunc) error {
+// openFolder returns the file system's name for a path that must be a folder.
+func openFolder(files fs.FS, given string) (string, error) {
+	name, err := userfiles.Clean(given)
+	if err != nil {
+		return "", err
+	}
+	info, err := fs.Stat(files, name)
+	if err != nil {
+		return "", failure(given, "listed", err)
+	}
+	if !info.IsDir() {
+		return "", fmt.Errorf("%s is a file, not a folder", given)
+	}
+	return name, nil
+}
+
+// walk visits what is below a folder. A folder that cannot
+// be listed is visited a second time, with the error.
+func walk(ctx context.Context, files fs.FS, root string, visit fs.WalkDirFunc) error {
 	return fs.WalkDir(files, root, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case ctx.Err() != nil:
@@ -30,12 +44,8 @@ func walk(ctx context.Context, files fs.FS, root string, excludes func(name stri
 			return failure(name, "listed", err)
 		case name == root:
 			return nil
-		case !excludes(entry.Name()):
-			return visit(name, entry, err)
-		case entry.IsDir():
-			return fs.SkipDir
 		}
-		return nil
+		return visit(name, entry, err)
 	})
 }
 
@@ -51,19 +61,17 @@ type listArguments struct {
 }
 
 func (k *toolkit) list(in listArguments) ([]string, error) {
-	name, err := openFolder(k.Files, in.Directory)
+	name, err := openFolder(k.visible, in.Directory)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := fs.ReadDir(k.Files, name)
+	entries, err := fs.ReadDir(k.visible, name)
 	if err != nil {
 		return nil, failure(in.Directory, "listed", err)
 	}
 	var names []string
 	for _, entry := range entries {
-		if !k.excludes(entry.Name()) {
-			names = append(names, listed(path.Join(name, entry.Name()), entry))
-		}
+		names = append(names, listed(path.Join(name, entry.Name()), entry))
 	}
 	return names, nil
 }
@@ -77,7 +85,7 @@ type nameMatches struct {
 
 func (k *toolkit) searchNames(ctx context.Context, pattern string) (nameMatches, error) {
 	found := nameMatches{Pattern: pattern, Files: []string{}}
-	glob, err := clean(pattern)
+	glob, err := userfiles.Clean(pattern)
 	if err != nil {
 		return found, err
 	}
@@ -87,7 +95,7 @@ func (k *toolkit) searchNames(ctx context.Context, pattern string) (nameMatches,
 	if k.ExposeBaseDirectory {
 		found.BaseDirectory = path.Clean(k.BaseDir)
 	}
-	err = walk(ctx, k.Files, ".", k.excludes, func(name string, entry fs.DirEntry, err error) error {
+	err = walk(ctx, k.visible, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && doublestar.MatchUnvalidated(glob, name) {
 			found.Files = append(found.Files, listed(name, entry))
 		}
@@ -127,21 +135,21 @@ func (k *toolkit) searchContent(ctx context.Context, in searchArguments) (found 
 	defer k.writing.RUnlock()
 	root := "."
 	if in.Directory != nil {
-		if root, err = openFolder(k.Files, *in.Directory); err != nil {
+		if root, err = openFolder(k.visible, *in.Directory); err != nil {
 			return found, err
 		}
 	}
 	found = contentMatches{Query: in.Query, Files: []contentMatch{}}
-	err = walk(ctx, k.Files, root, k.excludes, func(name string, entry fs.DirEntry, err error) error {
+	err = walk(ctx, k.visible, root, func(name string, entry fs.DirEntry, err error) error {
 		var file textFile
 		if err != nil {
 			err = failure(name, "listed", err)
 		} else if !entry.IsDir() {
-			file, err = readText(k.Files, name, "utf-8")
+			file, err = readText(k.visible, name, "utf-8")
 		}
 		if err != nil {
 			found.Skipped = append(found.Skipped, err.Error())
-		} else if line, snippet, ok := excerpt(withNewlines(file.text), in.Query, withNewlines(k.LineSeparator)); ok {
+		} else if line, snippet, ok := excerpt(userfiles.WithNewlines(file.text), in.Query, userfiles.WithNewlines(k.LineSeparator)); ok {
 			if found.More = len(found.Files) == in.Limit; found.More {
 				return fs.SkipAll
 			}
@@ -149,9 +157,7 @@ func (k *toolkit) searchContent(ctx context.Context, in searchArguments) (found 
 		}
 		return nil
 	})
-	if more := len(found.Skipped) - maxSkippedNamed; more > 0 {
-		found.Skipped = append(found.Skipped[:maxSkippedNamed], fmt.Sprintf("and %d more", more))
-	}
+	found.Skipped = userfiles.Few(found.Skipped)
 	found.MatchesFound = len(found.Files)
 	return found, err
 }

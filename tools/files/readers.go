@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"loupe/core/tool"
+	"loupe/internal/userfiles"
 )
 
 // FileReadOptions configure FileReadTool.
@@ -16,6 +17,8 @@ type FileReadOptions struct {
 	FilePath string `json:"file_path" jsonschema_description:"The file to read when the model names none."`
 	// Files is the working directory if nil.
 	Files fs.FS `json:"-"`
+	// AllowHidden is as in [Options].
+	AllowHidden bool `json:"-"`
 }
 
 type fileReadArguments struct {
@@ -26,7 +29,7 @@ type fileReadArguments struct {
 
 // NewFileRead returns the toolkit FileReadTool.
 func NewFileRead(options FileReadOptions) (tool.Toolkit, error) {
-	files := orWorkingDirectory(options.Files)
+	files := guarded(options.Files, options.AllowHidden)
 	doc := "Read a text file, or some of its lines."
 	if options.FilePath != "" {
 		doc += fmt.Sprintf(" Unless you need another file, give %q as file_path.", options.FilePath)
@@ -48,7 +51,7 @@ func NewFileRead(options FileReadOptions) (tool.Toolkit, error) {
 		if first >= max(lines, 1) {
 			return "", fmt.Errorf("start_line is %d, but %s has %d lines", in.StartLine, name, lines)
 		}
-		return withNewlines(file.text[start:end]), nil
+		return userfiles.WithNewlines(file.text[start:end]), nil
 	})
 	return tool.Toolkit{Name: "FileReadTool", Tools: []tool.Tool{read}}, err
 }
@@ -58,17 +61,19 @@ type DirectoryReadOptions struct {
 	Directory string `json:"directory" jsonschema_description:"The folder to list. Unset, the model chooses one."`
 	// Files is the working directory if nil.
 	Files fs.FS `json:"-"`
+	// AllowHidden is as in [Options].
+	AllowHidden bool `json:"-"`
 }
 
 // NewDirectoryRead returns the toolkit DirectoryReadTool.
 func NewDirectoryRead(options DirectoryReadOptions) (tool.Toolkit, error) {
-	files := orWorkingDirectory(options.Files)
+	files := guarded(options.Files, options.AllowHidden)
 	list := func(ctx context.Context, directory string) (names []string, err error) {
 		root, err := openFolder(files, directory)
 		if err != nil {
 			return nil, err
 		}
-		err = walk(ctx, files, root, func(string) bool { return false }, func(name string, entry fs.DirEntry, err error) error {
+		err = walk(ctx, files, root, func(name string, entry fs.DirEntry, err error) error {
 			if err != nil {
 				names = append(names, failure(name+"/", "listed", err).Error())
 			} else if !entry.IsDir() {
@@ -82,13 +87,14 @@ func NewDirectoryRead(options DirectoryReadOptions) (tool.Toolkit, error) {
 	if options.Directory != "" {
 		read, err = tool.New(read.Name, fmt.Sprintf("List every file in the folder %q and in the folders below it.", options.Directory),
 			func(ctx context.Context) ([]string, error) { return list(ctx, options.Directory) })
+		read.Revision += options.Directory
 	}
 	return tool.Toolkit{Name: "DirectoryReadTool", Tools: []tool.Tool{read}}, err
 }
 
-func orWorkingDirectory(files fs.FS) fs.FS {
+func guarded(files fs.FS, allowHidden bool) fs.FS {
 	if files == nil {
-		return Dir(".")
+		files = Dir(".")
 	}
-	return files
+	return userfiles.Guard{Files: files, AllowHidden: allowHidden}
 }

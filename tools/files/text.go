@@ -4,16 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"strings"
-	"unicode/utf8"
+
+	"loupe/internal/userfiles"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
-
-const maxFileBytes = 50 << 20
 
 // pythonEncodings are the names that models know from Python and the web's list lacks.
 var pythonEncodings = map[string]encoding.Encoding{
@@ -47,7 +47,7 @@ type textFile struct {
 }
 
 func readText(files fs.FS, given, encodingName string) (textFile, error) {
-	name, err := clean(given)
+	name, err := userfiles.Clean(given)
 	if err != nil {
 		return textFile{}, err
 	}
@@ -55,69 +55,66 @@ func readText(files fs.FS, given, encodingName string) (textFile, error) {
 	if err != nil {
 		return textFile{}, err
 	}
-	data, err := readBytes(files, name)
+	data, err := userfiles.Read(files, name)
 	if err != nil {
 		return textFile{}, failure(given, "read", err)
 	}
-	file, err := decode(string(data), named)
+	file, err := decode(string(data), named, strings.ToUpper(encodingName))
 	if err != nil {
 		return textFile{}, failure(given, "read", err)
 	}
 	return file, nil
 }
 
-func readBytes(files fs.FS, name string) ([]byte, error) {
-	info, err := fs.Stat(files, name)
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, errors.New("it is a folder")
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > maxFileBytes:
-		return nil, fmt.Errorf("it has %d bytes, and the limit is 50 MB", info.Size())
-	}
-	return fs.ReadFile(files, name)
-}
-
-func decode(data string, used encoding.Encoding) (textFile, error) {
+// decode refuses bytes that the encoding has no character for, which an edit would then lose.
+func decode(data string, used encoding.Encoding, name string) (textFile, error) {
 	for mark, announced := range byteOrderMarks {
 		if strings.HasPrefix(data, mark) {
-			used = announced
+			used, name = announced, "valid"
 		}
 	}
 	text, _, err := transform.String(used.NewDecoder(), data)
-	switch {
-	case strings.Contains(text, "\x00"):
-		err = errors.New("it is binary, not text, or is UTF-16 with no byte order mark")
-	case (used == unicode.UTF8 || used == unicode.UTF8BOM) && !utf8.ValidString(data):
-		err = errors.New("it is not UTF-8 text")
+	if strings.Contains(text, "\x00") {
+		return textFile{}, userfiles.ErrBinary
+	}
+	if strings.Contains(text, "\ufffd") {
+		if again, _ := used.NewEncoder().String(text); again != data {
+			err = fmt.Errorf("it is not %s text", name)
+		}
 	}
 	return textFile{text, used}, err
 }
 
-func (f textFile) write(files FS, given string) error {
-	name, err := clean(given)
+func (k *toolkit) write(given string, file textFile) error {
+	name, err := userfiles.Clean(given)
 	if err != nil {
 		return err
 	}
-	data, err := f.encoding.NewEncoder().Bytes([]byte(f.text))
-	info, missing := fs.Stat(files, name)
-	switch {
+	data, unencodable := file.encoding.NewEncoder().Bytes([]byte(file.text))
+	info, missing := k.visible.Stat(name)
+	switch name, err = k.visible.Resolve(name); {
 	case err != nil:
+	case unencodable != nil:
 		err = errors.New("the encoding lacks some of its characters; use utf-8")
-	case len(data) > maxFileBytes:
+	case len(data) > userfiles.MaxBytes:
 		err = fmt.Errorf("it would have %d bytes, and the limit is 50 MB", len(data))
-	case name == "." || missing == nil && !info.Mode().IsRegular():
+	case name == path.Clean(k.visible.Base) || missing == nil && !info.Mode().IsRegular():
 		err = errors.New("it is a folder or another thing that is not a file")
 	default:
-		err = files.WriteFile(name, data)
+		err = k.Files.WriteFile(name, data)
 	}
 	if err != nil {
 		return failure(fmt.Sprintf("%q", given), "saved", err)
 	}
 	return nil
+}
+
+// failure names the file as the model did, and hides where it really is.
+func failure(given, action string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s does not exist", given)
+	}
+	return fmt.Errorf("%s cannot be %s: %w", given, action, userfiles.Cause(err))
 }
 
 // lineSeparator is the file's own kind of line end if "\n" is asked for.
@@ -144,9 +141,4 @@ func (f textFile) span(separator string, first, last int) (start, end, lines int
 		lines++
 	}
 	return start, end, lines
-}
-
-// withNewlines makes every line end "\n", which is how the model sees text.
-func withNewlines(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }

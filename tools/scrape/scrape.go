@@ -19,8 +19,10 @@ type Options struct {
 	WebsiteURL string            `json:"website_url" jsonschema_description:"Always read this page; the model is then not asked for one."`
 	Cookies    map[string]string `json:"cookies" jsonschema_description:"Cookies for website_url, by name. A browser cannot send them."`
 
-	// Fetch is fetch.Default if nil.
+	// Fetch, unless nil, sends every request, and decides where one may go.
 	Fetch fetch.Func `json:"-"`
+	// AllowPrivate lets the model choose an address on this machine or a private network.
+	AllowPrivate bool `json:"-"`
 }
 
 // ElementOptions configure [NewElement].
@@ -29,8 +31,9 @@ type ElementOptions struct {
 	CSSElement string            `json:"css_element" jsonschema_description:"Always use this CSS selector; the model is then not asked for one."`
 	Cookies    map[string]string `json:"cookies" jsonschema_description:"Cookies for website_url, by name. A browser cannot send them."`
 
-	// Fetch is fetch.Default if nil.
-	Fetch fetch.Func `json:"-"`
+	// These are as in [Options].
+	Fetch        fetch.Func `json:"-"`
+	AllowPrivate bool       `json:"-"`
 }
 
 // NewWebsite returns ScrapeWebsiteTool, as a toolkit of one tool.
@@ -41,7 +44,7 @@ func NewWebsite(options Options) (tool.Toolkit, error) {
 // NewElement returns ScrapeElementFromWebsiteTool, as a toolkit of one tool.
 func NewElement(options ElementOptions) (tool.Toolkit, error) {
 	l := label{"ScrapeElementFromWebsiteTool", "scrape_element", "Read the text of the elements of a web page that match a CSS selector."}
-	return Options{options.WebsiteURL, options.Cookies, options.Fetch}.toolkit(l, options.CSSElement)
+	return Options{options.WebsiteURL, options.Cookies, options.Fetch, options.AllowPrivate}.toolkit(l, options.CSSElement)
 }
 
 const wholePage = ":root"
@@ -66,7 +69,7 @@ func (o Options) read(ctx context.Context, t target) (string, error) {
 	if len(cookies) > 0 {
 		header["cookie"] = cookieHeader(cookies)
 	}
-	page, err := web.Client{Fetch: o.Fetch}.Page(ctx, fetch.Request{URL: t.address, Header: header})
+	page, err := web.Client{Fetch: web.ForModel(o.Fetch, o.AllowPrivate, o.WebsiteURL)}.Page(ctx, fetch.Request{URL: t.address, Header: header})
 	if err != nil {
 		return "", err
 	}

@@ -3,6 +3,7 @@ package scrape_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"testing"
 
 	"loupe/core/tool"
@@ -37,10 +38,24 @@ func TestScraping(t *testing.T) {
 	}
 }
 
+func TestAModelCannotChooseAPrivateAddress(t *testing.T) {
+	site := httptest.NewServer(shop())
+	defer site.Close()
+	call := func(options scrape.ElementOptions, arguments string) string {
+		options.CSSElement = "title"
+		return webtest.Call(t, webtest.Must(scrape.NewElement(options)), "scrape_element "+arguments)
+	}
+	chosen := `{"website_url":"` + site.URL + `"}`
+	webtest.Contains(t, call(scrape.ElementOptions{}, chosen), "Error", "private network")
+	webtest.Equal(t, call(scrape.ElementOptions{AllowPrivate: true}, chosen), "Shop")
+	webtest.Equal(t, call(scrape.ElementOptions{WebsiteURL: site.URL}, "{}"), "Shop")
+}
+
 func TestFixedPageLeavesTheSchema(t *testing.T) {
 	kit := webtest.Must(scrape.NewElement(scrape.ElementOptions{WebsiteURL: "https://shop.test/", Fetch: webtest.Serve(t, shop())}))
 	webtest.Contains(t, string(kit.Tools[0].Parameters), `"required":["css_element"]`)
-	webtest.Equal(t, webtest.Call(t, kit, `scrape_element {"css_element":"title","website_url":"https://shop.test/gone"}`), "Shop")
+	got, err := kit.Tools[0].Run(t.Context(), &tool.Call{Arguments: map[string]any{"css_element": "title", "website_url": "https://shop.test/gone"}})
+	webtest.Equal(t, fmt.Sprint(got, err), "Shop<nil>")
 }
 
 func TestCookiesGoOnlyToAFixedPage(t *testing.T) {

@@ -22,6 +22,11 @@ type SeleniumOptions struct {
 
 	// Fetch reaches the driver, and is fetch.Default if nil. The page itself is fetched by the driver's browser.
 	Fetch fetch.Func `json:"-"`
+	// AllowPrivate lets the model choose an address on this machine or a private network.
+	AllowPrivate bool `json:"-"`
+	// Permit, unless nil, decides instead. It is asked about a page before the
+	// browser opens it, and about any other that the browser ends up on.
+	Permit func(ctx context.Context, address string) error `json:"-"`
 	// BrowserArguments join the browser's command line. They can run programs,
 	// so they must never come from a shared project.
 	BrowserArguments []string `json:"-"`
@@ -38,7 +43,18 @@ func NewSelenium(options SeleniumOptions) (tool.Toolkit, error) {
 }
 
 const readElements = `const [selector, asHTML] = arguments;
-return Array.from(document.querySelectorAll(selector), (e) => asHTML ? e.outerHTML : (e.innerText ?? e.textContent).trim());`
+const read = (e) => asHTML ? e.outerHTML : (e.innerText ?? e.textContent).trim();
+return { address: location.href, texts: Array.from(document.querySelectorAll(selector), read) };`
+
+func (o SeleniumOptions) permit(ctx context.Context, address string) error {
+	switch {
+	case o.Permit != nil:
+		return o.Permit(ctx, address)
+	case o.AllowPrivate:
+		return nil
+	}
+	return web.CheckPublic(ctx, address, o.WebsiteURL)
+}
 
 func (o SeleniumOptions) read(ctx context.Context, t target) (string, error) {
 	if o.DriverURL == "" {
@@ -47,6 +63,9 @@ func (o SeleniumOptions) read(ctx context.Context, t target) (string, error) {
 	cookies, err := cookiesFor(o.WebsiteURL, o.Cookie)
 	if err != nil {
 		return "", err
+	}
+	if err := o.permit(ctx, t.address); err != nil {
+		return "", fmt.Errorf("%s is not opened: %w", t.address, err)
 	}
 	b, err := openBrowser(ctx, o.Fetch, o.DriverURL, o.BrowserArguments)
 	if err != nil {
@@ -65,8 +84,13 @@ func (o SeleniumOptions) read(ctx context.Context, t target) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if landed := found.Get("address").Str; landed != t.address {
+		if err := o.permit(ctx, landed); err != nil {
+			return "", fmt.Errorf("%s leads to a page that is not read: %w", t.address, err)
+		}
+	}
 	var texts []string
-	for _, text := range found.Array() {
+	for _, text := range found.Get("texts").Array() {
 		texts = append(texts, text.Str)
 	}
 	return t.join(texts)

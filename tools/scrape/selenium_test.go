@@ -3,6 +3,7 @@ package scrape_test
 import (
 	"bufio"
 	"context"
+	"net/http"
 	"net/http/httptest"
 	"os/exec"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"loupe/core/fetch"
+	"loupe/internal/jsonutil"
 	"loupe/tools/internal/web/webtest"
 	"loupe/tools/scrape"
 )
@@ -46,6 +48,7 @@ func TestSeleniumInARealBrowser(t *testing.T) {
 	open := 0
 	base := scrape.SeleniumOptions{
 		DriverURL:        startDriver(t),
+		AllowPrivate:     true,
 		BrowserArguments: []string{"--no-sandbox", "--disable-dev-shm-usage"}, // for containers
 		Fetch: func(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
 			if request.Method == "DELETE" {
@@ -57,10 +60,22 @@ func TestSeleniumInARealBrowser(t *testing.T) {
 		},
 	}
 	read := func(options scrape.SeleniumOptions, selector string) string {
-		return webtest.Call(t, webtest.Must(scrape.NewSelenium(options)), `scrape_in_browser {"website_url":"`+site.URL+`","css_element":"`+selector+`"}`)
+		arguments := map[string]string{"css_element": selector}
+		if options.WebsiteURL == "" {
+			arguments["website_url"] = site.URL
+		}
+		return webtest.Call(t, webtest.Must(scrape.NewSelenium(options)), "scrape_in_browser "+string(jsonutil.Must(arguments)))
 	}
 	webtest.Equal(t, read(base, "#late, .price"), "42 crowns\n7 crowns\nmade by a script")
 	webtest.Contains(t, read(base, "p["), "Error: ", "not a valid selector")
+
+	base.AllowPrivate = false
+	webtest.Contains(t, read(base, "p"), "Error: ", "is not opened", "private network")
+	moved := httptest.NewServer(http.RedirectHandler(site.URL, http.StatusFound))
+	defer moved.Close()
+	redirected := base
+	redirected.WebsiteURL = moved.URL
+	webtest.Contains(t, read(redirected, "p"), "Error: ", "leads to a page that is not read", "private network")
 
 	signedIn := base
 	signedIn.WebsiteURL, signedIn.Cookie, signedIn.ReturnHTML = site.URL+"/cookies", map[string]string{"id": "7"}, true
@@ -75,6 +90,6 @@ func TestSeleniumNamesWhatItLacks(t *testing.T) {
 	options := scrape.DefaultSeleniumOptions()
 	options.Fetch = webtest.Serve(t, webtest.Answer(500, `{"value":{"error":"session not created","message":"cannot find the browser"}}`))
 	webtest.Contains(t, webtest.Call(t, webtest.Must(scrape.NewSelenium(options)), call), "Error: ", "set the option driver_url")
-	options.DriverURL = "http://driver.test"
+	options.DriverURL, options.AllowPrivate = "http://driver.test", true
 	webtest.Contains(t, webtest.Call(t, webtest.Must(scrape.NewSelenium(options)), call), "Error: no browser could be opened", "cannot find the browser")
 }

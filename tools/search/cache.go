@@ -12,8 +12,10 @@ import (
 
 const (
 	// freshFor is how long what came from the web is searched without asking again.
-	freshFor  = 10 * time.Minute
-	maxLoaded = 32
+	freshFor = 10 * time.Minute
+	// untilChanged is the lifetime of what is kept under a key that changes when it does.
+	untilChanged = 365 * 24 * time.Hour
+	maxLoaded    = 32
 )
 
 // Cache keeps indexes between searches: a file's until the file changes, and

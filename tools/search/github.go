@@ -15,6 +15,7 @@ import (
 
 	"loupe/core/fetch"
 	"loupe/core/knowledge"
+	"loupe/internal/userfiles"
 	"loupe/tools/internal/web"
 )
 
@@ -93,11 +94,6 @@ func (r repository) raw(ctx context.Context, path string) (web.Reply, error) {
 	return r.client.Do(ctx, r.request("/repos/"+r.name+path, "application/vnd.github.raw"))
 }
 
-func hasStatus(err error, status int) bool {
-	refusal, ok := errors.AsType[*web.StatusError](err)
-	return ok && refusal.Status == status
-}
-
 func unexpected(service string, reply gjson.Result) error {
 	return fmt.Errorf("%s gave an unexpected reply: %s", service, web.Reply{Body: []byte(reply.Raw)}.Explanation())
 }
@@ -105,7 +101,7 @@ func unexpected(service string, reply gjson.Result) error {
 func (r repository) overview(ctx context.Context) (all content, _ error) {
 	about, err := r.json(ctx, "/repos/"+r.name)
 	switch {
-	case hasStatus(err, 404):
+	case web.HasStatus(err, 404):
 		return all, fmt.Errorf("GitHub has no repository %s that gh_token may read", r.name)
 	case err != nil:
 		return all, err
@@ -121,7 +117,7 @@ func (r repository) overview(ctx context.Context) (all content, _ error) {
 	address := about.Get("html_url").Str
 	all.passages = []knowledge.Passage{{Source: address, Place: "about", Text: facts.String()}}
 	readme, err := r.raw(ctx, "/readme")
-	if hasStatus(err, 404) {
+	if web.HasStatus(err, 404) {
 		return all, nil
 	}
 	all.addFile(address+"#readme", readme.Body)
@@ -129,7 +125,7 @@ func (r repository) overview(ctx context.Context) (all content, _ error) {
 }
 
 func (c *content) addFile(address string, data []byte) {
-	if text, err := knowledge.Decode(data); err != nil {
+	if text, err := userfiles.Text(data); err != nil {
 		c.note("%s was not read: %v", address, err)
 	} else {
 		c.passages = append(c.passages, knowledge.Passage{Source: address, Line: 1, Text: text})
@@ -140,7 +136,7 @@ func (c *content) addFile(address string, data []byte) {
 func (r repository) candidates(ctx context.Context, endpoint, things, query string, most int) (items []gjson.Result, all content, _ error) {
 	reply, err := r.json(ctx, fmt.Sprintf("/search/%s?per_page=%d&q=%s", endpoint, most, url.QueryEscape(query+" repo:"+r.name)))
 	switch {
-	case hasStatus(err, 422):
+	case web.HasStatus(err, 422):
 		return nil, all, fmt.Errorf("%s may not exist, or gh_token may not read it: %w", r.name, err)
 	case err != nil:
 		return nil, all, err

@@ -2,14 +2,13 @@ package search
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"loupe/core/knowledge"
+	"loupe/internal/userfiles"
 	"loupe/tools/search/internal/format"
 )
 
@@ -61,54 +60,29 @@ func (s *searcher) sources(ctx context.Context, _ request) (corpus, error) {
 	return all, nil
 }
 
+// local leaves hidden files to the guard that s.Files is.
 func (s *searcher) local(f format.Format, names ...string) corpus {
-	return corpus{base: knowledge.Base{Files: uncluttered{s.Files}, Paths: names, Read: reader(f, s.PDFReader), Cache: s.Cache.filesIn(f)}}
+	return corpus{base: knowledge.Base{Files: s.Files, AllowHidden: true, Paths: names, Read: reader(f, s.PDFReader), Cache: s.Cache.filesIn(f)}}
 }
 
 // stat finds a path. If it is missing, the error lists what is there instead,
 // since a model with only a search tool has no other way to look.
 func (s *searcher) stat(given string) (string, fs.FileInfo, error) {
-	name := path.Clean(strings.TrimLeft(given, "/"))
-	if !fs.ValidPath(name) {
-		return "", nil, fmt.Errorf("%s is outside the directory that the tool may use", given)
+	name, err := userfiles.Clean(given)
+	if err != nil {
+		return "", nil, err
 	}
 	info, err := fs.Stat(s.Files, name)
 	if err == nil {
 		return name, info, nil
 	}
-	const maxNamed = 20
 	var present []string
-	entries, _ := uncluttered{s.Files}.ReadDir(path.Dir(name)) // the first error is the one to tell
-	for _, entry := range entries[:min(len(entries), maxNamed)] {
+	entries, _ := fs.ReadDir(s.Files, path.Dir(name)) // the first error is the one to tell
+	for _, entry := range entries {
 		present = append(present, path.Join(path.Dir(name), entry.Name()))
 	}
-	if err = withoutPath(err); present == nil {
+	if err = userfiles.Cause(err); present == nil {
 		return "", nil, fmt.Errorf("%s cannot be searched: %w", given, err)
 	}
-	return "", nil, fmt.Errorf("%s cannot be searched: %w. Its folder has %s", given, err, strings.Join(present, ", "))
-}
-
-// uncluttered leaves hidden files, which often hold keys, and installed packages
-// out of its folders. They can still be opened by name.
-type uncluttered struct{ fs.FS }
-
-func (u uncluttered) Stat(name string) (fs.FileInfo, error) { return fs.Stat(u.FS, name) }
-func (u uncluttered) ReadFile(name string) ([]byte, error)  { return fs.ReadFile(u.FS, name) }
-
-func (u uncluttered) ReadDir(name string) ([]fs.DirEntry, error) {
-	entries, err := fs.ReadDir(u.FS, name)
-	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
-		return strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || entry.Name() == "__pycache__"
-	}), err
-}
-
-// withoutPath is the cause alone, which does not tell where the files really are.
-func withoutPath(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return fs.ErrNotExist
-	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
-	}
-	return err
+	return "", nil, fmt.Errorf("%s cannot be searched: %w. Its folder has %s", given, err, strings.Join(userfiles.Few(present), ", "))
 }

@@ -37,7 +37,7 @@ type Options struct {
 	YouTubeVideoURL      string   `json:"youtube_video_url" jsonschema_description:"The URL of the video. Unset, the model chooses one."`
 	YouTubeChannelHandle string   `json:"youtube_channel_handle" jsonschema_description:"The channel's handle, such as @golang. Unset, the model chooses one."`
 	Sources              []string `json:"sources" jsonschema_description:"The files, folders and URLs to search. Unset, all the files."`
-	DBURI                string   `json:"db_uri" jsonschema_description:"The path of a .sql or .csv file to fill a new database from."`
+	DBURI                string   `json:"db_uri" jsonschema_description:"The path of a .sql file to fill a new database from, or of a .csv file that is the table."`
 	TableName            string   `json:"table_name" jsonschema_description:"The table or view to search."`
 
 	MaxPages int    `json:"max_pages" jsonschema_description:"The most pages of the documentation to read, up to 200."`
@@ -55,8 +55,12 @@ type Options struct {
 
 	// Files is the working directory if nil.
 	Files fs.FS `json:"-"`
-	// Fetch is fetch.Default if nil.
+	// AllowHidden also searches names that start with a dot, such as .env.
+	AllowHidden bool `json:"-"`
+	// Fetch, unless nil, sends every request, and decides where one may go.
 	Fetch fetch.Func `json:"-"`
+	// AllowPrivate lets the model choose an address on this machine or a private network.
+	AllowPrivate bool `json:"-"`
 	// GitHubToken is the secret gh_token, and YouTubeKey is youtube_api_key.
 	GitHubToken string `json:"-"`
 	YouTubeKey  string `json:"-"`

@@ -4,33 +4,31 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"loupe/core/knowledge"
+	"loupe/internal/userfiles"
+	"loupe/tools/search/internal/format"
 	"loupe/tools/search/internal/pgscript"
 )
 
-const (
-	maxRows        = 100_000
-	maxScriptBytes = 50 << 20
-	// untilChanged is the lifetime of what is cached under a file's size and time.
-	untilChanged = 365 * 24 * time.Hour
-)
+const maxRows = 100_000
 
 func isDatabaseFile(name string) bool {
 	return !isURL(name) && slices.Contains([]string{".sql", ".csv", ".tsv"}, strings.ToLower(path.Ext(name)))
 }
 
-func (s *searcher) postgres(ctx context.Context, _ request) (corpus, error) {
+func (s *searcher) postgres(ctx context.Context, r request) (corpus, error) {
 	switch {
 	case s.DBURI == "" && s.Database == nil:
-		return corpus{}, errors.New("db_uri is not set: it is the path of a .sql or .csv file to fill the database from")
+		return corpus{}, errors.New("db_uri is not set: it is the path of a .sql or .csv file")
+	case format.Of(s.DBURI) == format.CSV: // a table of text, to which a database would add nothing
+		r.source = s.DBURI
+		return document(format.CSV)(s, ctx, r)
 	case s.TableName == "":
 		return corpus{}, errors.New("table_name is not set: it is the table to search")
 	case s.DBURI == "": // a live table is read anew each time
@@ -41,9 +39,6 @@ func (s *searcher) postgres(ctx context.Context, _ request) (corpus, error) {
 	name, info, err := s.stat(s.DBURI)
 	if err != nil {
 		return corpus{}, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > maxScriptBytes {
-		return corpus{}, fmt.Errorf("%s is not a file of at most 50 MB", name)
 	}
 	return s.Cache.corpus([]any{"filled", name, info.Size(), info.ModTime().UnixNano(), s.TableName}, untilChanged, func() (content, error) {
 		script, err := s.script(name)
@@ -63,14 +58,11 @@ func (s *searcher) postgres(ctx context.Context, _ request) (corpus, error) {
 }
 
 func (s *searcher) script(name string) (string, error) {
-	data, err := fs.ReadFile(s.Files, name)
+	data, err := userfiles.Read(s.Files, name)
 	if err != nil {
-		return "", withoutPath(err)
+		return "", userfiles.Cause(err)
 	}
-	if strings.EqualFold(path.Ext(name), ".sql") {
-		return pgscript.FromSQL(data)
-	}
-	return pgscript.FromCSV(data, s.TableName)
+	return pgscript.FromSQL(data)
 }
 
 func readTable(ctx context.Context, database Database, given string) (all content, _ error) {

@@ -56,13 +56,11 @@ COPY public."Birds" (id, r, seen) FROM stdin;
 func TestPostgresFilledFromAFile(t *testing.T) {
 	options := withFiles(map[string]string{
 		"dump.sql": dump, "bad.sql": "CREATE TABEL x",
-		"birds.csv": "Birds\r\nid;\"the \"\"note\"\"\"\r\n" + haystack("007;%s it's\\\r\n") + "9",
 	})
 	options.NewDatabase = newDatabase(t)
 	for _, c := range []struct{ file, table, want string }{
 		{"dump.sql", "birds", `"place":"row 2","text":"id: 2\nr: Ann's heron\nin C:\\users"`},
 		{"dump.sql", "birds; --", `the database's tables are public."Birds"`},
-		{"birds.csv", "My birds", `"place":"row 201","text":"id: 007\nthe \"note\": ` + needle + ` it's\\"`},
 		{"bad.sql", "x", "Postgres refused bad.sql"},
 	} {
 		options.DBURI, options.TableName = c.file, c.table
@@ -81,6 +79,9 @@ func TestPostgresIsReadAsItIsNow(t *testing.T) {
 		{"CREATE TABLE birds (name text)", "has no rows"},
 		{"INSERT INTO birds VALUES ('crane')", "No passage matches"},
 		{"INSERT INTO birds VALUES ('heron')", "name: heron"},
+		{`ALTER TABLE birds RENAME TO seen;
+			CREATE FUNCTION release() RETURNS text LANGUAGE sql AS 'DELETE FROM seen RETURNING name';
+			CREATE VIEW birds AS SELECT release()`, "read-only transaction"},
 	} {
 		if err := database.Exec(t.Context(), step[0]); err != nil {
 			t.Fatal(err)

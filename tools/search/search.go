@@ -13,6 +13,7 @@ import (
 
 	"loupe/core/knowledge"
 	"loupe/core/tool"
+	"loupe/internal/userfiles"
 	"loupe/tools/files"
 	"loupe/tools/search/internal/format"
 )
@@ -34,10 +35,12 @@ func New(name string, options Options) (tool.Toolkit, error) {
 	if s.Files == nil {
 		s.Files = files.Dir(".")
 	}
+	s.Files = userfiles.Guard{Files: s.Files, AllowHidden: s.AllowHidden, Unlisted: []string{".git", ".loupe-*", "node_modules", "__pycache__"}}
 	offered, err := s.tool()
 	if err != nil {
 		return tool.Toolkit{}, err
 	}
+	offered.Revision += fmt.Sprint(options.changed()) // so that no other source's result is taken from the cache
 	return tool.Toolkit{Name: name, Tools: []tool.Tool{offered}}, nil
 }
 
@@ -79,7 +82,6 @@ type corpus struct {
 type result struct {
 	RankedBy string `json:"ranked_by"`
 	knowledge.Findings
-	Notes []string `json:"notes,omitempty"`
 }
 
 func (s *searcher) request(query, source string) request {
@@ -104,7 +106,8 @@ func (s *searcher) search(ctx context.Context, r request) (result, error) {
 		return result{}, err
 	}
 
-	out := result{RankedBy: "words", Findings: found, Notes: slices.Clone(loaded.notes)}
+	found.Notes = append(found.Notes, loaded.notes...)
+	out := result{RankedBy: "words", Findings: found}
 	if s.Embedder != nil {
 		out.RankedBy = "meaning"
 	}

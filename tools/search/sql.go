@@ -20,7 +20,13 @@ func (d sqlDatabase) Exec(ctx context.Context, script string) error {
 }
 
 func (d sqlDatabase) Query(ctx context.Context, statement string) ([]string, error) {
-	rows, err := d.handle.QueryContext(ctx, statement)
+	// Even a SELECT can write, through a function that a view calls.
+	reading, err := d.handle.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	defer reading.Rollback() //nolint:errcheck // there is nothing to undo
+	rows, err := reading.QueryContext(ctx, statement)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"mime"
@@ -36,9 +37,20 @@ func (s *searcher) website(ctx context.Context, r request) (corpus, error) {
 	return s.download(ctx, r.source, format.ByExtension)
 }
 
+// get fetches an address that the options or the model gave. Every search does
+// so anew, since what one toolkit or document may reach another may not.
+func (s *searcher) get(ctx context.Context, address string) (web.Reply, error) {
+	send := web.ForModel(s.Fetch, s.AllowPrivate, append([]string{s.fixed}, s.Sources...)...)
+	return web.Client{Fetch: send, Timeout: requestTimeout}.Get(ctx, address)
+}
+
 func (s *searcher) download(ctx context.Context, address string, f format.Format) (corpus, error) {
-	return s.Cache.corpus([]any{"download", address, f}, freshFor, func() (content, error) {
-		p, err := s.page(ctx, address, f)
+	reply, err := s.get(ctx, address)
+	if err != nil {
+		return corpus{}, err
+	}
+	return s.Cache.corpus([]any{"download", address, f, sha256.Sum256(reply.Body)}, untilChanged, func() (content, error) {
+		p, err := s.read(ctx, address, reply, f)
 		if err == nil && p.passages == nil {
 			err = errNoText(address)
 		}
@@ -56,15 +68,16 @@ type page struct {
 	links    []*url.URL
 }
 
-func (s *searcher) page(ctx context.Context, address string, f format.Format) (page, error) {
-	location, err := web.ParseURL(address)
+func (s *searcher) page(ctx context.Context, address string) (page, error) {
+	reply, err := s.get(ctx, address)
 	if err != nil {
 		return page{}, err
 	}
-	reply, err := s.client("").Get(ctx, address)
-	if err != nil {
-		return page{}, err
-	}
+	return s.read(ctx, address, reply, format.ByExtension)
+}
+
+func (s *searcher) read(ctx context.Context, address string, reply web.Reply, f format.Format) (page, error) {
+	location, _ := url.Parse(address) // it has been fetched
 	mediaType, _, _ := mime.ParseMediaType(reply.Header["content-type"])
 	isHTML := strings.Contains(mediaType, "html")
 	if isHTML && f != format.ByExtension {
@@ -122,20 +135,21 @@ func (s *searcher) codeDocs(ctx context.Context, r request) (corpus, error) {
 	if err != nil {
 		return corpus{}, err
 	}
-	return s.Cache.corpus([]any{"docs", r.source, s.MaxPages}, freshFor, func() (content, error) { return s.crawl(ctx, start) })
+	first, err := s.page(ctx, r.source)
+	if err != nil {
+		return corpus{}, err
+	}
+	key := []any{"docs", r.source, s.MaxPages, s.AllowPrivate}
+	return s.Cache.corpus(key, freshFor, func() (content, error) { return s.crawl(ctx, start, first) })
 }
 
-func (s *searcher) crawl(ctx context.Context, start *url.URL) (content, error) {
-	first, err := s.page(ctx, start.String(), format.ByExtension)
-	if err != nil {
-		return content{}, err
-	}
+func (s *searcher) crawl(ctx context.Context, start *url.URL, first page) (content, error) {
 	site := newSite(start, first.links)
 	all := content{passages: first.passages}
 	for budget := s.MaxPages - 1; budget > 0 && len(site.unread) > 0; {
 		batch := site.take(min(budget, parallelRequests))
 		budget -= len(batch)
-		pages, errs := inParallel(batch, func(address string) (page, error) { return s.page(ctx, address, format.ByExtension) })
+		pages, errs := inParallel(batch, func(address string) (page, error) { return s.page(ctx, address) })
 		if ctx.Err() != nil {
 			return content{}, ctx.Err()
 		}

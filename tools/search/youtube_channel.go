@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/fetch"
+	"loupe/tools/internal/web"
 )
 
 const (
@@ -46,7 +47,7 @@ func (s *searcher) youtubeChannel(ctx context.Context, r request) (corpus, error
 			return content{}, fmt.Errorf("YouTube has no channel %s", r.source)
 		}
 		ids, all, err := s.uploads(ctx, playlist)
-		if hasStatus(err, 404) || err == nil && ids == nil {
+		if web.HasStatus(err, 404) || err == nil && ids == nil {
 			return content{}, fmt.Errorf("the channel %s has no public videos", r.source)
 		} else if err != nil {
 			return content{}, err

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"loupe/core/knowledge"
+	"loupe/internal/userfiles"
+	"loupe/tools/internal/web"
 )
 
 const (
@@ -20,89 +22,94 @@ const (
 	maxColumns = 16384
 )
 
-// Table is a CSV file without its title, its empty rows and the space around its cells.
-type Table struct {
-	// Title is whatever stands above the header.
-	Title string
-	// Columns has a different name for each cell of the longest row.
-	Columns []string
-	// Rows may be shorter than Columns.
-	Rows iter.Seq[[]string]
-}
-
+// readCSV gives every row a passage, the header and any title too: what is
+// taken for either may well be data.
 func readCSV(data []byte) ([]knowledge.Passage, error) {
-	table, err := ReadTable(data)
+	rows, err := readRows(data)
 	if err != nil {
 		return nil, err
 	}
-	var all records
-	if err := all.add("above the table", table.Title); err != nil {
-		return nil, err
+	sample := firstRows(rows)
+	if sample == nil {
+		return nil, errors.New("it is empty")
 	}
-	number := 0
-	for row := range table.Rows {
-		var text strings.Builder
-		for i, cell := range row {
-			if cell != "" {
-				text.WriteString(table.Columns[i] + ": " + cell + "\n")
-			}
+	titles, header := findHeader(sample)
+	note := "The table is taken to have no header, so its columns are numbered."
+	if header != nil {
+		note = "The header is taken to be: " + web.Shorten(strings.Join(header, ", "), 300)
+	}
+	var all records
+	columns, number := columnNames(header), -titles-min(len(header), 1)
+	for row := range rows {
+		if len(row) > maxColumns {
+			return nil, fmt.Errorf("it has %d columns, and the limit is %d", len(row), maxColumns)
 		}
-		number++
-		if err := all.add(fmt.Sprintf("row %d", number), text.String()); err != nil {
+		switch number++; {
+		case number == 0 && header != nil:
+			err = all.add("header", strings.Join(row, ", "))
+		case number <= 0:
+			err = all.add("above the table", strings.Join(row, ", "))
+		default:
+			err = all.add(fmt.Sprintf("row %d", number), labelled(row, columns))
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
-	if number == 0 {
-		return nil, fmt.Errorf("it has a header (%s) but no rows", brief(strings.Join(table.Columns, ", ")))
+	for i := range all.passages {
+		all.passages[i].Note = note
 	}
 	return all.passages, nil
+}
+
+var (
+	numeric = regexp.MustCompile(`^[-+.,]?\d[\d.,:/ -]*$`)
+	year    = regexp.MustCompile(`^(19|20)\d\d\b`)
+)
+
+// findHeader takes the first row that is as long as most are, unless that is
+// the last, or holds a number. A year may head a column, but not the first.
+func findHeader(sample [][]string) (titles int, header []string) {
+	width, _ := commonWidth(sample, 1)
+	titles = slices.IndexFunc(sample, func(row []string) bool { return len(row) >= width })
+	header = sample[titles]
+	isFigure := func(cell string) bool { return numeric.MatchString(cell) && !year.MatchString(cell) }
+	if titles == len(sample)-1 || numeric.MatchString(header[0]) || slices.ContainsFunc(header, isFigure) {
+		return titles, nil
+	}
+	return titles, header
+}
+
+func labelled(row, columns []string) string {
+	var text strings.Builder
+	for i, cell := range row {
+		switch {
+		case cell == "":
+		case i < len(columns) && columns[i] != "":
+			text.WriteString(columns[i] + ": " + cell + "\n")
+		default:
+			fmt.Fprintf(&text, "column %d: %s\n", i+1, cell)
+		}
+	}
+	return text.String()
 }
 
 // delimiterLine is how Excel lets a file name its delimiter.
 var delimiterLine = regexp.MustCompile(`^"?sep=([,;|\t:^~ ])"?\n`)
 
-// ReadTable reads a table as spreadsheets and people save it.
-func ReadTable(data []byte) (Table, error) {
-	text, err := knowledge.Decode(data)
+// readRows reads a table as spreadsheets and people save it.
+func readRows(data []byte) (iter.Seq[[]string], error) {
+	text, err := userfiles.Text(data)
 	if err != nil {
-		return Table{}, err
+		return nil, err
 	}
 	var delimiter rune
 	if match := delimiterLine.FindStringSubmatch(text); match != nil {
 		delimiter, text = rune(match[1][0]), text[len(match[0])-1:] // the line end stays, for the numbers in errors
 	} else if delimiter, err = findDelimiter(text); err != nil {
-		return Table{}, err
+		return nil, err
 	}
-	if err := checkQuotes(text, delimiter); err != nil {
-		return Table{}, err
-	}
-	rows := rowsOf(text, delimiter)
-	sample := firstRows(rows)
-	if sample == nil {
-		return Table{}, errors.New("it is empty")
-	}
-
-	// The header is the first row as long as most are, unless that starts with a number.
-	width, _ := commonWidth(sample, 1)
-	skipped := slices.IndexFunc(sample, func(row []string) bool { return len(row) >= width })
-	var table Table
-	for _, row := range sample[:skipped] {
-		table.Title += strings.Join(row, " ") + "\n"
-	}
-	var header []string
-	if first := sample[skipped][0]; first == "" || strings.Trim(first, "0123456789.,-") != "" {
-		header = sample[skipped]
-		skipped++
-	}
-	table.Rows = after(rows, skipped)
-	for row := range table.Rows {
-		width = max(width, len(row))
-	}
-	if width = max(width, len(header)); width > maxColumns {
-		return Table{}, fmt.Errorf("it has %d columns, and the limit is %d", width, maxColumns)
-	}
-	table.Columns = columnNames(header, width)
-	return table, nil
+	return rowsOf(text, delimiter, false), checkQuotes(text, delimiter)
 }
 
 func newCSVReader(text string, delimiter rune) *csv.Reader {
@@ -126,8 +133,9 @@ func checkQuotes(text string, delimiter rune) error {
 	return nil
 }
 
-// rowsOf yields the rows that have something in them, up to their last such cell.
-func rowsOf(text string, delimiter rune) iter.Seq[[]string] {
+// rowsOf yields the rows that have something in them, up to their last such
+// cell unless they are wanted whole.
+func rowsOf(text string, delimiter rune, whole bool) iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
 		reader := newCSVReader(text, delimiter)
 		reader.LazyQuotes = true // so the only error is the end
@@ -137,6 +145,9 @@ func rowsOf(text string, delimiter rune) iter.Seq[[]string] {
 				if row[i] = strings.TrimSpace(row[i]); row[i] != "" {
 					filled = i + 1
 				}
+			}
+			if whole && filled > 0 {
+				filled = len(row)
 			}
 			if filled > 0 && !yield(row[:filled]) {
 				return
@@ -152,17 +163,6 @@ func firstRows(rows iter.Seq[[]string]) (sample [][]string) {
 		}
 	}
 	return sample
-}
-
-func after(rows iter.Seq[[]string], skipped int) iter.Seq[[]string] {
-	return func(yield func([]string) bool) {
-		seen := 0
-		for row := range rows {
-			if seen++; seen > skipped && !yield(row) {
-				return
-			}
-		}
-	}
 }
 
 // commonWidth is the most frequent length of a row from least up, the longer of equals.
@@ -185,7 +185,7 @@ func findDelimiter(text string) (rune, error) {
 	const none = '\x1f'
 	best, rival, most := none, none, 0
 	for _, delimiter := range ",;\t|" {
-		sample := firstRows(rowsOf(text, delimiter))
+		sample := firstRows(rowsOf(text, delimiter, true))
 		split := len(sample) - len(slices.DeleteFunc(slices.Clone(sample), func(row []string) bool { return len(row) > 1 }))
 		switch _, count := commonWidth(sample, 2); {
 		case count == 0 || 2*split < len(sample) && len(sample[0]) == 1 && !endsSplit(sample):
@@ -209,17 +209,14 @@ func endsSplit(sample [][]string) bool {
 	return len(sample) >= 2 && len(sample[len(sample)-1]) > 1 && len(sample[len(sample)-2]) > 1
 }
 
-func columnNames(header []string, width int) []string {
-	names, taken := make([]string, width), map[string]bool{}
-	for i := range names {
-		names[i] = fmt.Sprintf("column %d", i+1)
-		if i < len(header) && header[i] != "" {
-			names[i] = brief(strings.Join(strings.Fields(header[i]), " "))
-		}
-		for taken[names[i]] {
+// columnNames tells equal names apart by their column's number.
+func columnNames(header []string) []string {
+	names, taken := make([]string, len(header)), map[string]bool{}
+	for i, cell := range header {
+		if names[i] = brief(strings.Join(strings.Fields(cell), " ")); taken[names[i]] {
 			names[i] += fmt.Sprintf(" (%d)", i+1)
 		}
-		taken[names[i]] = true
+		taken[names[i]] = cell != ""
 	}
 	return names
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"loupe/core/knowledge"
+	"loupe/internal/userfiles"
 	"loupe/tools/internal/web"
 )
 
@@ -71,7 +72,7 @@ func Read(ctx context.Context, f Format, data []byte, pdf PDFPages) ([]knowledge
 	case PDF:
 		return readPDF(ctx, data, pdf)
 	}
-	text, err := knowledge.Decode(data)
+	text, err := userfiles.Text(data)
 	return []knowledge.Passage{{Line: 1, Text: text}}, err
 }
 

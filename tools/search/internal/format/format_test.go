@@ -34,21 +34,24 @@ func expect(t *testing.T, f Format, cases map[string]string) {
 }
 
 func TestCSV(t *testing.T) {
-	const clean = "row 1{id: 1\nnote: a, b}row 2{id: 2\nnote: c}"
+	const clean = "header{id, note}row 1{id: 1\nnote: a, b}row 2{id: 2\nnote: c}"
 	expect(t, CSV, map[string]string{
 		"id,note\n1,\"a, b\"\n2,c":                    clean,
 		"\ufeffid;note\r\n1;a, b\r\n;\r\n\r\n2;c\r\n": clean,
 		"id\tnote\t\r1\ta, b\t\r2\tc\t\r":             clean,
 		"sep=|\nid | note\n1 | a, b\n2 | c":           clean,
 		"Notes,\n\nid,note\n1, \"a, b\"\n2,c":         "above the table{Notes}" + clean,
-		"a,a\n1,2\n3\n4,5,6\n7,5\" nail":              "row 1{a: 1\na (2): 2}row 2{a: 3}row 3{a: 4\na (2): 5\ncolumn 3: 6}row 4{a: 7\na (2): 5\" nail}",
-		"a,b,c\n1,2,\n3,4,\n":                         "row 1{a: 1\nb: 2}row 2{a: 3\nb: 4}",
+		"a,a\n1,2\n3\n4,5,6\n7,5\" nail":              "header{a, a}row 1{a: 1\na (2): 2}row 2{a: 3}row 3{a: 4\na (2): 5\ncolumn 3: 6}row 4{a: 7\na (2): 5\" nail}",
+		"a,b,c\n1,2,\n3,4,\n":                         "header{a, b, c}row 1{a: 1\nb: 2}row 2{a: 3\nb: 4}",
 		"1,x\n2,y":                                    "row 1{column 1: 1\ncolumn 2: x}row 2{column 1: 2\ncolumn 2: y}",
-		"name\nAnn\nLee, Bo\nCy":                      "row 1{name: Ann}row 2{name: Lee, Bo}row 3{name: Cy}",
+		"name\nAnn\nLee, Bo\nCy":                      "header{name}row 1{name: Ann}row 2{name: Lee, Bo}row 3{name: Cy}",
 		"a;b,c\n1;2,3":                                "both ',' and ';' could be its delimiter; name the right one in a first line such as sep=;",
 		"a,b\n1,2\n3,\"open\n4,5":                     `a cell on line 3 starts with a quote but does not end with one; a quote inside a quoted cell is written as ""`,
-		"a,b\n":                                       "it has a header (a, b) but no rows",
-		"\xff\xfea\x00\n\x00\xe9\x00":                 "row 1{a: é}",
+		"a,b\n":                                       "row 1{column 1: a\ncolumn 2: b}",
+		"Ann,5\nBob,6":                                "row 1{column 1: Ann\ncolumn 2: 5}row 2{column 1: Bob\ncolumn 2: 6}",
+		"city,2024\nOslo,5":                           "header{city, 2024}row 1{city: Oslo\n2024: 5}",
+		"a;b;c\nx;1,5;\ny;2,5;z\nz;3,5;":              "header{a, b, c}row 1{a: x\nb: 1,5}row 2{a: y\nb: 2,5\nc: z}row 3{a: z\nb: 3,5}",
+		"\xff\xfea\x00\n\x00\xe9\x00":                 "header{a}row 1{a: é}",
 		"a\ncaf\xe9":                                  "it is not UTF-8 text; save it as UTF-8",
 	})
 }

@@ -10,11 +10,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/knowledge"
+	"loupe/internal/userfiles"
 )
 
 // readJSON reads one value, or several as in JSON Lines, which count as an array.
 func readJSON(data []byte) ([]knowledge.Passage, error) {
-	text, err := knowledge.Decode(data)
+	text, err := userfiles.Text(data)
 	if err != nil {
 		return nil, err
 	}

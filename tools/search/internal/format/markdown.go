@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"loupe/core/knowledge"
+	"loupe/internal/userfiles"
 	"loupe/tools/internal/web"
 )
 
@@ -16,7 +17,7 @@ var (
 // readMarkdown gives the text under each heading as it is written, with the
 // heading as its place. MDX's components stay, since they hold text too.
 func readMarkdown(data []byte) ([]knowledge.Passage, error) {
-	text, err := knowledge.Decode(data)
+	text, err := userfiles.Text(data)
 	if err != nil {
 		return nil, err
 	}

@@ -1,15 +1,13 @@
-// Package pgscript turns a file into the statements that fill a Postgres database.
+// Package pgscript turns a script into the statements that fill a Postgres database.
 package pgscript
 
 import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
-	"loupe/core/knowledge"
-	"loupe/tools/search/internal/format"
+	"loupe/internal/userfiles"
 )
 
 // rowsPerInsert bounds the memory that Postgres needs to parse one statement.
@@ -20,8 +18,6 @@ func Literal(text string) string { return escaped(strings.ReplaceAll(text, `\`, 
 
 // escaped quotes text whose backslashes are escapes.
 func escaped(text string) string { return "E'" + strings.ReplaceAll(text, "'", "''") + "'" }
-
-func identifier(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
 // inserter writes rows as INSERT statements.
 type inserter struct {
@@ -50,32 +46,6 @@ func (in *inserter) end() {
 	in.rows = 0
 }
 
-// FromCSV makes one table. Every column is text, so no value changes on the way in.
-func FromCSV(data []byte, tableName string) (string, error) {
-	table, err := format.ReadTable(data)
-	if err != nil {
-		return "", err
-	}
-	var columns []string
-	for _, name := range table.Columns {
-		columns = append(columns, identifier(name)+" text")
-	}
-	var script strings.Builder
-	fmt.Fprintf(&script, "CREATE TABLE %s (%s);\n", identifier(tableName), strings.Join(columns, ", "))
-	rows := inserter{script: &script, target: identifier(tableName)}
-	for cells := range table.Rows {
-		values := slices.Repeat([]string{"NULL"}, len(columns))
-		for i, cell := range cells {
-			if cell != "" {
-				values[i] = Literal(cell)
-			}
-		}
-		rows.add(values)
-	}
-	rows.end()
-	return script.String(), nil
-}
-
 var (
 	copyStatement = regexp.MustCompile(`(?i)^COPY (.+) FROM stdin;\s*$`)
 	// What a dump says of its own server: psql's commands, databases, owners, rights
@@ -88,7 +58,7 @@ func FromSQL(data []byte) (string, error) {
 	if strings.HasPrefix(string(data[:min(len(data), 5)]), "PGDMP") {
 		return "", errors.New("it is an archive of pg_dump, not SQL; dump it with --format=plain")
 	}
-	text, err := knowledge.Decode(data)
+	text, err := userfiles.Text(data)
 	if err != nil {
 		return "", err
 	}
