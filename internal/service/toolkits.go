@@ -32,6 +32,9 @@ type listing struct {
 
 func (k *toolkits) list(ctx context.Context, toolkit protocol.Toolkit) (found listing) {
 	found.err = k.runner.Ask(ctx, protocol.Invocation{Role: protocol.Provide, Toolkit: &toolkit}, &found.Provided)
+	if found.err == nil {
+		found.err = found.Diagnostics.Err()
+	}
 	return found
 }
 
@@ -53,8 +56,8 @@ func (k *toolkits) remember(key string, found listing) {
 
 // toolkit logs the listing's warnings, and returns its tools ready to run.
 func (l listing) toolkit(ctx context.Context, of protocol.Toolkit) tool.Toolkit {
-	for _, warning := range l.Warnings {
-		agent.Noticef(ctx, "%s", warning)
+	for _, warning := range l.Diagnostics {
+		agent.Noticef(ctx, "%s", warning.Message)
 	}
 	public := of
 	public.Secrets = nil

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"loupe/core/tool"
+	"loupe/internal/diag"
 )
 
 // The built-in toolkits live in a runner of their own, which runs none of the
@@ -51,8 +52,9 @@ type Access struct {
 
 // Provided is what a toolkit offers.
 type Provided struct {
-	Tools    []ProvidedTool `json:"tools"`
-	Warnings []string       `json:"warnings"`
+	Tools []ProvidedTool `json:"tools"`
+	// Diagnostics are about its options. With an error among them there are no tools.
+	Diagnostics diag.List `json:"diagnostics"`
 }
 
 // ProvidedTool is a tool without its Run function.

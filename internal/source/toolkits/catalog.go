@@ -1,8 +1,6 @@
 package toolkits
 
 import (
-	"context"
-	"encoding/json"
 	"reflect"
 	"slices"
 
@@ -14,21 +12,21 @@ import (
 // entry is a built-in toolkit: what the catalog says of it, and how it is made.
 type entry struct {
 	protocol.CatalogEntry
-	make func(*instance) (tool.Provider, error)
+	make func(options []byte, i *instance) (tool.Toolkit, error)
 }
 
 // offer makes an entry of a toolkit whose options are the JSON fields of a struct.
 func offer[Options any](about protocol.CatalogEntry, defaults Options, build func(Options, *instance) (tool.Toolkit, error)) entry {
 	about.Options = optionsOf(defaults)
-	return entry{about, func(i *instance) (tool.Provider, error) {
+	return entry{about, func(given []byte, i *instance) (tool.Toolkit, error) {
 		options := defaults
-		project.Decode(i.encodedOptions(), &options, i.Name, &i.diagnostics)
+		project.Decode(given, &options, i.Name, &i.diagnostics)
 		return build(options, i)
 	}}
 }
 
 // notOffered are options that scripts may give, but that can do nothing in a page.
-var notOffered = []string{"proxy", "verify_ssl", "session", "cookies"}
+var notOffered = []string{"proxy", "verify_ssl", "session", "cookies", "summarize", "adapter", "config"}
 
 func optionsOf(defaults any) []protocol.CatalogOption {
 	types := map[reflect.Kind]string{
@@ -38,7 +36,7 @@ func optionsOf(defaults any) []protocol.CatalogOption {
 	options := []protocol.CatalogOption{}
 	for field, value := range reflect.ValueOf(defaults).Fields() {
 		option := protocol.CatalogOption{Name: field.Tag.Get("json"), Type: types[value.Kind()], Description: field.Tag.Get("jsonschema_description")}
-		if option.Name == "-" || slices.Contains(notOffered, option.Name) {
+		if option.Name == "-" {
 			continue
 		}
 		if !value.IsZero() {
@@ -70,12 +68,11 @@ func Describe() protocol.Catalog {
 		catalog.CommonOptions[i].Description = commonDescriptions[option.Name]
 	}
 	for _, e := range entries {
-		everything := &instance{server: &Server{}, Toolkit: protocol.Toolkit{Name: e.Name, Options: map[string]json.RawMessage{"all": json.RawMessage("true")}}}
-		provider, _ := e.make(everything) // its defaults are valid
-		tools, _ := provider.Provide(context.Background(), tool.Scope{})
-		for _, t := range tools {
+		everything, _ := e.make([]byte(`{"all":true}`), &instance{server: &Server{}, Toolkit: protocol.Toolkit{Name: e.Name}}) // its defaults are valid
+		for _, t := range everything.Tools {
 			e.Tools = append(e.Tools, t.Name)
 		}
+		e.Options = slices.DeleteFunc(slices.Clone(e.Options), func(o protocol.CatalogOption) bool { return slices.Contains(notOffered, o.Name) })
 		catalog.Toolkits = append(catalog.Toolkits, e.CatalogEntry)
 	}
 	return catalog

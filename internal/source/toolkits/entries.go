@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
+	"loupe/core/fetch"
 	"loupe/core/tool"
 	"loupe/internal/runner/protocol"
 	"loupe/tools/article"
@@ -61,7 +63,7 @@ var entries = []entry{
 		Name: "SeleniumScrapingTool", Summary: "Reads a web page in a real browser, after its scripts have run.", Needs: aWebDriver,
 		Note: "Run one, set driver_url, and let the relay reach it.",
 	}, scrape.DefaultSeleniumOptions(), func(o scrape.SeleniumOptions, i *instance) (tool.Toolkit, error) {
-		o.Fetch = brokered
+		o.Fetch, o.Permit = brokered, reachable
 		i.lacks(o.DriverURL == "", "the option driver_url")
 		return scrape.NewSelenium(o)
 	}),
@@ -132,6 +134,15 @@ func singleSearch(name string) entry {
 	return single
 }
 
+// reachable holds a browser, which makes its own requests, to the addresses that a tool may fetch.
+func reachable(ctx context.Context, address string) error {
+	response, err := brokered(ctx, fetch.Request{Method: "HEAD", URL: address})
+	if err != nil {
+		return err
+	}
+	return response.Body.Close()
+}
+
 func newSerper(o websearch.SerperOptions, i *instance) (tool.Toolkit, error) {
 	if o.Fetch, o.Sample = brokered, i.Sample; !i.Sample {
 		o.Key = i.needsKey(serperKey)
@@ -173,13 +184,13 @@ func ranked(described about) entry {
 			i.lacks(!i.Relay, "the relay to reach YouTube")
 		case "PGSearchTool":
 			i.lacks(o.DBURI == "", "the option db_uri")
-			i.lacks(o.TableName == "", "the option table_name")
+			i.lacks(o.TableName == "" && strings.HasSuffix(o.DBURI, ".sql"), "the option table_name")
 		}
 		return search.New(i.Name, o)
 	})
 	all := e.Options
 	e.Options = nil
-	for _, key := range search.Keys(described.Name) {
+	for _, key := range append(search.Keys(described.Name), "summarize", "adapter", "config") {
 		e.Options = append(e.Options, all[slices.IndexFunc(all, func(o protocol.CatalogOption) bool { return o.Name == key })])
 	}
 	return e

@@ -4,13 +4,16 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"loupe/core/tool"
 	"loupe/internal/diag"
+	"loupe/internal/jsonutil"
 	"loupe/internal/runner/protocol"
+	"loupe/internal/suggest"
 	"loupe/tools/mcp"
 )
 
@@ -29,21 +32,18 @@ type instance struct {
 	tools []tool.Tool
 }
 
-func (s *Server) newInstance(toolkit protocol.Toolkit) (*instance, error) {
+func (s *Server) newInstance(toolkit protocol.Toolkit) *instance {
 	made := &instance{Toolkit: toolkit, server: s}
 	var err error
 	if at := slices.IndexFunc(entries, func(e entry) bool { return e.Name == toolkit.Name }); toolkit.URL == "" && at >= 0 {
-		made.provider, err = entries[at].make(made)
+		made.provider, err = entries[at].make(made.encodedOptions(entries[at].Options), made)
 	} else {
 		made.provider, err = mcp.New(mcp.Options{URL: toolkit.URL, Fetch: brokered, Headers: headersFor(toolkit.URL, toolkit.Secrets)})
 	}
-	if faults := made.diagnostics.Err(); faults != nil {
-		return nil, faults
+	if err != nil && made.diagnostics.Err() == nil {
+		made.diagnostics.Add(diag.Error, 0, "%s: %v", toolkit.Name, err)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", toolkit.Name, err)
-	}
-	return made, nil
+	return made
 }
 
 func (i *instance) files() *workspace {
@@ -74,16 +74,16 @@ func (i *instance) showIndexing(_ string, done, total int) {
 }
 
 func (i *instance) list(ctx context.Context) (protocol.Provided, error) {
-	var provided protocol.Provided
+	provided := protocol.Provided{Diagnostics: i.diagnostics}
+	if i.diagnostics.Err() != nil {
+		return provided, nil
+	}
 	tools, err := i.provider.Provide(ctx, tool.Scope{})
 	if err != nil {
 		return provided, err
 	}
 	for _, t := range tools {
 		provided.Tools = append(provided.Tools, protocol.ProvidedTool{Tool: t, Schema: t.Parameters})
-	}
-	for _, warning := range i.diagnostics {
-		provided.Warnings = append(provided.Warnings, warning.Message)
 	}
 	i.mu.Lock()
 	defer i.mu.Unlock()
@@ -121,18 +121,23 @@ func (i *instance) call(ctx context.Context, call *tool.Call) (any, error) {
 	return t.Run(ctx, call)
 }
 
-// encodedOptions returns the options as one object, without any key that was written among them.
-func (i *instance) encodedOptions() []byte {
-	public := map[string]json.RawMessage{}
-	for name, value := range i.Options {
-		switch {
-		case string(value) == "null": // a script's None
+// encodedOptions returns, as one object, those of the options that the toolkit
+// takes. Any other is an error, since it may be a guard that is misspelt.
+func (i *instance) encodedOptions(own []protocol.CatalogOption) []byte {
+	var known []string
+	for _, option := range slices.Concat(own, optionsOf(tool.ToolkitOptions{})) {
+		known = append(known, option.Name)
+	}
+	taken := map[string]json.RawMessage{}
+	for _, name := range slices.Sorted(maps.Keys(i.Options)) {
+		switch value := i.Options[name]; {
 		case slices.ContainsFunc(serviceKeys, func(key protocol.ServiceKey) bool { return key.Name == name }):
 			i.diagnostics.Add(diag.Warning, 0, "%s.%s is ignored, since a project holds no secret. Supply it as a service key.", i.Name, name)
-		default:
-			public[name] = value
+		case !slices.Contains(known, name):
+			i.diagnostics.AddErr(diag.Error, 0, suggest.Unknown(name, known, "%s.%s is not a setting.", i.Name, name))
+		case string(value) != "null": // a script's None
+			taken[name] = value
 		}
 	}
-	encoded, _ := json.Marshal(public) // each value came from valid JSON
-	return encoded
+	return jsonutil.Must(taken)
 }

@@ -84,10 +84,7 @@ func (s *Server) perform(ctx context.Context, invocation protocol.Invocation) (_
 	if invocation.Role == protocol.Sample {
 		return sampleResponse(ctx, invocation.Arguments)
 	}
-	made, err := s.instanceOf(*invocation.Toolkit)
-	if err != nil {
-		return nil, err
-	}
+	made := s.instanceOf(*invocation.Toolkit)
 	if invocation.Role == protocol.Provide {
 		return made.list(ctx)
 	}
@@ -99,20 +96,17 @@ func (s *Server) perform(ctx context.Context, invocation protocol.Invocation) (_
 }
 
 // instanceOf keeps toolkits between calls, since they hold sessions, locks and what they have fetched.
-func (s *Server) instanceOf(toolkit protocol.Toolkit) (*instance, error) {
+func (s *Server) instanceOf(toolkit protocol.Toolkit) *instance {
 	key, _ := json.Marshal(toolkit) // it came from JSON
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if kept := s.instances[string(key)]; kept != nil {
-		return kept, nil
+		return kept
 	}
-	made, err := s.newInstance(toolkit)
-	if err != nil {
-		return nil, err
-	}
+	made := s.newInstance(toolkit)
 	if len(s.instances) >= maxInstances {
 		clear(s.instances)
 	}
 	s.instances[string(key)] = made
-	return made, nil
+	return made
 }

@@ -7,6 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"loupe/internal/diag"
+	"loupe/internal/host"
+	"loupe/internal/runner"
 	"loupe/internal/runner/protocol"
 	"loupe/internal/source/toolkits"
 )
@@ -42,15 +45,51 @@ func TestTheRunnerStartsOnlyForANameThatNeedsIt(t *testing.T) {
 func TestOptions(t *testing.T) {
 	for _, c := range []struct{ ref, tools, diagnostics string }{
 		{`{"toolkit":"DuckDuckGoTools","options":{"enable_news":false,"region":null}}`, "web_search", ""},
-		{`{"toolkit":"WebSearchTools","options":{"exclude_tools":["web_search"],"colour":1}}`, "search_news", "warning: WebSearchTools.colour is not a setting, and is ignored."},
-		{`{"toolkit":"CalculatorTools","options":{"include_tools":["add"],"colour":1}}`, "add", "warning: CalculatorTools.colour is not a setting, and is ignored."},
+		{`{"toolkit":"WebSearchTools","options":{"exclude_tools":["web_search"]}}`, "search_news", ""},
+		{`{"toolkit":"CalculatorTools","options":{"include_tools":["add"]}}`, "add", ""},
+		{`{"toolkit":"DuckDuckGoTools","options":{"proxy":null,"verify_ssl":true}}`, "web_search search_news", ""},
+		{`{"toolkit":"RagTool","options":{"summarize":false,"adapter":null}}`, "search_documents", ""},
 		{`"YFinanceTools"`, "get_current_stock_price", "warning: YFinanceTools needs the service key FINNHUB_API_KEY."},
-		{`{"toolkit":"HackerNewsTools","options":{"timeout":"soon"}}`, "", "error: the tools could not be set up: HackerNewsTools.timeout must be a number, not string."},
 	} {
 		tools, diagnostics := newPage(t).describe(using(c.ref), "")
 		same(t, tools, c.tools)
 		same(t, diagnostics, c.diagnostics)
 	}
+}
+
+func TestAnOptionThatCannotBeAppliedIsAnError(t *testing.T) {
+	for ref, want := range map[string]string{
+		`"FileTools","options":{"requires_confirmation_tool":["save_file"]}`: "requires_confirmation_tool is not a setting. Nearest: requires_confirmation_tools,",
+		`"FileTools","options":{"enable_save":false}`:                        "Nearest: enable_save_file,",
+		`"FileTools","options":{"exclude_patterns":["keys/*"]}`:              "is not a pattern for a single name",
+		`"duckduckgo","options":{"enable_search":false}`:                     "duckduckgo.enable_search is not a setting",
+		`"CSVSearchTool","options":{"pdf":"a.csv"}`:                          "Nearest: csv,",
+		`"HackerNewsTools","options":{"timeout":"soon"}`:                     "HackerNewsTools.timeout must be a number, not string.",
+	} {
+		tools, diagnostics := newPage(t).describe(using(`{"toolkit":`+ref+`}`), "")
+		same(t, tools, "")
+		mentions(t, diagnostics, "error: ", want)
+	}
+}
+
+func TestAMisspeltOptionTravelsWithItsFix(t *testing.T) {
+	toolkit := protocol.Toolkit{Name: "FileTools", Options: map[string]json.RawMessage{"base_dri": []byte(`"a"`)}}
+	var provided protocol.Provided
+	err := new(runner.Toolkits).Ask(host.With(t.Context(), newPage(t)), protocol.Invocation{Role: protocol.Provide, Toolkit: &toolkit}, &provided)
+	if err != nil || len(provided.Diagnostics) != 1 || provided.Diagnostics[0].Fix != (diag.Respelling{From: "base_dri", To: "base_dir"}) {
+		t.Errorf("got %+v, %v", provided, err)
+	}
+}
+
+func TestAToolkitReachesOnlyTheOriginsThatAreAllowed(t *testing.T) {
+	p, project := newPage(t), using(`"WebsiteSearchTool",{"toolkit":"SeleniumScrapingTool","options":{"driver_url":"http://driver.test"}}`)
+	const search = `{"search_query":"hello","website":"https://pages.test/"}`
+	p.web = answering(200, "<p>hello there")
+	mentions(t, p.call(project, "", "search_website", search), "hello there")
+	p.web, p.fetched = nil, nil
+	mentions(t, p.call(project, "", "search_website", search), "Error", "not allowed")
+	mentions(t, p.call(project, "", "scrape_in_browser", `{"website_url":"https://pages.test/","css_element":"p"}`), "is not opened", "not allowed")
+	same(t, len(p.fetched), 0)
 }
 
 func TestAKeyIsNeverTakenFromTheProject(t *testing.T) {
