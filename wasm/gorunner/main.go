@@ -4,7 +4,6 @@
 package main
 
 import (
-	"net/http"
 	"runtime/debug"
 	"syscall/js"
 
@@ -13,10 +12,8 @@ import (
 )
 
 func main() {
-	// The memory has a hard maximum of 512 MB; collect harder before it is hit.
-	debug.SetMemoryLimit(400 << 20)
+	debug.SetMemoryLimit(gointerp.SoftMemoryBytes)
 	server := gointerp.NewServer(func(message []byte) { js.Global().Call("sendToEngine", bridge.ToText(message)) })
-	http.DefaultTransport = server
 	bridge.Serve(map[string]func([]js.Value) any{
 		"receive": func(args []js.Value) any {
 			server.Receive(bridge.FromText(args[0]))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"path"
 	"slices"
@@ -23,7 +24,26 @@ func newContext() *ixgo.Context {
 	ctx.Lookup = func(string, string) (string, bool) { return "", false }
 	ctx.BuildContext.GOROOT, ctx.BuildContext.GOPATH = "", ""
 	ctx.BuildContext.IsDir = func(string) bool { return false } // only the packages compiled in
+	// To ixgo, the iterators of compiled packages are not instances of iter.Seq, so that
+	// slices.Collect would refuse them. As plain functions they are assignable to it.
+	iter, _ := ctx.Importer.Import("iter")
+	for _, item := range []types.Type{types.Typ[types.String], types.NewSlice(types.Typ[types.Uint8])} {
+		yield := funcType(tuple(item), tuple(types.Typ[types.Bool]))
+		iter.Scope().Insert(types.NewTypeName(token.NoPos, iter, "Seq["+item.String()+"]", funcType(tuple(yield), nil)))
+	}
 	return ctx
+}
+
+func funcType(params, results *types.Tuple) *types.Signature {
+	return types.NewSignatureType(nil, nil, nil, params, results, false)
+}
+
+func tuple(all ...types.Type) *types.Tuple {
+	var vars []*types.Var
+	for _, t := range all {
+		vars = append(vars, types.NewParam(token.NoPos, nil, "", t))
+	}
+	return types.NewTuple(vars...)
 }
 
 // check type-checks the source itself, because the interpreter stops at the first error.
@@ -75,9 +95,17 @@ func (s *Server) compile(source protocol.Source) (diagnostics diag.List, err err
 	}()
 	s.redirect()
 	s.ixgo.SetPanic(s.notePanic)
-	pkg, err := s.ixgo.LoadAstFile(file.Name.Name, file)
-	if err == nil {
+	exposeTypes(file)
+	importPath := file.Name.Name
+	if _, taken := ixgo.LookupPackage(importPath); taken { // package math may import "math"
+		importPath = "tools/" + importPath
+	}
+	pkg, err := s.ixgo.LoadAstFile(importPath, file)
+	if err != nil {
+		return nil, err
+	}
+	if diagnostics = s.mend(pkg); diagnostics == nil {
 		s.interp, err = s.ixgo.NewInterp(pkg)
 	}
-	return nil, err
+	return diagnostics, err
 }

@@ -1,6 +1,11 @@
 package gointerp
 
 import (
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"reflect"
 	"strings"
 	"sync"
 	"time"
@@ -20,6 +25,61 @@ func (s *Server) Print(text string) {
 	if t := s.current(); t != nil {
 		t.output.write(text)
 	}
+}
+
+// redirectOutput has the program print through [Server.Print], on the goroutine
+// that prints, which is how the output finds its call.
+func (s *Server) redirectOutput() {
+	stdout := stream{os.Stdout, s}
+	log.SetOutput(stdout)
+	for name, function := range map[string]any{
+		"fmt.Print":              func(args ...any) (int, error) { return fmt.Fprint(stdout, args...) },
+		"fmt.Println":            func(args ...any) (int, error) { return fmt.Fprintln(stdout, args...) },
+		"fmt.Printf":             func(format string, args ...any) (int, error) { return fmt.Fprintf(stdout, format, args...) },
+		"(*os.File).Write":       func(file *os.File, data []byte) (int, error) { return stream{file, s}.Write(data) },
+		"(*os.File).WriteString": func(file *os.File, text string) (int, error) { return stream{file, s}.WriteString(text) },
+	} {
+		s.ixgo.RegisterExternal(name, function)
+	}
+}
+
+// stream is a standard stream as the program has it. It can open no other file.
+type stream struct {
+	*os.File
+	server *Server
+}
+
+func (s stream) WriteString(text string) (int, error) {
+	if s.File == nil {
+		return 0, os.ErrInvalid
+	}
+	s.server.Print(text)
+	return len(text), nil
+}
+
+func (s stream) Write(data []byte) (int, error) { return s.WriteString(string(data)) }
+
+func (s stream) ReadFrom(from io.Reader) (int64, error) { return io.Copy(struct{ io.Writer }{s}, from) }
+
+// printed is the text of the built-in print or println, which call no String method.
+func printed(builtin string, args []any) string {
+	var words []string
+	for _, arg := range args {
+		switch value := reflect.ValueOf(arg); {
+		case value.CanInt(), value.CanUint():
+			words = append(words, fmt.Sprintf("%d", arg))
+		case value.CanFloat():
+			words = append(words, fmt.Sprintf("%g", arg))
+		case value.Kind() == reflect.String:
+			words = append(words, value.String())
+		default:
+			words = append(words, fmt.Sprint(arg))
+		}
+	}
+	if builtin == "print" {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words, " ") + "\n"
 }
 
 // outputBuffer batches and limits what one invocation prints.

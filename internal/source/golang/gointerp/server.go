@@ -11,16 +11,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/goplus/ixgo"
 
 	"loupe/core/tool"
 	"loupe/internal/runner/protocol"
 	"loupe/internal/runner/rpc"
-	"loupe/internal/source/golang/gosource"
 )
 
-// Server holds one program.
+// Server holds one program, and takes over its process's default logger and HTTP transport.
 type Server struct {
 	peer   *rpc.Peer
 	ixgo   *ixgo.Context
@@ -55,7 +55,7 @@ type task struct {
 	cancel    context.CancelFunc
 	goroutine uint64
 	output    outputBuffer
-	panicLine int
+	panicLine atomic.Int64
 	// run is nil until the function asks for it.
 	run *tool.RunContext
 }
@@ -119,22 +119,6 @@ func (t *task) guarded() (outcome protocol.Outcome, err error) {
 		}
 	}()
 	return t.perform()
-}
-
-func (t *task) panicked(cause any) error {
-	if reflect.TypeOf(cause).String() == "ixgo.exitPanic" {
-		return fmt.Errorf("the code called os.Exit(%v)", cause)
-	}
-	if t.panicLine > 0 {
-		return fmt.Errorf("panic at line %d: %v", t.panicLine, cause)
-	}
-	return fmt.Errorf("panic: %v", cause)
-}
-
-func (s *Server) notePanic(info *ixgo.PanicInfo) {
-	if t, at := s.current(), info.Position(); t != nil && at.Filename == gosource.FileName {
-		t.panicLine = at.Line
-	}
 }
 
 // lookup finds a function, or a method given as variable.Method.

@@ -8,15 +8,35 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"reflect"
+	"slices"
 	"strings"
+
+	"github.com/goplus/ixgo"
 
 	"loupe/internal/runner/protocol"
 )
 
 var errNoCall = errors.New("no call is under way")
 
-// redirect gives the program the workspace in place of a disk.
+// redirect gives the program the workspace in place of a disk, and the broker in place of a network.
 func (s *Server) redirect() {
+	s.redirectOutput()
+	s.refuse("os", func(name string, signature reflect.Type) bool {
+		harmless := name == "Setenv" || name == "Unsetenv" || name == "NewSyscallError"
+		return name == "NewFile" || name == "DirFS" || canFail(signature) && !harmless
+	})
+	for pkg, prefixes := range map[string][]string{
+		"path/filepath": {"Walk", "Glob", "EvalSymlinks"}, "text/template": {"ParseFiles", "ParseGlob"}, "net/http": {"ListenAndServe"},
+	} {
+		s.refuse(pkg, func(name string, _ reflect.Type) bool {
+			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		})
+	}
+	http.DefaultTransport = s
+	s.ixgo.RegisterExternal("(*net/http.Transport).RoundTrip", func(_ *http.Transport, request *http.Request) (*http.Response, error) {
+		return s.RoundTrip(request)
+	})
 	s.ixgo.RegisterExternal("os.ReadFile", func(name string) ([]byte, error) { return s.file("read", name, nil) })
 	s.ixgo.RegisterExternal("os.WriteFile", func(name string, data []byte, _ fs.FileMode) error {
 		if len(data) > protocol.MaxFileBytes { // to send it could take all the runner's memory
@@ -29,6 +49,33 @@ func (s *Server) redirect() {
 		_, err := s.file("remove", name, nil)
 		return err
 	})
+}
+
+// refuse makes some functions of a package fail, or panic if they cannot. Natively they
+// would reach the machine, and in a browser some would report that they found nothing.
+func (s *Server) refuse(importPath string, refused func(name string, signature reflect.Type) bool) {
+	pkg, _ := ixgo.LookupPackage(importPath)
+	for name, function := range pkg.Funcs {
+		signature := function.Type()
+		if !refused(name, signature) {
+			continue
+		}
+		err := fmt.Errorf("%s.%s is not available here; tools have os.ReadFile, os.WriteFile, os.Remove and HTTP requests", pkg.Name, name)
+		s.ixgo.RegisterExternal(importPath+"."+name, reflect.MakeFunc(signature, func([]reflect.Value) (results []reflect.Value) {
+			if !canFail(signature) {
+				panic(err)
+			}
+			for out := range signature.Outs() {
+				results = append(results, reflect.Zero(out))
+			}
+			results[len(results)-1] = reflect.ValueOf(&err).Elem()
+			return results
+		}).Interface())
+	}
+}
+
+func canFail(signature reflect.Type) bool {
+	return signature.NumOut() > 0 && signature.Out(signature.NumOut()-1) == reflect.TypeFor[error]()
 }
 
 func (s *Server) file(method, name string, data []byte) ([]byte, error) {
@@ -46,8 +93,7 @@ func (s *Server) file(method, name string, data []byte) ([]byte, error) {
 	return answer.Data, nil
 }
 
-// RoundTrip sends a request through the engine's broker. The server is meant
-// to be the process's http.DefaultTransport.
+// RoundTrip sends a request through the engine's broker.
 func (s *Server) RoundTrip(request *http.Request) (*http.Response, error) {
 	t := s.current()
 	if t == nil {
