@@ -112,6 +112,18 @@ type Reply struct {
 	Raw    string
 }
 
+// Error is a request that the endpoint refused, or that failed on the way.
+type Error struct {
+	Message string
+	// Status is the HTTP status of a refusal, or of a body that is no reply at
+	// all. It is 0 for a reply that began and then failed.
+	Status int
+	// Unreachable says that no response came at all.
+	Unreachable bool
+}
+
+func (e *Error) Error() string { return e.Message }
+
 // Usage counts tokens. It is zero if the endpoint reports none.
 type Usage struct {
 	Input  int `json:"input"`

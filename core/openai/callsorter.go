@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"loupe/core/internal/wire"
 	"loupe/core/schema"
 )
 
@@ -14,12 +15,12 @@ import (
 // says "by index", but endpoints omit the index, repeat it, or get it wrong,
 // and do the same with the id; so neither is trusted alone.
 type callSorter struct {
-	reply   *assembly
+	reply   *wire.Assembly
 	offered []schema.Function
 	drafts  []*sortedCall
 	// latest finds a call by its index, its id or both. Under neither is the newest call.
 	latest map[callKey]*sortedCall
-	pieces unquoter
+	pieces wire.Unquoter
 }
 
 // callKey is how an event names a call. Either part may be missing.
@@ -31,7 +32,7 @@ type fragment struct {
 }
 
 type sortedCall struct {
-	*draftCall
+	*wire.DraftCall
 	nesting nesting
 	// last is the latest piece of the arguments.
 	last string
@@ -40,7 +41,7 @@ type sortedCall struct {
 	idsVary    bool
 }
 
-func newCallSorter(reply *assembly, offered []schema.Function) *callSorter {
+func newCallSorter(reply *wire.Assembly, offered []schema.Function) *callSorter {
 	return &callSorter{reply: reply, offered: offered, latest: map[callKey]*sortedCall{}}
 }
 
@@ -59,7 +60,7 @@ func (s *callSorter) place(raw gjson.Result, owner func(fragment) *sortedCall) {
 	}
 	f := fragment{callKey: callKey{raw.Get("index").String(), raw.Get("id").String()}, name: function.Get("name").Str}
 	if arguments := function.Get("arguments"); arguments.Type == gjson.String {
-		f.arguments = s.pieces.unquote(arguments)
+		f.arguments = s.pieces.Unquote(arguments)
 	} else {
 		f.arguments = arguments.String()
 	}
@@ -70,28 +71,28 @@ func (s *callSorter) place(raw gjson.Result, owner func(fragment) *sortedCall) {
 
 	call := owner(f)
 	if call == nil {
-		call = &sortedCall{draftCall: s.reply.startCall(), cumulative: true}
+		call = &sortedCall{DraftCall: s.reply.StartCall(), cumulative: true}
 		s.drafts = append(s.drafts, call)
 		s.latest[callKey{}], s.latest[callKey{index: f.index}] = call, call
 	}
-	if call.id == "" && f.id != "" {
-		call.id, s.latest[f.callKey], s.latest[callKey{id: f.id}] = f.id, call, call
+	if call.ID == "" && f.id != "" {
+		call.ID, s.latest[f.callKey], s.latest[callKey{id: f.id}] = f.id, call, call
 	}
-	call.idsVary = call.idsVary || f.id != "" && f.id != call.id
+	call.idsVary = call.idsVary || f.id != "" && f.id != call.ID
 	switch {
-	case strings.HasPrefix(f.name, call.name):
-		call.name = f.name
-	case call.arguments.Len() == 0: // the name itself comes in pieces
-		call.name += f.name
+	case strings.HasPrefix(f.name, call.Name):
+		call.Name = f.name
+	case call.Arguments.Len() == 0: // the name itself comes in pieces
+		call.Name += f.name
 	}
 	if f.arguments != "" {
 		call.cumulative = call.cumulative && strings.HasPrefix(f.arguments, call.last)
 		call.last = f.arguments
 		call.nesting.scan(f.arguments)
 	}
-	s.reply.extend(call.draftCall, f.arguments)
+	s.reply.Extend(call.DraftCall, f.arguments)
 	if extra.IsObject() {
-		call.echo.Set("extra_content", json.RawMessage(extra.Raw))
+		call.Echo.Set("extra_content", json.RawMessage(extra.Raw))
 	}
 }
 
@@ -105,11 +106,11 @@ func (s *callSorter) owner(f fragment) *sortedCall {
 	}
 	call := s.latest[f.callKey]
 	if call == nil {
-		if call = s.latest[callKey{index: f.index}]; call == nil || call.id != "" && !call.continuedUnderNewID(f) {
+		if call = s.latest[callKey{index: f.index}]; call == nil || call.ID != "" && !call.continuedUnderNewID(f) {
 			return nil
 		}
 	}
-	if call.name != "" && s.startsAnother(call, f) {
+	if call.Name != "" && s.startsAnother(call, f) {
 		return nil
 	}
 	return call
@@ -139,10 +140,10 @@ func (s *callSorter) ownerOfNameless(f fragment) *sortedCall {
 // that repeats the name on every fragment, or the whole call at the end.
 func (s *callSorter) startsAnother(call *sortedCall, f fragment) bool {
 	opens := strings.HasPrefix(f.arguments, "{")
-	if f.name == call.name {
+	if f.name == call.Name {
 		return opens && call.nesting.closed() && !call.repeatedBy(f)
 	}
-	return call.arguments.Len() > 0 || opens || s.offers(call.name) && s.offers(f.name)
+	return call.Arguments.Len() > 0 || opens || s.offers(call.Name) && s.offers(f.name)
 }
 
 func (s *callSorter) offers(name string) bool {
@@ -157,28 +158,53 @@ func (s *callSorter) offers(name string) bool {
 // repeatedBy says whether a fragment sends the arguments again, or sends them
 // in place of an empty placeholder.
 func (c *sortedCall) repeatedBy(f fragment) bool {
-	written := c.arguments.String()
+	written := c.Arguments.String()
 	return written == "{}" || len(f.arguments) > 1 && strings.HasPrefix(written, f.arguments) && strings.HasSuffix(f.arguments, "}") ||
-		isJSONObject(f.arguments) && sameJSON(written, f.arguments)
+		wire.IsJSONObject(f.arguments) && wire.SameJSON(written, f.arguments)
 }
 
 // continuedUnderNewID recognises a server that makes up an id for every fragment.
 func (c *sortedCall) continuedUnderNewID(f fragment) bool {
-	if f.name != c.name || f.arguments == "" || c.nesting.closed() {
+	if f.name != c.Name || f.arguments == "" || c.nesting.closed() {
 		return false
 	}
-	return c.idsVary || !strings.HasPrefix(f.arguments, "{") || c.arguments.Len() == 0 && !isJSON(f.arguments)
+	return c.idsVary || !strings.HasPrefix(f.arguments, "{") || c.Arguments.Len() == 0 && !wire.IsJSON(f.arguments)
 }
 
 // finish settles the calls whose every piece repeated all before it.
 func (s *callSorter) finish() {
-	s.reply.flush()
+	s.reply.Flush()
 	for _, call := range s.drafts {
-		written := call.arguments.String()
+		written := call.Arguments.String()
 		before := strings.TrimSuffix(written, call.last)
-		if call.cumulative && before != "" && !s.reply.cutOff() && isJSONObject(call.last) && !isJSON(before) && !isJSON(written) {
-			call.arguments.replace(call.last)
-			s.reply.notice("The arguments of %s were sent again with every piece, and were mended.", call.name)
+		if call.cumulative && before != "" && !s.reply.CutOff() && wire.IsJSONObject(call.last) && !wire.IsJSON(before) && !wire.IsJSON(written) {
+			call.Arguments.Replace(call.last)
+			s.reply.Notice("The arguments of %s were sent again with every piece, and were mended.", call.Name)
 		}
 	}
 }
+
+// nesting follows the brackets of JSON that arrives in pieces.
+type nesting struct {
+	depth                   int
+	opened, quoted, escaped bool
+}
+
+func (n *nesting) scan(piece string) {
+	for i := range len(piece) {
+		switch c := piece[i]; {
+		case n.escaped:
+			n.escaped = false
+		case c == '"':
+			n.quoted = !n.quoted
+		case n.quoted:
+			n.escaped = c == '\\'
+		case c == '{' || c == '[':
+			n.depth, n.opened = n.depth+1, true
+		case c == '}' || c == ']':
+			n.depth--
+		}
+	}
+}
+
+func (n *nesting) closed() bool { return n.opened && n.depth == 0 }

@@ -7,14 +7,20 @@ import (
 	"slices"
 
 	"github.com/tidwall/gjson"
+
+	"loupe/core/internal/wire"
 )
 
-// embeddingBatch is the most texts that every known endpoint takes at once.
-const embeddingBatch = 100
+const (
+	modelsRoute     = "/models"
+	embeddingsRoute = "/embeddings"
+	// embeddingBatch is the most texts that every known endpoint takes at once.
+	embeddingBatch = 100
+)
 
 // Models lists the ids of the endpoint's models, sorted. It makes no retry.
 func (c *Client) Models(ctx context.Context) ([]string, error) {
-	list, err := c.exchange(ctx, "/models", nil)
+	list, err := c.exchange(ctx, modelsRoute, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +44,7 @@ func (c *Client) Models(ctx context.Context) ([]string, error) {
 func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	var vectors [][]float32
 	for batch := range slices.Chunk(texts, embeddingBatch) {
-		answer, err := c.exchange(ctx, "/embeddings", object("model", c.Model, "input", batch).JSON())
+		answer, err := c.exchange(ctx, embeddingsRoute, wire.Object("model", c.Model, "input", batch).JSON())
 		if err != nil {
 			return nil, err
 		}
@@ -71,17 +77,10 @@ func readVectors(answer gjson.Result, count int) [][]float32 {
 	return vectors
 }
 
-// exchange makes one request whose answer is a JSON document.
 func (c *Client) exchange(ctx context.Context, route string, body []byte) (gjson.Result, error) {
-	to, err := parseEndpoint(c.BaseURL, c.APIKey)
+	client, err := c.wire()
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	response, err := c.send(ctx, to, route, body)
-	if err != nil {
-		return gjson.Result{}, c.redactError(err)
-	}
-	defer response.close()
-	answer, err := response.readJSON()
-	return answer, c.redactError(err)
+	return client.Exchange(ctx, route, body)
 }

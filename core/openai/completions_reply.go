@@ -7,12 +7,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/chat"
+	"loupe/core/internal/wire"
 	"loupe/internal/jsonutil"
 )
 
 // completionsReader reads Chat Completions chunks, or one whole completion.
 type completionsReader struct {
-	*assembly
+	*wire.Assembly
 	sorter  *callSorter
 	details reasoningDetails
 	// reasoningField is the name under which the reasoning came, and must go back.
@@ -25,17 +26,17 @@ type completionsReader struct {
 	summary gjson.Result
 }
 
-func (completions) newReader(reply *assembly, request chat.Request) reader {
+func newCompletionsReader(reply *wire.Assembly, request chat.Request) wire.Reader {
 	return &completionsReader{
-		assembly:     reply,
+		Assembly:     reply,
 		sorter:       newCallSorter(reply, request.Tools),
 		alternatives: gjson.ParseBytes(request.ExtraBody["n"]).Num > 1,
 	}
 }
 
-// read visits each member once, as do the methods below: they run for every
+// Read visits each member once, as do the methods below: they run for every
 // token that the shortcut cannot take.
-func (r *completionsReader) read(chunk gjson.Result) (failure error) {
+func (r *completionsReader) Read(chunk gjson.Result) (failure error) {
 	for key, value := range chunk.ForEach {
 		switch key.Str {
 		case "choices":
@@ -43,15 +44,15 @@ func (r *completionsReader) read(chunk gjson.Result) (failure error) {
 				failure = cmp.Or(failure, r.readChoice(choice))
 			}
 		case "usage":
-			r.readUsage(value)
+			readUsage(&r.Usage, value)
 		case "x_groq":
-			r.readUsage(value.Get("usage"))
-			failure = cmp.Or(failure, errorIn(value))
+			readUsage(&r.Usage, value.Get("usage"))
+			failure = cmp.Or(failure, wire.ErrorIn(value))
 		case "error":
-			failure = cmp.Or(errorIn(chunk), failure)
+			failure = cmp.Or(wire.ErrorIn(chunk), failure)
 		case "object", "type":
 			if value.Str == "error" {
-				failure = reportedError(chunk)
+				failure = wire.ReportedError(chunk)
 			}
 		}
 	}
@@ -74,12 +75,12 @@ func (r *completionsReader) readChoice(choice gjson.Result) (failure error) {
 		case "finish_reason":
 			finishReason = value.Str
 		case "usage":
-			r.readUsage(value)
+			readUsage(&r.Usage, value)
 		case "error":
-			failure = errorIn(choice)
+			failure = wire.ErrorIn(choice)
 		}
 	}
-	r.setFinishReason(finishReason)
+	r.SetFinishReason(finishReason)
 	if delta.IsObject() {
 		r.sawDelta = true
 		r.readDelta(delta, r.sorter.add)
@@ -87,7 +88,7 @@ func (r *completionsReader) readChoice(choice gjson.Result) (failure error) {
 	if message.IsObject() && r.sawDelta {
 		r.summary = message
 	} else if message.IsObject() {
-		r.shortcut.forbid()
+		r.ForbidShortcut()
 		r.readDelta(message, r.sorter.addWhole)
 	}
 	return failure
@@ -95,19 +96,19 @@ func (r *completionsReader) readChoice(choice gjson.Result) (failure error) {
 
 func (r *completionsReader) readDelta(delta gjson.Result, addCall func(gjson.Result)) {
 	var calls, olderCall gjson.Result
-	detailed, before := "", r.reasoning.Len()
+	detailed, before := "", r.Reasoning.Len()
 	for key, value := range delta.ForEach {
 		if value.Type == gjson.Null {
 			continue
 		}
 		switch key.Str {
 		case "content", "refusal":
-			r.readContent(value, &r.text)
+			r.readContent(value, &r.Text)
 		case "reasoning_content", "reasoning", "reasoning_text":
-			r.readReasoning(key.Str, value, r.reasoning.Len() > before)
+			r.readReasoning(key.Str, value, r.Reasoning.Len() > before)
 		case "reasoning_details":
 			for _, piece := range value.Array() {
-				r.shortcut.forbid()
+				r.ForbidShortcut()
 				detailed += r.details.add(piece)
 			}
 		case "tool_calls":
@@ -115,17 +116,17 @@ func (r *completionsReader) readDelta(delta gjson.Result, addCall func(gjson.Res
 		case "function_call":
 			olderCall = value
 		case "extra_content":
-			r.echo.Set(key.Str, json.RawMessage(value.Raw))
+			r.Echo.Set(key.Str, json.RawMessage(value.Raw))
 		}
 	}
-	if r.reasoning.Len() == before {
-		r.reasoning.add(detailed)
+	if r.Reasoning.Len() == before {
+		r.Reasoning.Add(detailed)
 	}
-	if isBlank(calls) {
+	if wire.IsBlank(calls) {
 		calls = olderCall
 	}
 	for _, call := range calls.Array() {
-		r.shortcut.forbid()
+		r.ForbidShortcut()
 		addCall(call)
 	}
 }
@@ -139,44 +140,44 @@ func (r *completionsReader) readReasoning(field string, value gjson.Result, repe
 		r.reasoningField = cmp.Or(r.reasoningField, field)
 	case value.Str == "":
 	case repeat:
-		r.shortcut.forbid()
+		r.ForbidShortcut()
 	default:
-		if r.reasoning.Len() == 0 {
+		if r.Reasoning.Len() == 0 {
 			r.reasoningField = field
 		}
-		r.write(&r.reasoning, value)
+		r.Write(&r.Reasoning, value)
 	}
 }
 
 // readContent takes a string, or Mistral's list of text and thinking parts.
-func (r *completionsReader) readContent(content gjson.Result, into *growing) {
+func (r *completionsReader) readContent(content gjson.Result, into *wire.Growing) {
 	switch {
 	case content.IsArray():
 		for _, part := range content.ForEach {
 			r.readContent(part, into)
 		}
 	case content.IsObject():
-		r.shortcut.forbid()
+		r.ForbidShortcut()
 		r.readContent(content.Get("text"), into)
-		r.readContent(content.Get("thinking"), &r.reasoning)
+		r.readContent(content.Get("thinking"), &r.Reasoning)
 	default:
-		r.write(into, content)
+		r.Write(into, content)
 	}
 }
 
-func (r *completionsReader) finish() {
-	if r.text.Len() == 0 {
-		r.readContent(r.summary.Get("content"), &r.text)
+func (r *completionsReader) Finish() {
+	if r.Text.Len() == 0 {
+		r.readContent(r.summary.Get("content"), &r.Text)
 	}
-	if len(r.calls) == 0 {
+	if len(r.Calls) == 0 {
 		for _, call := range r.summary.Get("tool_calls").Array() {
 			r.sorter.addWhole(call)
 		}
 	}
 	r.sorter.finish()
 	if blocks := r.details.merged(); blocks != nil {
-		r.echo.Set("reasoning_details", jsonutil.Array(blocks))
-	} else if r.reasoningField != "" && (r.reasoning.Len() > 0 || len(r.calls) > 0) {
-		r.echo.Set(r.reasoningField, jsonutil.Must(r.reasoning.String()))
+		r.Echo.Set("reasoning_details", jsonutil.Array(blocks))
+	} else if r.reasoningField != "" && (r.Reasoning.Len() > 0 || len(r.Calls) > 0) {
+		r.Echo.Set(r.reasoningField, jsonutil.Must(r.Reasoning.String()))
 	}
 }

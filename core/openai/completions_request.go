@@ -5,45 +5,47 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"loupe/core/chat"
+	"loupe/core/internal/wire"
 	"loupe/core/schema"
 	"loupe/internal/jsonutil"
 )
 
 // completions is the Chat Completions format. An echo holds members to add to
 // the message or call that it came with.
-type completions struct{}
+var completions = wire.Dialect{
+	API: "chat", Route: completionsRoute, OtherRoutes: routes,
+	Encode: completionsEntries, Body: completionsBody, NewReader: newCompletionsReader, Amend: amend,
+}
 
-func (completions) route() string { return "/chat/completions" }
+const completionsRoute = "/chat/completions"
 
-func (completions) fields(to endpoint, conversation []json.RawMessage, request chat.Request) (jsonutil.Object, error) {
+func completionsBody(request wire.Request) (jsonutil.Object, error) {
+	conversation := request.Conversation
 	if request.System != "" {
-		conversation = slices.Insert(conversation, 0, object("role", "system", "content", request.System).JSON())
+		conversation = slices.Insert(conversation, 0, wire.Object("role", "system", "content", request.System).JSON())
 	}
-	body := object("messages", jsonutil.Array(conversation))
+	body := wire.Object("messages", jsonutil.Array(conversation))
 	if len(request.Tools) > 0 {
 		tools, err := encodeTools(request.Tools, func(_ schema.Function, encoded json.RawMessage) jsonutil.Object {
-			return object("type", "function", "function", encoded)
+			return wire.Object("type", "function", "function", encoded)
 		})
 		if err != nil {
 			return nil, err
 		}
 		body.Set("tools", tools)
-		setToolChoice(&body, request.ToolChoice, object("type", "function", "function", object("name", request.ToolChoice).JSON()))
+		setToolChoice(&body, request.ToolChoice, wire.Object("type", "function", "function", wire.Object("name", request.ToolChoice).JSON()))
 	}
 	if request.MaxOutputTokens > 0 {
-		field := "max_tokens"
-		if to.isOpenAI() || to.isAzure() {
-			field = "max_completion_tokens"
-		}
-		body.Set(field, jsonutil.Must(request.MaxOutputTokens))
+		body.Set(cmp.Or(request.Service.LimitField, "max_tokens"), jsonutil.Must(request.MaxOutputTokens))
 	}
-	return append(body, object("stream", true, "stream_options", object("include_usage", true).JSON())...), nil
+	return frame(request, append(body, wire.Object("stream", true, "stream_options", wire.Object("include_usage", true).JSON())...)), nil
 }
 
-func (completions) encode(message chat.Message) ([]json.RawMessage, error) {
-	entry := object("role", message.Role)
+func completionsEntries(message chat.Message) ([]json.RawMessage, error) {
+	entry := wire.Object("role", message.Role)
 	if message.CallID != "" {
 		entry.Set("tool_call_id", jsonutil.Must(message.CallID))
 	}
@@ -54,8 +56,8 @@ func (completions) encode(message chat.Message) ([]json.RawMessage, error) {
 	entry.Set("content", content)
 	var calls []json.RawMessage
 	for _, call := range message.Calls {
-		function := object("name", call.Name, "arguments", call.Arguments).JSON()
-		calls = append(calls, withEcho(object("id", call.ID, "type", "function", "function", function), call.Echo))
+		function := wire.Object("name", call.Name, "arguments", call.Arguments).JSON()
+		calls = append(calls, withEcho(wire.Object("id", call.ID, "type", "function", "function", function), call.Echo))
 	}
 	if calls != nil {
 		entry.Set("tool_calls", jsonutil.Array(calls))
@@ -80,21 +82,33 @@ func completionsContent(message chat.Message) (json.RawMessage, error) {
 		return jsonutil.Must(message.Text), nil
 	}
 	var parts []json.RawMessage
-	add := func(kind string, value any) { parts = append(parts, object("type", kind, kind, value).JSON()) }
+	add := func(kind string, value any) { parts = append(parts, wire.Object("type", kind, kind, value).JSON()) }
 	if message.Text != "" {
 		add("text", message.Text)
 	}
 	for _, media := range message.Media {
 		switch {
 		case media.Kind == chat.Image:
-			add("image_url", object("url", mediaURL(media)).JSON())
-		case isLink(media):
+			add("image_url", wire.Object("url", wire.MediaURL(media)).JSON())
+		case wire.IsLink(media):
 			return nil, fmt.Errorf("Chat Completions takes an attachment of kind %s as data, not as a URL", media.Kind)
 		case media.Kind == chat.Audio:
-			add("input_audio", object("data", media.Data, "format", audioFormat(media.MIMEType)).JSON())
+			add("input_audio", wire.Object("data", media.Data, "format", audioFormat(media.MIMEType)).JSON())
 		default:
-			add("file", object("filename", cmp.Or(media.Name, "file"), "file_data", mediaURL(media)).JSON())
+			add("file", wire.Object("filename", cmp.Or(media.Name, "file"), "file_data", wire.MediaURL(media)).JSON())
 		}
 	}
 	return jsonutil.Array(parts), nil
+}
+
+func audioFormat(mimeType string) string {
+	mimeType, _, _ = strings.Cut(mimeType, ";")
+	switch format := strings.TrimPrefix(strings.TrimPrefix(mimeType, "audio/"), "x-"); format {
+	case "mpeg":
+		return "mp3"
+	case "", "wave":
+		return "wav"
+	default:
+		return format
+	}
 }

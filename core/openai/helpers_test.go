@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"time"
 
 	"loupe/core/chat"
 	"loupe/core/fetch"
@@ -15,6 +16,13 @@ import (
 )
 
 const testBase = "https://models.test/v1"
+
+// What is expected of package wire, which these tests reach through the client.
+const (
+	firstBackoff     = 500 * time.Millisecond
+	closingPatience  = 10 * time.Second
+	evidenceEndBytes = 128 << 10
+)
 
 var testTools = []schema.Function{
 	{Name: "get_weather", Description: "Reports the weather in a city.", Parameters: json.RawMessage(`{"type":"object","properties":{"city":{"type":"string"}},"required":["city"]}`)},
@@ -80,7 +88,7 @@ type outcome struct {
 	callPieces      []chat.CallPiece
 }
 
-func complete(ctx context.Context, client *Client, request chat.Request) (got outcome) {
+func complete(ctx context.Context, client chat.Model, request chat.Request) (got outcome) {
 	var text, reasoning strings.Builder
 	got.Reply, got.err = client.Complete(ctx, request, func(progress chat.Progress) {
 		switch progress := progress.(type) {

@@ -13,7 +13,9 @@ import (
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
+	"loupe/core/chat"
 	"loupe/core/internal/seeded"
+	"loupe/core/internal/wire"
 )
 
 type sample struct{ api, body string }
@@ -51,26 +53,25 @@ func TestAnySplitGivesTheSameReply(t *testing.T) {
 	})
 }
 
-// unhurried is a reader whose every event is parsed.
-type unhurried struct {
-	reader
-	reply *assembly
+// watched is a reader that tells of each event that reaches it.
+type watched struct {
+	wire.Reader
+	parsed func()
 }
 
-func (u unhurried) read(event gjson.Result) error {
-	defer u.reply.shortcut.forbid()
-	return u.reader.read(event)
+func (w watched) Read(event gjson.Result) error {
+	defer w.parsed()
+	return w.Reader.Read(event)
 }
 
-// parsedState is what feeding a stream leaves behind, with or without the shortcut.
-func parsedState(wire format, body string, hurry bool) string {
-	reply := &assembly{}
-	stream := eventStream{reader: wire.newReader(reply, testRequest()), reply: reply}
-	if !hurry {
-		stream.reader = unhurried{stream.reader, reply}
+// readWatched is readBody with a call after each event that the shortcut did not take.
+func readWatched(api, body string, parsed func(*wire.Assembly)) outcome {
+	dialect := *dialects[api]
+	dialect.NewReader = func(reply *wire.Assembly, request chat.Request) wire.Reader {
+		return watched{dialects[api].NewReader(reply, request), func() { parsed(reply) }}
 	}
-	err := stream.feed(body)
-	return fmt.Sprintf("%q %q %d %v %q %v", reply.text.String(), reply.reasoning.String(), len(reply.calls), reply.usage, reply.finishReason, err)
+	settings := wire.Settings{BaseURL: testBase, Fetch: streaming(api, strings.NewReader(body)).Fetch}
+	return complete(context.Background(), wire.New(&dialect, settings), testRequest())
 }
 
 func FuzzEventStream(f *testing.F) {
@@ -80,14 +81,14 @@ func FuzzEventStream(f *testing.F) {
 	f.Add(textStream("chat", 4), false, uint8(6))
 	f.Add(textStream("responses", 4), true, uint8(6))
 	f.Fuzz(func(t *testing.T, body string, useResponses bool, size uint8) {
-		api, wire := "chat", format(completions{})
+		api := "chat"
 		if useResponses {
-			api, wire = "responses", responses{}
-		}
-		if fast, slow := parsedState(wire, body, true), parsedState(wire, body, false); fast != slow {
-			t.Fatalf("with the shortcut %s\nwithout it        %s", fast, slow)
+			api = "responses"
 		}
 		whole, split := readBody(api, body), readBody(api, body, int(size)+1)
+		if slow := readWatched(api, body, (*wire.Assembly).ForbidShortcut); !sameOutcome(whole, slow) {
+			t.Fatalf("with the shortcut %+v\nwithout it        %+v", whole, slow)
+		}
 		if whole.err != nil && split.err != nil {
 			return // the excerpts may differ with how much was read
 		}
@@ -109,7 +110,7 @@ func FuzzCallAssembly(f *testing.F) {
 	f.Fuzz(func(t *testing.T, first, second string, cuts []byte, style uint8) {
 		var chunks, want []string
 		for i, text := range []string{first, second} {
-			id, arguments := fmt.Sprint("id", i), string(object("n", i, "text", object("inner", text).JSON()).JSON())
+			id, arguments := fmt.Sprint("id", i), string(wire.Object("n", i, "text", wire.Object("inner", text).JSON()).JSON())
 			want = append(want, id+":f"+arguments)
 			label := []struct {
 				first, later int
@@ -150,26 +151,12 @@ func textStream(api string, chunks int) string {
 	return stream.String() + events(finish("stop"), "[DONE]")
 }
 
-// counting is a reader that counts the events that reach it.
-type counting struct {
-	reader
-	events int
-}
-
-func (c *counting) read(event gjson.Result) error {
-	c.events++
-	return c.reader.read(event)
-}
-
 func TestOrdinaryChunksAreNotParsed(t *testing.T) {
-	for api, wire := range map[string]format{"chat": completions{}, "responses": responses{}} {
-		body, reply := textStream(api, 1000), &assembly{}
-		parsed := &counting{reader: wire.newReader(reply, testRequest())}
-		if err := (&eventStream{reader: parsed, reply: reply}).feed(body); err != nil || parsed.events > 20 {
-			t.Errorf("%s: parsed %d events (%v)", api, parsed.events, err)
-		}
-		if want := strings.Repeat(" the weather in Oslo is mild, São today.\n\n", 100); reply.text.String() != want {
-			t.Errorf("%s: got %.100q", api, reply.text.String())
+	for _, api := range []string{"chat", "responses"} {
+		parsed := 0
+		got := readWatched(api, textStream(api, 1000), func(*wire.Assembly) { parsed++ })
+		if want := strings.Repeat(" the weather in Oslo is mild, São today.\n\n", 100); got.text != want || got.err != nil || parsed > 20 {
+			t.Errorf("%s: parsed %d events, and got %.100q (%v)", api, parsed, got.text, got.err)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"loupe/core/internal/wire"
 	"loupe/internal/jsonutil"
 )
 
@@ -50,7 +51,7 @@ func (d *reasoningDetails) add(piece gjson.Result) string {
 	}
 	block.signed = block.signed || piece.Get("signature").Str != ""
 	for name, value := range piece.ForEach {
-		if block.fields.Get(name.Str) == nil || !isBlank(value) {
+		if block.fields.Get(name.Str) == nil || !wire.IsBlank(value) {
 			block.fields.Set(name.Str, json.RawMessage(value.Raw))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/chat"
+	"loupe/core/internal/wire"
 	"loupe/internal/jsonutil"
 )
 
@@ -16,32 +17,32 @@ import (
 // response. The format tells everything three times: in deltas, in each
 // finished item and in the finished response. Endpoints leave out any of them.
 type responsesReader struct {
-	*assembly
+	*wire.Assembly
 	outputLimit int
 	// items are the finished output items, in order.
 	items []gjson.Result
 	// open finds an unfinished call by any of the callKeys of its events.
-	open map[callKey]*draftCall
-	done map[*draftCall]bool
+	open map[callKey]*wire.DraftCall
+	done map[*wire.DraftCall]bool
 }
 
-func (responses) newReader(reply *assembly, request chat.Request) reader {
-	return &responsesReader{assembly: reply, outputLimit: request.MaxOutputTokens, open: map[callKey]*draftCall{}, done: map[*draftCall]bool{}}
+func newResponsesReader(reply *wire.Assembly, request chat.Request) wire.Reader {
+	return &responsesReader{Assembly: reply, outputLimit: request.MaxOutputTokens, open: map[callKey]*wire.DraftCall{}, done: map[*wire.DraftCall]bool{}}
 }
 
-func (r *responsesReader) read(event gjson.Result) error {
+func (r *responsesReader) Read(event gjson.Result) error {
 	switch kind := event.Get("type").Str; kind {
 	case "response.output_text.delta", "response.refusal.delta":
-		r.write(&r.text, event.Get("delta"))
+		r.Write(&r.Text, event.Get("delta"))
 	case "response.reasoning_summary_text.delta", "response.reasoning_text.delta", "response.reasoning.delta":
-		r.write(&r.reasoning, event.Get("delta"))
+		r.Write(&r.Reasoning, event.Get("delta"))
 	case "response.reasoning_summary_part.added":
-		r.reasoning.startParagraph()
+		r.Reasoning.StartParagraph()
 	case "response.output_item.added":
 		r.startItem(event)
 	case "response.function_call_arguments.delta":
 		if call := r.continued(event); call != nil {
-			r.extend(call, call.arguments.unquote(event.Get("delta")))
+			r.Extend(call, call.Arguments.Unquote(event.Get("delta")))
 		}
 	case "response.function_call_arguments.done":
 		if call := r.continued(event); call != nil {
@@ -52,12 +53,12 @@ func (r *responsesReader) read(event gjson.Result) error {
 	case "response.completed", "response.done", "response.incomplete", "response.failed":
 		return r.readResponse(event.Get("response"), strings.TrimPrefix(kind, "response."))
 	case "error", "response.error":
-		return reportedError(event)
+		return wire.ReportedError(event)
 	case "", "response":
 		if event.Get("output").Exists() {
 			return r.readResponse(event, "")
 		}
-		return errorIn(event)
+		return wire.ErrorIn(event)
 	}
 	return nil
 }
@@ -76,7 +77,7 @@ func callKeys(event gjson.Result) []callKey {
 	return slices.DeleteFunc(keys, func(key callKey) bool { return key == callKey{} })
 }
 
-func (r *responsesReader) named(event gjson.Result) *draftCall {
+func (r *responsesReader) named(event gjson.Result) *wire.DraftCall {
 	for _, key := range callKeys(event) {
 		if call := r.open[key]; call != nil && !r.done[call] {
 			return call
@@ -86,10 +87,10 @@ func (r *responsesReader) named(event gjson.Result) *draftCall {
 }
 
 // continued returns the call whose arguments an event is about.
-func (r *responsesReader) continued(event gjson.Result) *draftCall {
+func (r *responsesReader) continued(event gjson.Result) *wire.DraftCall {
 	call := r.named(event)
-	if last := len(r.calls) - 1; call == nil && last >= 0 && !r.done[r.calls[last]] {
-		return r.calls[last]
+	if last := len(r.Calls) - 1; call == nil && last >= 0 && !r.done[r.Calls[last]] {
+		return r.Calls[last]
 	}
 	return call
 }
@@ -97,11 +98,11 @@ func (r *responsesReader) continued(event gjson.Result) *draftCall {
 func (r *responsesReader) startItem(event gjson.Result) {
 	switch item := event.Get("item"); item.Get("type").Str {
 	case "message":
-		r.text.startParagraph()
+		r.Text.StartParagraph()
 	case "reasoning":
-		r.reasoning.startParagraph()
+		r.Reasoning.StartParagraph()
 	case "function_call":
-		call := r.startCall()
+		call := r.StartCall()
 		for _, key := range callKeys(event) {
 			r.open[key] = call
 		}
@@ -115,7 +116,7 @@ func (r *responsesReader) finishItem(event gjson.Result) {
 	if isCall(item) {
 		call := r.named(event)
 		if call == nil {
-			call = r.startCall()
+			call = r.StartCall()
 		}
 		r.settleCall(call, item)
 		r.done[call] = true
@@ -123,61 +124,61 @@ func (r *responsesReader) finishItem(event gjson.Result) {
 }
 
 // settleCall takes what an item says of a call over what its deltas said.
-func (r *responsesReader) settleCall(call *draftCall, item gjson.Result) {
-	call.id, call.name = cmp.Or(item.Get("call_id").Str, call.id), cmp.Or(item.Get("name").Str, call.name)
+func (r *responsesReader) settleCall(call *wire.DraftCall, item gjson.Result) {
+	call.ID, call.Name = cmp.Or(item.Get("call_id").Str, call.ID), cmp.Or(item.Get("name").Str, call.Name)
 	arguments := item.Get("arguments").String()
-	if rest, ok := strings.CutPrefix(arguments, call.arguments.String()); ok {
-		r.extend(call, rest)
+	if rest, ok := strings.CutPrefix(arguments, call.Arguments.String()); ok {
+		r.Extend(call, rest)
 	} else if arguments != "" {
-		call.arguments.replace(arguments)
+		call.Arguments.Replace(arguments)
 	}
 }
 
 // readResponse takes the finished response. The event that brought it may have told its status.
 func (r *responsesReader) readResponse(response gjson.Result, told string) error {
-	r.ended = true
-	r.readUsage(response.Get("usage"))
-	if err := errorIn(response); err != nil {
+	r.Ended = true
+	readUsage(&r.Usage, response.Get("usage"))
+	if err := wire.ErrorIn(response); err != nil {
 		return err
 	}
 	if output := response.Get("output").Array(); len(output) > len(r.items) {
 		r.items = output
 		// By position, since ids may have been made anew.
 		for i, item := range slices.DeleteFunc(slices.Clone(output), func(item gjson.Result) bool { return !isCall(item) }) {
-			if i == len(r.calls) {
-				r.startCall()
+			if i == len(r.Calls) {
+				r.StartCall()
 			}
-			r.settleCall(r.calls[i], item)
+			r.settleCall(r.Calls[i], item)
 		}
 	}
 	switch status := cmp.Or(response.Get("status").Str, told); {
 	case status == "incomplete", told == "incomplete":
-		r.setFinishReason(cmp.Or(response.Get("incomplete_details.reason").Str, "length"))
+		r.SetFinishReason(cmp.Or(response.Get("incomplete_details.reason").Str, "length"))
 	case told == "failed", !slices.Contains([]string{"", "completed", "done"}, status):
-		return &Error{Message: "the endpoint gave no reply, and no reason: the response's status is " + excerpt(status)}
-	case r.outputLimit > 0 && r.usage.Output >= r.outputLimit: // llama.cpp calls this completed
-		r.setFinishReason("length")
-	case len(r.calls) > 0:
-		r.setFinishReason("tool_calls")
+		return &Error{Message: "the endpoint gave no reply, and no reason: the response's status is " + wire.Excerpt(status)}
+	case r.outputLimit > 0 && r.Usage.Output >= r.outputLimit: // llama.cpp calls this completed
+		r.SetFinishReason("length")
+	case len(r.Calls) > 0:
+		r.SetFinishReason("tool_calls")
 	default:
-		r.setFinishReason("stop")
+		r.SetFinishReason("stop")
 	}
 	return nil
 }
 
-func (r *responsesReader) finish() {
-	textStreamed, reasoningStreamed := r.text.Len() > 0, r.reasoning.Len() > 0
+func (r *responsesReader) Finish() {
+	textStreamed, reasoningStreamed := r.Text.Len() > 0, r.Reasoning.Len() > 0
 	for _, item := range r.items {
 		switch kind := item.Get("type").Str; {
 		case kind == "message" && !textStreamed:
-			r.text.startParagraph()
+			r.Text.StartParagraph()
 			for _, part := range item.Get("content").Array() {
-				r.text.add(cmp.Or(part.Str, part.Get("text").Str, part.Get("refusal").Str))
+				r.Text.Add(cmp.Or(part.Str, part.Get("text").Str, part.Get("refusal").Str))
 			}
 		case kind == "reasoning" && !reasoningStreamed:
 			for _, part := range append(item.Get("summary").Array(), item.Get("content").Array()...) {
-				r.reasoning.startParagraph()
-				r.reasoning.add(part.Get("text").Str)
+				r.Reasoning.StartParagraph()
+				r.Reasoning.Add(part.Get("text").Str)
 			}
 		}
 	}
@@ -189,7 +190,7 @@ func (r *responsesReader) finish() {
 // its id only after reasoning that can be sent back.
 func (r *responsesReader) keepEchoes() {
 	var reasoning []json.RawMessage
-	reasoned, calls := false, r.calls
+	reasoned, calls := false, r.Calls
 	for _, item := range r.items {
 		var echo *jsonutil.Object
 		switch kind := item.Get("type").Str; {
@@ -198,10 +199,10 @@ func (r *responsesReader) keepEchoes() {
 				reasoning, reasoned = append(reasoning, kept), true
 			}
 			continue
-		case kind == "message" && r.text.Len() > 0 && r.echo == nil:
-			echo = &r.echo
+		case kind == "message" && r.Text.Len() > 0 && r.Echo == nil:
+			echo = &r.Echo
 		case kind == "function_call" && len(calls) > 0:
-			echo, calls = &calls[0].echo, calls[1:]
+			echo, calls = &calls[0].Echo, calls[1:]
 		default:
 			continue
 		}
@@ -224,9 +225,9 @@ func selfContained(item gjson.Result) json.RawMessage {
 	if item.Get("encrypted_content").Str == "" && !item.Get("content.0").Exists() {
 		return nil
 	}
-	kept := object("type", "reasoning", "summary", []string{})
+	kept := wire.Object("type", "reasoning", "summary", []string{})
 	for _, key := range []string{"id", "summary", "content", "encrypted_content"} {
-		if value := item.Get(key); !isBlank(value) {
+		if value := item.Get(key); !wire.IsBlank(value) {
 			kept.Set(key, json.RawMessage(value.Raw))
 		}
 	}

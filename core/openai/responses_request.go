@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/chat"
+	"loupe/core/internal/wire"
 	"loupe/core/schema"
 	"loupe/internal/jsonutil"
 )
@@ -18,19 +19,22 @@ import (
 // An echo holds the "reasoning" items that led up to its message or call, and
 // that item's own "id" and "phase". The rest of an item is built from the
 // message, because the loop may have renamed a call or mended its arguments.
-type responses struct{}
+var responses = wire.Dialect{
+	API: "responses", Route: responsesRoute, OtherRoutes: routes,
+	Encode: responsesEntries, Body: responsesBody, NewReader: newResponsesReader, Amend: amend,
+}
 
-func (responses) route() string { return "/responses" }
+const responsesRoute = "/responses"
 
-func (responses) fields(_ endpoint, conversation []json.RawMessage, request chat.Request) (jsonutil.Object, error) {
+func responsesBody(request wire.Request) (jsonutil.Object, error) {
 	var body jsonutil.Object
 	if request.System != "" {
 		body.Set("instructions", jsonutil.Must(request.System))
 	}
-	body.Set("input", jsonutil.Array(conversation))
+	body.Set("input", jsonutil.Array(request.Conversation))
 	if len(request.Tools) > 0 {
 		tools, err := encodeTools(request.Tools, func(function schema.Function, encoded json.RawMessage) jsonutil.Object {
-			tool := append(object("type", "function"), jsonutil.ParseObject(encoded)...)
+			tool := append(wire.Object("type", "function"), jsonutil.ParseObject(encoded)...)
 			// Left out, it would mean "strict where possible", which makes optional parameters required.
 			tool.Set("strict", jsonutil.Must(function.Strict))
 			return tool
@@ -39,26 +43,26 @@ func (responses) fields(_ endpoint, conversation []json.RawMessage, request chat
 			return nil, err
 		}
 		body.Set("tools", tools)
-		setToolChoice(&body, request.ToolChoice, object("type", "function", "name", request.ToolChoice))
+		setToolChoice(&body, request.ToolChoice, wire.Object("type", "function", "name", request.ToolChoice))
 	}
 	if request.MaxOutputTokens > 0 {
 		body.Set("max_output_tokens", jsonutil.Must(request.MaxOutputTokens))
 	}
-	return append(body, object("stream", true, "store", false, "include", []string{"reasoning.encrypted_content"})...), nil
+	return frame(request, append(body, wire.Object("stream", true, "store", false, "include", []string{"reasoning.encrypted_content"})...)), nil
 }
 
-func (responses) encode(message chat.Message) ([]json.RawMessage, error) {
+func responsesEntries(message chat.Message) ([]json.RawMessage, error) {
 	switch message.Role {
 	case chat.Assistant:
 		return assistantItems(message), nil
 	case chat.Tool:
-		return []json.RawMessage{object("type", "function_call_output", "call_id", message.CallID, "output", message.Text).JSON()}, nil
+		return []json.RawMessage{wire.Object("type", "function_call_output", "call_id", message.CallID, "output", message.Text).JSON()}, nil
 	}
 	content, err := responsesContent(message)
 	if err != nil {
 		return nil, err
 	}
-	return []json.RawMessage{object("type", "message", "role", message.Role, "content", content).JSON()}, nil
+	return []json.RawMessage{wire.Object("type", "message", "role", message.Role, "content", content).JSON()}, nil
 }
 
 func assistantItems(message chat.Message) (items []json.RawMessage) {
@@ -74,16 +78,16 @@ func assistantItems(message chat.Message) (items []json.RawMessage) {
 		items = append(items, item.JSON())
 	}
 	if message.Text != "" {
-		item := object("type", "message", "role", message.Role, "content", message.Text)
+		item := wire.Object("type", "message", "role", message.Role, "content", message.Text)
 		if gjson.Get(message.Echo, "id").Exists() { // with its id, it must have the shape of an output item
-			part := object("type", "output_text", "text", message.Text, "annotations", []string{})
+			part := wire.Object("type", "output_text", "text", message.Text, "annotations", []string{})
 			item.Set("content", jsonutil.Array([]json.RawMessage{part.JSON()}))
 			item.Set("status", jsonutil.Must("completed"))
 		}
 		add(item, message.Echo)
 	}
 	for _, call := range message.Calls {
-		add(object("type", "function_call", "call_id", call.ID, "name", call.Name, "arguments", call.Arguments), call.Echo)
+		add(wire.Object("type", "function_call", "call_id", call.ID, "name", call.Name, "arguments", call.Arguments), call.Echo)
 	}
 	return items
 }
@@ -93,20 +97,20 @@ func responsesContent(message chat.Message) (json.RawMessage, error) {
 		return jsonutil.Must(message.Text), nil
 	}
 	var parts []json.RawMessage
-	add := func(pairs ...any) { parts = append(parts, object(pairs...).JSON()) }
+	add := func(pairs ...any) { parts = append(parts, wire.Object(pairs...).JSON()) }
 	if message.Text != "" {
 		add("type", "input_text", "text", message.Text)
 	}
 	for _, media := range message.Media {
 		switch {
 		case media.Kind == chat.Image:
-			add("type", "input_image", "image_url", mediaURL(media), "detail", "auto")
+			add("type", "input_image", "image_url", wire.MediaURL(media), "detail", "auto")
 		case media.Kind == chat.Audio:
 			return nil, errors.New("the Responses API takes no audio; use Chat Completions for it")
-		case isLink(media):
+		case wire.IsLink(media):
 			add("type", "input_file", "file_url", media.URL)
 		default:
-			add("type", "input_file", "filename", cmp.Or(media.Name, "file"), "file_data", mediaURL(media))
+			add("type", "input_file", "filename", cmp.Or(media.Name, "file"), "file_data", wire.MediaURL(media))
 		}
 	}
 	return jsonutil.Array(parts), nil

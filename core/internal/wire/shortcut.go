@@ -1,4 +1,4 @@
-package openai
+package wire
 
 import (
 	"slices"
@@ -14,10 +14,10 @@ import (
 // times as long as it takes JavaScript.
 //
 // It rests on one rule: whatever else the last event did, doing it again would
-// change nothing. A reader calls forbid where that is not so.
+// change nothing. A reader calls ForbidShortcut where that is not so.
 type shortcut struct {
 	// into and piece are the text that the event being parsed has written.
-	into      *growing
+	into      *Growing
 	piece     gjson.Result
 	forbidden bool
 
@@ -36,9 +36,10 @@ type hole struct {
 // reset comes before an event is parsed.
 func (s *shortcut) reset() { *s = shortcut{holes: s.holes[:0]} }
 
-func (s *shortcut) forbid() { s.forbidden = true }
+// ForbidShortcut says that the current event does more than write text, so that one like it must be read too.
+func (a *Assembly) ForbidShortcut() { a.shortcut.forbidden = true }
 
-func (s *shortcut) note(into *growing, piece gjson.Result) {
+func (s *shortcut) note(into *Growing, piece gjson.Result) {
 	s.forbidden = s.forbidden || s.into != nil
 	s.into, s.piece = into, piece
 }
@@ -101,7 +102,7 @@ func (s *shortcut) take(input string) (rest string, ok bool) {
 			return "", false // perhaps half a surrogate pair
 		}
 	}
-	s.into.add(text)
+	s.into.Add(text)
 	return rest, true
 }
 

@@ -1,4 +1,4 @@
-package openai
+package wire
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 
+	"loupe/core/chat"
 	"loupe/core/fetch"
 )
 
@@ -22,7 +23,7 @@ func withinOrigin(ctx context.Context, send fetch.Func, request fetch.Request) (
 		}
 		_ = response.Body.Close() // a redirect's body is of no use
 		refuse := func(format string, args ...any) (*fetch.Response, error) {
-			return nil, &Error{Status: response.Status, Message: "the endpoint redirects " + fmt.Sprintf(format, args...)}
+			return nil, &chat.Error{Status: response.Status, Message: "the endpoint redirects " + fmt.Sprintf(format, args...)}
 		}
 		from, err := url.Parse(request.URL)
 		if err != nil {
@@ -33,7 +34,7 @@ func withinOrigin(ctx context.Context, send fetch.Func, request fetch.Request) (
 		case err != nil || response.Header["location"] == "":
 			return refuse("to an address that cannot be seen from here; set the base URL to where it leads, which curl -i shows")
 		case to.Scheme != from.Scheme || to.Host != from.Host:
-			return refuse("to another origin, where the key and the prompt do not follow; if you trust it, set the base URL to %s", endpoint{url: *to}.public(""))
+			return refuse("to another origin, where the key and the prompt do not follow; if you trust it, set the base URL to %s", address{url: *to}.public(""))
 		case redirects == maxRedirects:
 			return refuse("more than %d times; check the base URL", maxRedirects)
 		}

@@ -1,13 +1,16 @@
-package openai
+package wire
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"strings"
 	"time"
 
+	"loupe/core/chat"
 	"loupe/core/fetch"
 )
 
@@ -32,35 +35,23 @@ type transfer struct {
 }
 
 // send posts a body to a route or, with no body, gets it.
-func (c *Client) send(ctx context.Context, to endpoint, route string, body []byte) (*transfer, error) {
-	if err := ctx.Err(); err != nil {
+func (c *Client) send(ctx context.Context, route string, body []byte) (*transfer, error) {
+	if err := cmp.Or(c.err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	request := fetch.Request{Method: "GET", URL: to.address(route), Header: to.headers(), Body: body}
+	request := fetch.Request{Method: "GET", URL: c.base.of(route), Header: map[string]string{}, Body: body}
 	if body != nil {
 		request.Method, request.Header["content-type"] = "POST", "application/json"
 	}
-	for name, value := range c.Headers {
-		request.Header[strings.ToLower(strings.TrimSpace(name))] = strings.TrimSpace(value)
-	}
-	if err := checkHeaders(request.Header); err != nil {
-		return nil, err
-	}
+	maps.Copy(request.Header, c.headers)
 
-	patience := c.StallTimeout
-	if patience <= 0 {
-		patience = defaultStallTimeout
-	}
+	patience := c.settings.StallTimeout
 	t := &transfer{patience: patience, buffer: make([]byte, 4<<10)}
 	t.ctx, t.cancel = context.WithCancelCause(ctx)
 	t.watchdog = time.AfterFunc(patience, func() {
-		t.cancel(&Error{Message: fmt.Sprintf("the stream stalled: the endpoint sent nothing for %v", patience)})
+		t.cancel(&chat.Error{Message: fmt.Sprintf("the stream stalled: the endpoint sent nothing for %v", patience)})
 	})
-	do := c.Fetch
-	if do == nil {
-		do = fetch.Default
-	}
-	response, err := withinOrigin(t.ctx, do, request)
+	response, err := withinOrigin(t.ctx, c.settings.Fetch, request)
 	t.watchdog.Stop()
 	if err == nil {
 		t.Response = response
@@ -70,25 +61,12 @@ func (c *Client) send(ctx context.Context, to endpoint, route string, body []byt
 	if t.ctx.Err() != nil {
 		return nil, context.Cause(t.ctx)
 	}
-	if refusal, ok := errors.AsType[*Error](err); ok {
+	if refusal, ok := errors.AsType[*chat.Error](err); ok {
 		return nil, refusal
 	}
-	cause := strings.ReplaceAll(err.Error(), request.URL, to.public(route))
-	return nil, &Error{Unreachable: true, Message: fmt.Sprintf("could not reach %s: %s", to.public(route), cause)}
-}
-
-// checkHeaders finds what a browser would report as if the network had failed.
-func checkHeaders(headers map[string]string) error {
-	unsendable := func(r rune) bool { return r < ' ' || r > '~' }
-	for name, value := range headers {
-		if name == "" || strings.ContainsFunc(name, unsendable) || strings.ContainsAny(name, ` "(),/:;<=>?@[\]{}`) {
-			return errors.New("the name of a header is empty or holds a space or punctuation that HTTP cannot send")
-		}
-		if strings.ContainsFunc(value, unsendable) {
-			return fmt.Errorf("the key or header %s holds a character that HTTP cannot send; paste it again", name)
-		}
-	}
-	return nil
+	public := c.base.public(route)
+	cause := strings.ReplaceAll(err.Error(), request.URL, public)
+	return nil, &chat.Error{Unreachable: true, Message: fmt.Sprintf("could not reach %s: %s", public, cause)}
 }
 
 func (t *transfer) close() {
@@ -107,7 +85,7 @@ func (t *transfer) next() (string, error) {
 			t.buffer = make([]byte, 4*n)
 		}
 		if t.evidence.keep(piece); t.evidence.size > maxReplyBytes {
-			return "", &Error{Message: "the reply is larger than the limit of 64 MB"}
+			return "", &chat.Error{Message: "the reply is larger than the limit of 64 MB"}
 		}
 		return piece, nil
 	}
@@ -117,7 +95,7 @@ func (t *transfer) next() (string, error) {
 	case errors.Is(t.readErr, io.EOF):
 		return "", io.EOF
 	}
-	return "", &Error{Message: fmt.Sprintf("the stream was cut before the reply was complete: %v", t.readErr)}
+	return "", &chat.Error{Message: fmt.Sprintf("the stream was cut before the reply was complete: %v", t.readErr)}
 }
 
 // rest reads on to the end of the body, or until it has more than limit bytes.
@@ -141,5 +119,5 @@ func (t *transfer) checkStatus() error {
 		return nil
 	}
 	body, _ := t.rest(evidenceEndBytes) // the status matters more than a cut explanation
-	return statusError(t.Status, t.Header, body)
+	return statusError(t.Status, body)
 }

@@ -1,9 +1,11 @@
-package openai
+package wire
 
 import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"loupe/core/chat"
 )
 
 // finishReasons puts other vendors' words into OpenAI's.
@@ -15,7 +17,8 @@ var finishReasons = map[string]string{
 	"safety": "content_filter", "sensitive": "content_filter", "recitation": "content_filter", "prohibited_content": "content_filter",
 }
 
-func (a *assembly) setFinishReason(reason string) {
+// SetFinishReason takes the reason in any vendor's words.
+func (a *Assembly) SetFinishReason(reason string) {
 	if reason == "" {
 		return
 	}
@@ -29,22 +32,23 @@ func (a *assembly) setFinishReason(reason string) {
 	}
 }
 
-func (a *assembly) cutOff() bool { return a.finishReason == "length" }
+// CutOff says whether the output limit ended the reply.
+func (a *Assembly) CutOff() bool { return a.finishReason == "length" }
 
 // judgeEnding returns an error if the reply ended in a way that makes it useless.
-func (a *assembly) judgeEnding(empty bool) error {
+func (a *Assembly) judgeEnding(empty bool) error {
 	switch reason := a.finishReason; {
-	case reason == "" && !a.ended:
-		return &Error{Message: "the stream ended before the reply was complete"}
+	case reason == "" && !a.Ended:
+		return &chat.Error{Message: "the stream ended before the reply was complete"}
 	case reason == "" && empty:
-		return &Error{Message: "the endpoint's response holds no reply; check the base URL and the choice of API"}
+		return &chat.Error{Message: "the endpoint's response holds no reply; check the base URL and the choice of API"}
 	case strings.HasPrefix(reason, "content_filter"):
-		return &Error{Message: "the endpoint's content filter stopped the reply"}
+		return &chat.Error{Message: "the endpoint's content filter stopped the reply"}
 	case strings.Contains(reason, "error"), reason == "abort", reason == "insufficient_system_resource",
 		empty && strings.Contains(reason, "malformed"):
-		return &Error{Message: fmt.Sprintf("the endpoint ended the reply with the finish reason %q", excerpt(reason))}
-	case empty && a.cutOff():
-		return &Error{Message: `the output limit was reached before any answer (finish reason "length"); raise it`}
+		return &chat.Error{Message: fmt.Sprintf("the endpoint ended the reply with the finish reason %q", Excerpt(reason))}
+	case empty && a.CutOff():
+		return &chat.Error{Message: `the output limit was reached before any answer (finish reason "length"); raise it`}
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package openai
+package wire
 
 import (
 	"encoding/json"
@@ -13,8 +13,8 @@ func mendArguments(written string) (arguments, repair string) {
 	switch written = strings.TrimSpace(written); {
 	case written == "" || written == "null" || written == `""`:
 		return "{}", ""
-	case isJSON(written):
-		if inner := gjson.Parse(written).Str; isJSONObject(inner) {
+	case IsJSON(written):
+		if inner := gjson.Parse(written).Str; IsJSONObject(inner) {
 			return strings.TrimSpace(inner), "were encoded twice"
 		}
 	case isShallow(written):
@@ -36,7 +36,7 @@ func soleObject(copies string) (only string, ok bool) {
 		case string(next) == "{}":
 		case only == "{}":
 			only = string(next)
-		case !sameJSON(only, string(next)):
+		case !SameJSON(only, string(next)):
 			return "", false
 		}
 	}

@@ -1,4 +1,4 @@
-package openai
+package wire
 
 import (
 	"errors"
@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"loupe/core/chat"
 )
 
 const (
@@ -19,11 +21,11 @@ const (
 
 // readReply reads the body as an event stream or, if it opens like JSON, as
 // one whole reply. The content type cannot be trusted to tell which.
-func (t *transfer) readReply(to reader, reply *assembly) error {
+func (t *transfer) readReply(to Reader, reply *Assembly) error {
 	if err := t.checkStatus(); err != nil {
 		return err
 	}
-	defer reply.flush() // even after a failure, what has arrived is kept
+	defer reply.Flush() // even after a failure, what has arrived is kept
 	opening, err := t.opening()
 	if err != nil {
 		return err
@@ -40,7 +42,7 @@ func (t *transfer) readReply(to reader, reply *assembly) error {
 	if !stream.begun {
 		return t.notAReply()
 	}
-	to.finish()
+	to.Finish()
 	return nil
 }
 
@@ -64,7 +66,7 @@ func (t *transfer) readWhole(opening string, stream *eventStream) error {
 		return err
 	}
 	body, reply := opening+rest, stream.reply
-	if !isJSON(body) { // perhaps one event a line
+	if !IsJSON(body) { // perhaps one event a line
 		if err := stream.feed(body); err != nil {
 			return err
 		}
@@ -73,7 +75,7 @@ func (t *transfer) readWhole(opening string, stream *eventStream) error {
 	if err := stream.dispatch(body); err != nil {
 		return err
 	}
-	if reply.ended = true; reply.finishReason == "" && reply.text.Len() == 0 && len(reply.calls) == 0 {
+	if reply.Ended = true; reply.finishReason == "" && reply.Text.Len() == 0 && len(reply.Calls) == 0 {
 		return t.notAReply()
 	}
 	return nil
@@ -82,15 +84,15 @@ func (t *transfer) readWhole(opening string, stream *eventStream) error {
 func (t *transfer) readStream(piece string, stream *eventStream) error {
 	for reply := stream.reply; ; {
 		err := stream.feed(piece)
-		if err != nil || reply.ended {
+		if err != nil || reply.Ended {
 			return err
 		}
-		reply.flush() // once for each network read, not for each token
+		reply.Flush() // once for each network read, not for each token
 		if reply.finishReason != "" {
 			t.patience = min(t.patience, closingPatience)
 		}
 		piece, err = t.next()
-		_, broken := errors.AsType[*Error](err)
+		_, broken := errors.AsType[*chat.Error](err)
 		switch {
 		case errors.Is(err, io.EOF):
 			return stream.end()
@@ -111,17 +113,17 @@ func (t *transfer) readJSON() (gjson.Result, error) {
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	if body = strings.TrimPrefix(body, byteOrderMark); !isJSON(body) {
+	if body = strings.TrimPrefix(body, byteOrderMark); !IsJSON(body) {
 		return gjson.Result{}, t.notAReply()
 	}
-	return gjson.Parse(body), errorIn(gjson.Parse(body))
+	return gjson.Parse(body), ErrorIn(gjson.Parse(body))
 }
 
 func (t *transfer) notAReply() error {
-	sent := excerpt(t.evidence.String())
+	sent := Excerpt(t.evidence.String())
 	if sent == "" {
-		return &Error{Status: t.Status, Message: fmt.Sprintf("the endpoint answered %d, but its stream was empty", t.Status)}
+		return &chat.Error{Status: t.Status, Message: fmt.Sprintf("the endpoint answered %d, but its stream was empty", t.Status)}
 	}
-	return &Error{Status: t.Status, Message: fmt.Sprintf(
+	return &chat.Error{Status: t.Status, Message: fmt.Sprintf(
 		"the endpoint answered %d, but not with a model's reply; check the base URL and the choice of API. It sent: %s", t.Status, sent)}
 }

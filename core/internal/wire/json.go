@@ -1,4 +1,4 @@
-package openai
+package wire
 
 import (
 	"reflect"
@@ -16,13 +16,15 @@ func isShallow(text string) bool {
 	return len(text) <= maxJSONDepth || jsonutil.Depth(text) <= maxJSONDepth
 }
 
-func isJSON(text string) bool { return isShallow(text) && gjson.Valid(text) }
+// IsJSON says whether text is JSON that is safe to read.
+func IsJSON(text string) bool { return isShallow(text) && gjson.Valid(text) }
 
-func isJSONObject(text string) bool { return isJSON(text) && gjson.Parse(text).IsObject() }
+// IsJSONObject is IsJSON for an object.
+func IsJSONObject(text string) bool { return IsJSON(text) && gjson.Parse(text).IsObject() }
 
-// sameJSON compares two texts apart from spacing and the order of keys.
-func sameJSON(a, b string) bool {
-	if !isJSON(a) || !isJSON(b) {
+// SameJSON compares two texts apart from spacing and the order of keys.
+func SameJSON(a, b string) bool {
+	if !IsJSON(a) || !IsJSON(b) {
 		return false
 	}
 	valueA, errA := jsonutil.Decode([]byte(a))
@@ -30,8 +32,8 @@ func sameJSON(a, b string) bool {
 	return errA == nil && errB == nil && reflect.DeepEqual(valueA, valueB)
 }
 
-// isBlank recognises the many ways in which servers write "nothing here".
-func isBlank(value gjson.Result) bool {
+// IsBlank recognises the many ways in which servers write "nothing here".
+func IsBlank(value gjson.Result) bool {
 	switch value.Raw {
 	case "", "null", "false", "0", `""`, "{}", "[]":
 		return true
@@ -39,36 +41,12 @@ func isBlank(value gjson.Result) bool {
 	return false
 }
 
-// nesting follows the brackets of JSON that arrives in pieces.
-type nesting struct {
-	depth                   int
-	opened, quoted, escaped bool
-}
-
-func (n *nesting) scan(piece string) {
-	for i := range len(piece) {
-		switch c := piece[i]; {
-		case n.escaped:
-			n.escaped = false
-		case c == '"':
-			n.quoted = !n.quoted
-		case n.quoted:
-			n.escaped = c == '\\'
-		case c == '{' || c == '[':
-			n.depth, n.opened = n.depth+1, true
-		case c == '}' || c == ']':
-			n.depth--
-		}
-	}
-}
-
-func (n *nesting) closed() bool { return n.opened && n.depth == 0 }
-
-// unquoter decodes JSON strings that are pieces of one text. Servers whose
+// Unquoter decodes JSON strings that are pieces of one text. Servers whose
 // strings are UTF-16 may end a piece in the middle of a surrogate pair.
-type unquoter struct{ held string }
+type Unquoter struct{ held string }
 
-func (u *unquoter) unquote(value gjson.Result) string {
+// Unquote returns the text of the next piece, but for half a pair at its end.
+func (u *Unquoter) Unquote(value gjson.Result) string {
 	if value.Type != gjson.String || u.held == "" && !strings.HasSuffix(value.Str, "\uFFFD") {
 		return value.Str
 	}

@@ -1,9 +1,11 @@
-package openai
+package wire
 
 import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"loupe/core/chat"
 )
 
 const maxEventBytes = 8 << 20
@@ -11,8 +13,8 @@ const maxEventBytes = 8 << 20
 // eventStream parses server-sent events whose data is JSON, and gives them to a
 // reader. How the bytes are split between calls of feed makes no difference.
 type eventStream struct {
-	reader reader
-	reply  *assembly
+	reader Reader
+	reply  *Assembly
 	// begun says that there has been data, so the body is not a web page or the like.
 	begun bool
 
@@ -43,7 +45,7 @@ func (s *eventStream) feed(piece string) error {
 
 // readLines takes input that begins at the start of a line.
 func (s *eventStream) readLines(input string) error {
-	for input != "" && !s.reply.ended {
+	for input != "" && !s.reply.Ended {
 		if s.afterCR {
 			s.afterCR, input = false, strings.TrimPrefix(input, "\n")
 			continue
@@ -81,7 +83,7 @@ func lineLength(input string) int {
 
 func (s *eventStream) checkSize(lineBytes int) error {
 	if s.data.Len()+s.stray.Len()+lineBytes > maxEventBytes {
-		return &Error{Message: "one event of the stream is larger than the limit of 8 MB"}
+		return &chat.Error{Message: "one event of the stream is larger than the limit of 8 MB"}
 	}
 	return nil
 }
@@ -100,7 +102,7 @@ func (s *eventStream) tryShortcut(input string) (rest string, ok bool) {
 // end reads a last event that lacks its blank line. One that is cut short is
 // dropped, and the missing finish reason then tells of the cut.
 func (s *eventStream) end() error {
-	if s.reply.ended {
+	if s.reply.Ended {
 		return nil
 	}
 	if s.line.Len() > 0 {
@@ -108,7 +110,7 @@ func (s *eventStream) end() error {
 			return err
 		}
 	}
-	if s.name != "error" && !isJSON(s.data.String()) {
+	if s.name != "error" && !IsJSON(s.data.String()) {
 		s.data.Reset()
 	}
 	return s.endEvent()
@@ -127,10 +129,10 @@ func (s *eventStream) readLine(line string) error {
 		// A proxy may have wrapped lines that were events already.
 		return s.readData(strings.TrimSpace(strings.TrimPrefix(value, "data:")))
 	case "error": // llama.cpp's spelling
-		return reportedError(parseLoosely(value))
+		return ReportedError(parseLoosely(value))
 	default:
 		// A server that fails in mid-stream may write its error with no framing.
-		if line = strings.TrimSpace(line); s.stray.Len() == 0 && (line == "[DONE]" || isJSONObject(line)) {
+		if line = strings.TrimSpace(line); s.stray.Len() == 0 && (line == "[DONE]" || IsJSONObject(line)) {
 			return s.readData(line)
 		}
 		s.stray.WriteString(line + "\n")
@@ -144,9 +146,9 @@ func (s *eventStream) readData(value string) error {
 	case value == "":
 	case value == "[DONE]":
 		err := s.endEvent()
-		s.reply.ended = true
+		s.reply.Ended = true
 		return err
-	case s.data.Len() == 0 && value[0] == '{' && isJSON(value):
+	case s.data.Len() == 0 && value[0] == '{' && IsJSON(value):
 		// Not waiting for the blank line suits the servers that leave it out.
 		return s.dispatch(value)
 	default:
@@ -167,19 +169,19 @@ func (s *eventStream) endEvent() (err error) {
 
 func (s *eventStream) readGathered(data, stray string) error {
 	switch {
-	case data == "" && isJSON(stray):
+	case data == "" && IsJSON(stray):
 		return s.dispatch(stray)
 	case data == "":
 		return nil
-	case isJSON(data):
+	case IsJSON(data):
 		return s.dispatch(data)
 	case s.name == "error":
-		return reportedError(parseLoosely(data))
+		return ReportedError(parseLoosely(data))
 	case s.name == "ping", !strings.ContainsAny(data, `{}"`) && !strings.Contains(strings.ToLower(data), "error"):
 		return nil // a word that keeps the connection alive
 	}
 	// To skip it could lose part of the arguments and leave the rest valid.
-	return &Error{Message: "the stream holds an event that is not JSON: " + excerpt(data)}
+	return &chat.Error{Message: "the stream holds an event that is not JSON: " + Excerpt(data)}
 }
 
 // dispatch takes valid JSON: an event or, as Gemini sends errors, a list of them.
@@ -187,11 +189,11 @@ func (s *eventStream) dispatch(data string) error {
 	s.begun = true
 	parsed := gjson.Parse(strings.ToValidUTF8(data, "\uFFFD"))
 	if s.name == "error" {
-		return reportedError(parsed)
+		return ReportedError(parsed)
 	}
 	for _, event := range parsed.Array() {
 		s.reply.shortcut.reset()
-		if err := s.reader.read(event); err != nil {
+		if err := s.reader.Read(event); err != nil {
 			return err
 		}
 	}

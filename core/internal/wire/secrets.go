@@ -1,4 +1,4 @@
-package openai
+package wire
 
 import (
 	"errors"
@@ -6,18 +6,20 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"loupe/core/chat"
 )
 
 // redact removes the client's secrets, which some endpoints repeat in errors.
 func (c *Client) redact(text string) string {
-	for _, spelling := range c.target().secrets {
+	for _, spelling := range c.secrets {
 		text = strings.ReplaceAll(text, spelling, "[secret]")
 	}
 	return text
 }
 
-func (c *Client) secretSpellings(to endpoint) []string {
-	given := slices.AppendSeq(append(to.secrets(), c.APIKey), maps.Values(c.Headers))
+func (c *Client) secretSpellings() []string {
+	given := slices.AppendSeq(c.base.secrets(), maps.Values(c.settings.Headers))
 	var spellings []string
 	for _, value := range given {
 		value = strings.TrimSpace(value)
@@ -35,7 +37,7 @@ func (c *Client) secretSpellings(to endpoint) []string {
 
 // redactError redacts in place what the endpoint or the transport said.
 func (c *Client) redactError(err error) error {
-	if failure, ok := errors.AsType[*Error](err); ok {
+	if failure, ok := errors.AsType[*chat.Error](err); ok {
 		failure.Message = c.redact(failure.Message)
 	}
 	return err
