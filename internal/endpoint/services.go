@@ -35,7 +35,7 @@ type Service struct {
 	GeminiSchemas bool `json:"-"`
 
 	// The rest is advice on a server that the user runs. Start starts it, and GetModel fetches {model}.
-	Start       string `json:"start,omitempty"`
+	Start       string `json:"-"`
 	GetModel    string `json:"-"`
 	EnableTools string `json:"-"`
 	// AllowOrigin says how to make it answer a page at {origin}, and leads up to AllowOriginCommand.

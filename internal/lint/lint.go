@@ -11,6 +11,7 @@ import (
 
 	"loupe/core/schema"
 	"loupe/internal/diag"
+	"loupe/internal/endpoint"
 	"loupe/internal/lint/sourcemap"
 )
 
@@ -60,7 +61,7 @@ func Check(tools []Tool, baseURL string) []Finding {
 			Fix:     "Leave out those that this agent does not need, or share them among the members of a team.",
 		})
 	}
-	toGemini := strings.Contains(baseURL, "//generativelanguage.googleapis.com")
+	toGemini := endpoint.ServiceAt(baseURL).GeminiSchemas
 	earlier := newLikenesses()
 	for _, t := range tools {
 		c := checker{Tool: t, nodes: nodesOf(t.Parameters), said: map[string]int{}}

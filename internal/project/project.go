@@ -8,6 +8,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -66,10 +67,7 @@ type Source struct {
 	Code     string `json:"code"`
 }
 
-// ManualAPI is the API of a [Model] that a person plays.
-const ManualAPI = "manual"
-
-// Model is an OpenAI-compatible endpoint.
+// Model names a model. Package provider knows the APIs, and checks the name.
 type Model struct {
 	BaseURL string `json:"base_url"`
 	ID      string `json:"id"`
@@ -77,6 +75,12 @@ type Model struct {
 	// EmbeddingModel makes knowledge search use the endpoint's /embeddings.
 	EmbeddingModel      string  `json:"embedding_model,omitempty"`
 	StallTimeoutSeconds float64 `json:"stall_timeout_seconds,omitempty"`
+}
+
+// Seconds converts a setting that is given in seconds.
+func Seconds(count float64) time.Duration {
+	const longest = 20 * 24 * 3600 // a browser's timers overflow soon after
+	return time.Duration(min(count, longest) * float64(time.Second))
 }
 
 // Agent is the data of an agent.Agent. Hooks and factories are names of functions in the source.
@@ -205,9 +209,6 @@ func Parse(data []byte) (Project, diag.List) {
 		p.Source = &Source{Language: "go"}
 	case len(p.Source.Code) > maxSourceBytes:
 		diagnostics.Add(diag.Error, 0, "The source is larger than the limit of 1 MB.")
-	}
-	if p.Model != nil && !slices.Contains([]string{"", "chat", "responses", ManualAPI}, p.Model.API) {
-		diagnostics.Add(diag.Error, 0, `model.api must be "chat", "responses" or "manual", not %q.`, p.Model.API)
 	}
 	return p, diagnostics
 }

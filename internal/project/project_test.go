@@ -32,7 +32,6 @@ func TestFaultsAreNamed(t *testing.T) {
 		{`{"version": 1, "agent": {"tool_options": {"a": {"strict": "yes"}}}}`, "error: agent.tool_options.a.strict must be true or false, not string."},
 		{`{"version": 1, "agent": {"max_turns": -1}}`, "error: agent.max_turns cannot be negative."},
 		{`{"version": 1, "agent": {"tools": [7]}}`, "error: agent.tools must be"},
-		{`{"version": 1, "model": {"api": "soap"}}`, `error: model.api must be "chat", "responses" or "manual"`},
 		{`{"version": 1, "source": {"code": "` + strings.Repeat("a", maxSourceBytes+1) + `"}}`, "error: The source is larger than the limit of 1 MB."},
 	} {
 		_, diagnostics := Parse([]byte(c.project))

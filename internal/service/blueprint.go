@@ -14,6 +14,7 @@ import (
 	"loupe/core/tool"
 	"loupe/internal/diag"
 	"loupe/internal/project"
+	"loupe/internal/provider"
 	"loupe/internal/runner/protocol"
 )
 
@@ -58,7 +59,10 @@ func (e *Engine) read(r request, purpose purpose) *blueprint {
 	if b.language = e.languageNamed(b.project.Source.Language); b.language == nil {
 		b.diagnostics.Add(diag.Error, 0, `source.language must be "go" or "python", not %q.`, b.project.Source.Language)
 	}
-	b.model = modelOf(b.project.Model, r.Options)
+	var err error
+	if b.model, err = provider.New(b.project.Model, r.Options.access()); err != nil {
+		b.diagnostics.Add(diag.Error, 0, "%v.", err)
+	}
 	return b
 }
 
@@ -109,7 +113,7 @@ func (b *blueprint) agentOf(spec project.Agent, first tool.List) *agent.Agent {
 		IncludeTools: spec.IncludeTools, ExcludeTools: spec.ExcludeTools,
 		ToolOptions: b.adjustments(spec.ToolOptions), ToolHooks: wrappersOf(spec.ToolHooks), Cache: hostCache{},
 
-		ToolCallLimit: spec.ToolCallLimit, MaxTurns: spec.MaxTurns, ToolTimeout: seconds(spec.ToolTimeoutSeconds),
+		ToolCallLimit: spec.ToolCallLimit, MaxTurns: spec.MaxTurns, ToolTimeout: project.Seconds(spec.ToolTimeoutSeconds),
 		HistoryRuns: spec.NumHistoryRuns, ReadChatHistory: spec.ReadChatHistory,
 		Dependencies: spec.Dependencies, Metadata: spec.Metadata, DebugMode: spec.DebugMode, Stepwise: b.options.Step,
 	}

@@ -10,6 +10,7 @@ import (
 	"loupe/core/chat"
 	"loupe/core/tool"
 	"loupe/internal/project"
+	"loupe/internal/provider"
 	"loupe/internal/runner"
 )
 
@@ -19,7 +20,7 @@ func (e *Engine) choose(ctx context.Context, r request, emit func(agent.Event)) 
 	if err != nil {
 		return err
 	}
-	if model := b.project.Model; model != nil && model.API == project.ManualAPI {
+	if kind, _ := provider.KindOf(b.project.Model); kind.Manual {
 		return errors.New("a model that you play yourself cannot be experimented on")
 	}
 	toolkitsOf(ctx).fresh = b.options.Restart // or each of many choices would list the MCP servers' tools

@@ -13,6 +13,7 @@ import (
 	"loupe/core/chat"
 	"loupe/core/knowledge"
 	"loupe/internal/jsonutil"
+	"loupe/internal/provider"
 )
 
 // Engine holds what outlives a request. Its zero value is ready.
@@ -99,9 +100,9 @@ func (e *Engine) dispatch(ctx context.Context, method string, params []byte, emi
 	case "request":
 		return rebuildRequest(r)
 	case "models":
-		return listModels(ctx, r)
+		return askEndpoint(ctx, r, provider.Models)
 	case "probe":
-		return probe(ctx, r)
+		return askEndpoint(ctx, r, provider.Test)
 	}
 	return nil, fmt.Errorf("there is no method %q", method)
 }

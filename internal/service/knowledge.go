@@ -7,6 +7,7 @@ import (
 	"loupe/core/knowledge"
 	"loupe/core/tool"
 	"loupe/internal/host"
+	"loupe/internal/provider"
 )
 
 type knowledgeKey struct{}
@@ -14,10 +15,7 @@ type knowledgeKey struct{}
 // withKnowledge puts the request's search settings where [workspaceKnowledge]
 // finds them: a factory keeps it for later requests, with other keys and files.
 func (b *blueprint) withKnowledge(ctx context.Context) context.Context {
-	base := knowledge.Base{Cache: &b.engine.indexes}
-	if model := b.project.Model; model != nil && model.EmbeddingModel != "" {
-		base.Embedder = clientOf(model, model.EmbeddingModel, b.options)
-	}
+	base := knowledge.Base{Cache: &b.engine.indexes, Embedder: provider.Embedder(b.project.Model, b.options.access())}
 	return context.WithValue(ctx, knowledgeKey{}, base)
 }
 

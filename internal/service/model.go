@@ -3,61 +3,33 @@ package service
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"time"
 
 	"loupe/core/agent"
-	"loupe/core/chat"
 	"loupe/core/fetch"
-	"loupe/core/openai"
 	"loupe/internal/host"
 	"loupe/internal/project"
-	"loupe/internal/provider/demo"
+	"loupe/internal/provider"
 )
 
-func modelOf(model *project.Model, o options) chat.Model {
-	switch {
-	case model == nil:
-		return demo.Model()
-	case model.API == project.ManualAPI:
-		return newManualModel()
-	}
-	return clientOf(model, model.ID, o)
-}
-
-func clientOf(model *project.Model, id string, o options) *openai.Client {
-	return &openai.Client{
-		BaseURL: model.BaseURL, Model: id, API: model.API, APIKey: o.APIKey, Headers: o.Headers,
-		StallTimeout: seconds(model.StallTimeoutSeconds),
+// access finds the host in the context of each use, since a model may outlive the request that made it.
+func (o options) access() provider.Access {
+	return provider.Access{
+		APIKey: o.APIKey, Headers: o.Headers,
 		Fetch: func(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
 			return host.From(ctx).Fetch(ctx, request)
 		},
+		Play: func(ctx context.Context, body []byte) ([]byte, error) { return host.From(ctx).PlayModel(ctx, body) },
 	}
 }
 
-func seconds(count float64) time.Duration {
-	const longest = 20 * 24 * 3600 // a browser's timers overflow soon after
-	return time.Duration(min(count, longest) * float64(time.Second))
-}
-
-func endpointOf(r request) (*project.Model, error) {
+// askEndpoint serves a request that needs nothing of the project but its model.
+func askEndpoint[T any](ctx context.Context, r request, ask func(context.Context, *project.Model, provider.Access) (T, error)) (any, error) {
 	p, diagnostics := project.Parse(r.Project)
 	if err := diagnostics.Err(); err != nil {
 		return nil, err
 	}
-	if p.Model == nil || p.Model.API == project.ManualAPI {
-		return nil, errors.New("the project has no endpoint")
-	}
-	return p.Model, nil
-}
-
-func listModels(ctx context.Context, r request) ([]string, error) {
-	model, err := endpointOf(r)
-	if err != nil {
-		return nil, err
-	}
-	return clientOf(model, model.ID, r.Options).Models(ctx)
+	return ask(ctx, p.Model, r.Options.access())
 }
 
 // SentRequest is a request as it went over the wire, without its headers.
@@ -75,7 +47,7 @@ func rebuildRequest(r request) (*SentRequest, error) {
 	if err != nil {
 		return nil, err
 	}
-	body, err := (&openai.Client{BaseURL: model.URL, Model: model.ID, API: model.API}).Body(sent)
+	body, err := provider.Body(model, sent)
 	return &SentRequest{model.URL, string(body)}, err
 }
 

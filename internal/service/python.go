@@ -10,6 +10,7 @@ import (
 
 	"loupe/core/agent"
 	"loupe/internal/diag"
+	"loupe/internal/project"
 	"loupe/internal/runner"
 	"loupe/internal/runner/protocol"
 	"loupe/internal/source/script"
@@ -41,7 +42,7 @@ func (b *blueprint) topLevelLimit() time.Duration {
 	if b.project.Agent == nil {
 		return agent.DefaultToolTimeout
 	}
-	return cmp.Or(seconds(b.project.Agent.ToolTimeoutSeconds), agent.DefaultToolTimeout)
+	return cmp.Or(project.Seconds(b.project.Agent.ToolTimeoutSeconds), agent.DefaultToolTimeout)
 }
 
 func (p *python) declare(ctx context.Context, b *blueprint) protocol.RunCall {

@@ -13,6 +13,7 @@ import (
 	"loupe/core/chat"
 	"loupe/internal/diag"
 	"loupe/internal/project"
+	"loupe/internal/provider"
 	"loupe/internal/runner/protocol"
 )
 
@@ -29,7 +30,7 @@ var events = []agent.Event{
 var spelled = map[reflect.Type]string{
 	reflect.TypeFor[json.RawMessage]():   "unknown",
 	reflect.TypeFor[[]byte]():            "string",
-	reflect.TypeFor[Cause]():             `"ok" | "no_call" | "unreachable" | "bad_key" | "redirect" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other"`,
+	reflect.TypeFor[provider.Cause]():    `"ok" | "no_call" | "unreachable" | "bad_key" | "redirect" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other"`,
 	reflect.TypeFor[project.Recording](): "RunEvent[]",
 	reflect.TypeFor[agent.Log]():         "RunEvent[]",
 	reflect.TypeFor[agent.PauseKind]():   `"confirmation" | "user_input" | "external_execution" | "stdin" | "step"`,
@@ -108,7 +109,7 @@ func TestTypeScriptTypesMatchGo(t *testing.T) {
 	for _, event := range events {
 		names = append(names, ts.spell(reflect.TypeOf(event)))
 	}
-	for _, root := range []any{project.Project{}, project.ToolRef{}, project.ToolOptions{}, Description{}, CallResult{}, SentRequest{}, Probe{}, ManualReply{}, Advice{}, Imported{}, GoProgram{}, protocol.Catalog{}} {
+	for _, root := range []any{project.Project{}, project.ToolRef{}, project.ToolOptions{}, Description{}, CallResult{}, SentRequest{}, provider.Probe{}, provider.ManualReply{}, Advice{}, Imported{}, GoProgram{}, protocol.Catalog{}} {
 		ts.spell(reflect.TypeOf(root))
 	}
 	ts.out.WriteString("\nexport type RunEvent =\n  | " + strings.Join(names, "\n  | ") + ";\n")

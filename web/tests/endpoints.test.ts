@@ -2,11 +2,12 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
+import { refusedPage } from "../src/api/diagnose";
+import { originOf, presetOf } from "../src/api/presets";
 import { serveMCP } from "./support/mcp";
 import { expect, playgroundOf, test } from "./support/playground";
 import { CORS, calls, chunk, hangsAfter, listen, raw, says } from "./support/servers";
 
-const refusal = (status, message) => raw(status, JSON.stringify({ error: { message } }));
 const listing = raw(200, '{"data":[{"id":"test-model"},{"id":"big-model"}]}');
 const weather = calls(["get_weather", { city: "Oslo" }]);
 
@@ -22,40 +23,31 @@ async function closedPort() {
   return server.origin;
 }
 
-test("Test connection tells apart what a server can answer", async ({ app, endpoint }) => {
-  endpoint.routes["/v1/models"] = listing;
-  await app.connect(endpoint.model);
-  const always = (reply) => [reply, reply, reply];
-  for (const [cause, text, replies, { base_url = endpoint.model.base_url, id = "test-model" } = {}] of [
-    ["ok", "called the test tool", [weather]],
-    ["no_call", "without calling", [says("Sunny, I guess.")]],
-    ["bad_key", "No such key", [refusal(401, "No such key")]],
-    ["bad_key", "refused the key", [refusal(400, "API key not valid")]],
-    ["no_tools", "takes no tools", [refusal(400, "not supported"), says("Hello")]],
-    ["unknown_model", "It has: big-model, test-model", always(refusal(404, "not found")), { id: "tset-model" }],
-    ["wrong_api", "Choose the other API", [raw(404, ""), raw(404, ""), responsesSaying("Hello")]],
-    ["wrong_path", `${endpoint.origin}/v1`, [], { base_url: endpoint.origin }],
-    ["other", "Out of credit", [refusal(429, "Out of credit")]],
-  ]) {
-    endpoint.script(...replies);
-    await app.field("Base URL").fill(base_url);
-    await app.field("Model id").fill(id);
-    expect(await diagnosis(app)).toEqual({ cause, text: expect.stringContaining(text) });
-  }
+test("a base URL has the origin and the preset that the engine gives it", () => {
+  for (const [base, origin, preset] of [
+    ["localhost:11434/v1", "http://localhost:11434", "Ollama"],
+    ["192.168.1.5/v1", "http://192.168.1.5", undefined],
+    ["api.openai.com", "https://api.openai.com", "OpenAI"],
+    ["https://api.openai.com.h.test/api.openai.com", "https://api.openai.com.h.test", undefined],
+    ["h.test/openai/deployments/d", "https://h.test", "Azure OpenAI"],
+    ["", "", undefined],
+  ])
+    expect([originOf(base), presetOf(base)?.name]).toEqual([origin, preset]);
 });
 
-test("Test connection tells a stopped server from one that refuses the page", async ({ app, site }) => {
+test("a known server that refuses the page gets its own fix", () => {
+  const found = (port) => refusedPage(new URL(`http://h.test:${port}/v1`), "https://loupe.test", false);
+  expect(found(11434).command).toBe("OLLAMA_ORIGINS=https://loupe.test ollama serve");
+  expect(found(1234).fix).toContain("Enable CORS");
+});
+
+test("Test connection tells a stopped server from one that refuses the page", async ({ app }) => {
   await app.connect({ base_url: `${await closedPort()}/v1`, id: "m" });
   expect((await diagnosis(app)).cause).toBe("not_listening");
 
   const withoutCORS = await listen((_, response) => response.writeHead(403).end());
   await app.field("Base URL").fill(`${withoutCORS.origin}/v1`);
   expect(await diagnosis(app)).toEqual({ cause: "cors", text: expect.stringContaining("-relay") });
-  // A preset is recognised by its port, which a test cannot choose, so the fragment holds it.
-  await app.field("Base URL").fill(`${withoutCORS.origin}/v1#:11434`);
-  expect((await diagnosis(app)).text).toContain(`OLLAMA_ORIGINS=${site.origin} ollama serve`);
-  await app.field("Base URL").fill(`${withoutCORS.origin}/v1#:1234`);
-  expect((await diagnosis(app)).text).toContain("Enable CORS");
   withoutCORS.close();
 });
 

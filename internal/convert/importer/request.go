@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"loupe/internal/provider"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -113,9 +115,7 @@ func (r *reader) readURL(address string) {
 		r.note("The request's URL is not offered: it holds a variable, or does not end in /chat/completions, /responses or /messages.")
 	default:
 		base := url.URL{Scheme: scheme, Host: parsed.Host, Path: strings.TrimSuffix(parsed.Path, route[0]), RawQuery: kept.Encode()}
-		if r.BaseURL, r.API = base.String(), ""; route[1] == "responses" {
-			r.API = "responses"
-		}
+		r.BaseURL, r.API = base.String(), provider.APIOfRoute("/"+route[1])
 	}
 }
 

@@ -13,7 +13,6 @@ import type {
   Description,
   Diagnostic,
   Loupe,
-  Model,
   Options,
   Probe,
   RunEvent,
@@ -83,7 +82,7 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
     async diagnose(project, options) {
       try {
         const probe = await ask<Probe>("probe", { project }, options);
-        return await diagnose(probe, project.model as Model, Object.keys(options?.headers ?? {}).length > 0);
+        return await diagnose(probe, Object.keys(options?.headers ?? {}).length > 0);
       } catch (error) {
         return { cause: "other", summary: "The endpoint could not be tested.", evidence: messageOf(error) };
       }

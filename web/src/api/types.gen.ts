@@ -517,10 +517,11 @@ export interface SentRequest {
 
 export interface Probe {
   cause: "ok" | "no_call" | "unreachable" | "bad_key" | "redirect" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other";
+  summary: string;
+  fix?: string;
+  command?: string;
   url?: string;
   evidence?: string;
-  models?: string[];
-  base_url?: string;
 }
 
 export interface ManualCall {

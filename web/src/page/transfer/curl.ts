@@ -1,8 +1,5 @@
 import type { SentRequest } from "loupe";
-
-/** Those of the client, in core/openai/endpoint.go. */
-const AZURE_HOSTS =
-  /\.(openai\.azure\.(com|us|cn)|(cognitiveservices|services\.ai)\.azure\.com|api\.cognitive\.microsoft\.com)$/;
+import { presetOf } from "../../api/presets";
 
 /** Linux refuses an argument of 128 KB, and a character takes up to three bytes. */
 const LONGEST_ARGUMENT = 40_000;
@@ -10,10 +7,10 @@ const LONGEST_ARGUMENT = 40_000;
 const quoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** A provider's usual variable is named only for that provider, so that its key is never sent to another. */
-function keyHeader({ hostname, pathname }: URL): [name: string, value: string] {
-  if (AZURE_HOSTS.test(hostname)) return ["api-key", "$AZURE_OPENAI_API_KEY"];
-  if (pathname.includes("/openai/deployments/")) return ["api-key", "$LLM_API_KEY"];
-  return ["Authorization", `Bearer $${hostname === "api.openai.com" ? "OPENAI" : "LLM"}_API_KEY`];
+function keyHeader({ href, protocol, origin }: URL): [name: string, value: string] {
+  const variable = (protocol === "https:" && presetOf(origin)?.keyVariable) || "LLM_API_KEY";
+  const name = presetOf(href)?.keyHeader;
+  return name ? [name, `$${variable}`] : ["Authorization", `Bearer $${variable}`];
 }
 
 /** The request as a command for a POSIX shell. The key and the named headers come from the environment. */

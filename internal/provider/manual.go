@@ -1,13 +1,13 @@
-package service
+package provider
 
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"loupe/core/chat"
 	"loupe/core/openai"
-	"loupe/internal/host"
 )
 
 // ManualReply is what a person who plays the model answers: text, calls, or both.
@@ -23,10 +23,13 @@ type ManualCall struct {
 }
 
 // manualModel shows a person the request that an endpoint would get, and waits for their reply.
-type manualModel struct{ wire *openai.Client }
+type manualModel struct {
+	wire   *openai.Client
+	access Access
+}
 
-func newManualModel() manualModel {
-	return manualModel{&openai.Client{BaseURL: "https://simulated.invalid/v1", Model: "you"}}
+func openManual(access Access) chat.Model {
+	return manualModel{&openai.Client{BaseURL: "https://simulated.invalid/v1", Model: "you"}, access}
 }
 
 func (m manualModel) Info() chat.ModelInfo {
@@ -36,11 +39,14 @@ func (m manualModel) Info() chat.ModelInfo {
 }
 
 func (m manualModel) Complete(ctx context.Context, request chat.Request, progress func(chat.Progress)) (chat.Reply, error) {
+	if m.access.Play == nil {
+		return chat.Reply{}, errors.New("there is nobody here to play the model; name an endpoint")
+	}
 	body, err := m.wire.Body(request)
 	if err != nil {
 		return chat.Reply{}, err
 	}
-	answer, err := host.From(ctx).PlayModel(ctx, body)
+	answer, err := m.access.Play(ctx, body)
 	if err != nil {
 		return chat.Reply{}, err
 	}
