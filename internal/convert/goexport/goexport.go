@@ -5,7 +5,6 @@
 package goexport
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -15,7 +14,9 @@ import (
 
 	"loupe/core/openai"
 	"loupe/internal/diag"
+	"loupe/internal/endpoint"
 	"loupe/internal/project"
+	"loupe/internal/provider"
 	"loupe/internal/runner/protocol"
 	"loupe/internal/source/golang/gosource"
 )
@@ -136,11 +137,13 @@ func (e *exporter) function(wanted, comment, signature string) (string, *block) 
 
 // writeModel writes the project's endpoint and input, as the defaults of the program's flags.
 func (e *exporter) writeModel(session Session) {
-	model := cmp.Or(e.project.Model, &project.Model{})
+	model := e.project.Model
+	if kind, _ := provider.KindOf(model); !kind.IsEndpoint() {
+		model = &project.Model{}
+		e.note("The demo model exists only in the page, as does one that you play. Name an endpoint with -base-url and -model.")
+	}
 	base := model.BaseURL
-	if e.project.Model == nil {
-		e.note("The demo model exists only in the page. Name an endpoint with -base-url and -model.")
-	} else if strings.ContainsAny(base, "?@") || session.APIKey != "" && strings.Contains(base, session.APIKey) {
+	if strings.ContainsAny(base, "?@") || endpoint.KeyShape.MatchString(base) || session.APIKey != "" && strings.Contains(base, session.APIKey) {
 		// The address that a client reports holds no secret, and serves as a base URL.
 		base = (&openai.Client{BaseURL: base, API: model.API, APIKey: session.APIKey}).Info().URL
 		e.note("Any key in the base URL is left out, as is its query but for api-version. Give the whole URL with -base-url.")

@@ -212,6 +212,8 @@ func TestWhatCannotBeCarriedIsNamed(t *testing.T) {
 		projectOf("func guard(int) {}", "", hooked):                         "guard cannot be a tool hook, which is given no int",
 		projectOf("func len() {}", "", `"user_id":""`):                      "it declares len",
 		projectOf("", "https://h.example/v1?k="+key, `"user_id":""`):        "Any key in the base URL is left out",
+		projectOf("", "https://h.example/v1&key="+key, `"user_id":""`):      "Any key in the base URL is left out",
+		`{"version":1,"model":{"api":"manual"}}`:                            "as does one that you play",
 		projectOf("", "", `"agent":{"tools":["nothing"]}`):                  "is not the name of a tool",
 		projectOf("", "", `"agent":{"colour":1}`):                           "agent.colour is not a setting",
 		projectOf("", "", `"imported_tools":[{"name":"a","parameters":7}]`): "The imported tool a: its parameters must be a JSON object",

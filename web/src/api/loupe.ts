@@ -8,16 +8,7 @@ import { diagnose } from "./diagnose";
 import { MarkdownRenderer } from "./markdown";
 import { servicesFor } from "./services";
 import { streamRun } from "./stream";
-import type {
-  CallResult,
-  Description,
-  Diagnostic,
-  Loupe,
-  Options,
-  Probe,
-  RunEvent,
-  StartOptions,
-} from "./types";
+import type { CallResult, Description, Diagnostic, Loupe, Options, Probe, RunEvent, StartOptions } from "./types";
 
 export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
   const assets = new Assets(import.meta.url, onProgress);

@@ -7,7 +7,8 @@ export type AddressSpace = "loopback" | "local" | "public";
 
 export function addressSpace(hostname: string): AddressSpace {
   if (/^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.+\.)?localhost)$/.test(hostname)) return "loopback";
-  const local = /^(10(\.\d+){3}|(192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))(\.\d+){2}|\[f[cd]\w\w:.*|.+\.local)$/;
+  const local =
+    /^(10(\.\d+){3}|(192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))(\.\d+){2}|\[(f[cd]\w\w|fe80):.*|.+\.local)$/;
   return local.test(hostname) ? "local" : "public";
 }
 
