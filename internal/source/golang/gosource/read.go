@@ -7,15 +7,12 @@ import (
 	"go/ast"
 	"go/token"
 	"path"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"loupe/core/schema"
-	"loupe/core/tool"
 	"loupe/internal/diag"
-	"loupe/internal/project"
 	"loupe/internal/runner/protocol"
 )
 
@@ -24,7 +21,8 @@ import (
 func Read(code string) protocol.Declaration {
 	r := &reader{
 		files: token.NewFileSet(), imports: map[string]string{}, typeSpecs: map[string]*ast.TypeSpec{},
-		methods: map[string][]*ast.FuncDecl{}, functions: map[string]bool{}, resolved: map[string]*schema.GoType{},
+		methods: map[string][]*ast.FuncDecl{}, functions: map[string]*ast.FuncDecl{}, resolved: map[string]*schema.GoType{},
+		claimed: map[*ast.Comment]bool{},
 	}
 	if r.file, r.Diagnostics = Parse(r.files, code); r.file == nil {
 		return r.Declaration
@@ -41,7 +39,8 @@ func Read(code string) protocol.Declaration {
 			r.readToolkit(decl)
 		}
 	}
-	r.readLooseDirectives()
+	r.Agent = r.options(agentDirective, r.file.Comments...)
+	r.refuseIdleDirectives()
 	return r.Declaration
 }
 
@@ -53,13 +52,13 @@ type reader struct {
 	imports   map[string]string // local name → path
 	typeSpecs map[string]*ast.TypeSpec
 	methods   map[string][]*ast.FuncDecl
-	functions map[string]bool
+	functions map[string]*ast.FuncDecl
 	constants *constants
 	resolved  map[string]*schema.GoType
 	depth     int
 	tooDeep   bool
 	// claimed holds the directives that have been read.
-	claimed []*ast.Comment
+	claimed map[*ast.Comment]bool
 }
 
 func (r *reader) line(node ast.Node) int { return r.files.Position(node.Pos()).Line }
@@ -82,7 +81,7 @@ func (r *reader) index() {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			if decl.Recv == nil {
-				r.functions[decl.Name.Name] = true
+				r.functions[decl.Name.Name] = decl
 			} else if len(decl.Recv.List) > 0 {
 				receiver := baseName(decl.Recv.List[0].Type)
 				r.methods[receiver] = append(r.methods[receiver], decl)
@@ -103,7 +102,7 @@ func (r *reader) index() {
 func (r *reader) readTool(decl *ast.FuncDecl, function, toolkit string) {
 	faults := len(r.Diagnostics)
 	declared := protocol.DeclaredTool{Function: function, Toolkit: toolkit, NameAt: r.rangeOf(decl.Name), DocAt: r.docRange(decl.Doc)}
-	declared.Options = r.directive(decl.Doc, "tool", reflect.TypeFor[project.ToolOptions]())
+	declared.Options = r.directive(toolDirective, decl.Doc)
 	if decl.Type.TypeParams != nil {
 		r.fail(decl, "%s is generic, so it cannot be a tool; start its name with a small letter", decl.Name.Name)
 		return
@@ -181,7 +180,7 @@ func (r *reader) readToolkit(decl *ast.GenDecl) {
 	if decl.Tok != token.VAR || len(decl.Specs) != 1 {
 		return
 	}
-	options := r.directive(decl.Doc, "toolkit", reflect.TypeFor[tool.ToolkitOptions]())
+	options := r.directive(toolkitDirective, decl.Doc)
 	spec, _ := decl.Specs[0].(*ast.ValueSpec)
 	if options == nil {
 		return

@@ -71,33 +71,82 @@ func TestSources(t *testing.T) {
 		"comment above":      {"func F(\n\t// The city.\n\tcity string,\n\tn int, /* How many. */\n) {}", `"The city."},"n":{"type":"integer","description":"How many."}`},
 		"foreign result":     {"import \"net/url\"\nfunc F() (*url.URL, error) { return nil, nil }", `f "" {"type":"object","properties":{}}`},
 		"name as a prefix":   {"// Adding is fun.\nfunc Add() {}", `"Adding is fun."`},
-		"directive":          {"//loupe:tool description=\"Says \\\"hi\\\".\" strict=false\n//loupe:tool tool_hooks=h,h cache_ttl=0.5\nfunc F() {}\nfunc h() {}", `{"cache_ttl":0.5,"description":"Says \"hi\".","strict":false,"tool_hooks":["h","h"]}`},
+		"directive":          {"//loupe:tool description=\"Says \\\"hi\\\".\" strict=false\n//loupe:tool tool_hooks=h,h cache_ttl=0.5\nfunc F() {}\nfunc h() int", `{"cache_ttl":0.5,"description":"Says \"hi\".","strict":false,"tool_hooks":["h","h"]}`},
 		"agent directive":    {"//loupe:agent tools_factory=pick markdown instructions=\"A, b.\"\nfunc pick() {}", `agent {"instructions":"A, b.","markdown":true,"tools_factory":"pick"}`},
 		"toolkit":            {"type K struct{}\nfunc (K) Ping() {}\n//loupe:toolkit\nvar k = new(K)", `ping ""`},
 
-		"syntax error":       {"\nfunc F(a int {", "error at 2: missing ','"},
-		"no-break space":     {"func\u00a0F() {}", "no-break space"},
-		"undefined type":     {"\nfunc F(a Strin) {}", "error at 2: undefined: Strin"},
-		"missing import":     {"func F(a time.Time) {}", "undefined: time; import it"},
-		"foreign type":       {"import \"net/url\"\nfunc F(a url.URL) {}", "error at 2: f.a: JSON cannot carry the type url.URL"},
-		"bad field":          {"type A struct {\n\tOK int\n\tDone chan bool\n}\nfunc F(a A) {}", "error at 3: f.Done: JSON cannot carry"},
-		"bad result":         {"func F() chan int { return nil }", "cannot carry a result"},
-		"two results":        {"func F() (a, b int) { return }", "a tool returns T, (T, error)"},
-		"unnamed parameter":  {"func F(int) {}", "parameter 1 needs a name"},
-		"generic function":   {"func F[T any](a T) {}", "is generic"},
-		"context by value":   {"import \"loupe/core/tool\"\nfunc F(run tool.RunContext) {}", "only a parameter of type *tool.RunContext"},
-		"unreadable tag":     {"type A struct {\n\tB int `json: \"b\"`\n}\nfunc F(a A) {}", "error at 2: Go cannot read this tag"},
-		"unknown option":     {"//loupe:tool confirm\nfunc F() {}", "error at 1: confirm is not an option"},
-		"mistyped option":    {"//loupe:tool cache_ttl=soon\nfunc F() {}", "cache_ttl must be set to a number"},
-		"missing hook":       {"//loupe:tool pre_hook=log\nfunc F() {}", `names "log", which is not a function`},
-		"spaced directive":   {"// loupe:tool requires_confirmation\nfunc F() {}", "no space after the slashes"},
-		"detached directive": {"//loupe:tool strict\n\nfunc F() {}", "warning at 1: This directive does nothing"},
-		"alias of itself":    {"type A = A\nfunc F(a A) {}", "nested deeper"},
-		"endless generic":    {"type G[T any] struct{ A *G[[]T]; B *G[*T] }\nfunc F(g G[int]) {}", "nested deeper"},
-		"deep brackets":      {"var x " + strings.Repeat("[]", 5000) + "int", "nested deeper than can be read"},
+		"syntax error":      {"\nfunc F(a int {", "error at 2: missing ','"},
+		"no-break space":    {"func\u00a0F() {}", "no-break space"},
+		"undefined type":    {"\nfunc F(a Strin) {}", "error at 2: undefined: Strin"},
+		"missing import":    {"func F(a time.Time) {}", "undefined: time; import it"},
+		"foreign type":      {"import \"net/url\"\nfunc F(a url.URL) {}", "error at 2: f.a: JSON cannot carry the type url.URL"},
+		"bad field":         {"type A struct {\n\tOK int\n\tDone chan bool\n}\nfunc F(a A) {}", "error at 3: f.Done: JSON cannot carry"},
+		"bad result":        {"func F() chan int { return nil }", "cannot carry a result"},
+		"two results":       {"func F() (a, b int) { return }", "a tool returns T, (T, error)"},
+		"unnamed parameter": {"func F(int) {}", "parameter 1 needs a name"},
+		"generic function":  {"func F[T any](a T) {}", "is generic"},
+		"context by value":  {"import \"loupe/core/tool\"\nfunc F(run tool.RunContext) {}", "only a parameter of type *tool.RunContext"},
+		"unreadable tag":    {"type A struct {\n\tB int `json: \"b\"`\n}\nfunc F(a A) {}", "error at 2: Go cannot read this tag"},
+		"mistyped option":   {"//loupe:tool cache_ttl=soon\nfunc F() {}", "cache_ttl must be set to a number"},
+		"alias of itself":   {"type A = A\nfunc F(a A) {}", "nested deeper"},
+		"endless generic":   {"type G[T any] struct{ A *G[[]T]; B *G[*T] }\nfunc F(g G[int]) {}", "nested deeper"},
+		"deep brackets":     {"var x " + strings.Repeat("[]", 5000) + "int", "nested deeper than can be read"},
 	} {
 		if got := summary(c.code); !strings.Contains(got, c.want) {
 			t.Errorf("%s: got\n%swant it to hold %s", name, got, c.want)
+		}
+	}
+}
+
+func TestAMisspellingInADirectiveComesWithItsFix(t *testing.T) {
+	for _, c := range [][3]string{
+		{"//loupe:tool requires_confirmaton", "requires_confirmaton", "requires_confirmation"},
+		{"//loupe:tool strict requires-confirmation", "requires-confirmation", "requires_confirmation"},
+		{"//loupe:agent exclude_tool=wipe", "exclude_tool", "exclude_tools"},
+		{"//loupe:tool pre_hook=chekPath", "chekPath", "checkPath"},
+		{"//loupe:tools requires_confirmation", "//loupe:tools", "//loupe:tool"},
+		{"//Loupe:tool strict", "//Loupe:tool", "//loupe:tool"},
+		{"// loupe:tool strict", "// loupe:tool", "//loupe:tool"},
+		{"///loupe:agents markdown", "///loupe:agents", "//loupe:agent"},
+		{"// loupe: tool requires_confirmation", "// loupe: tool", "//loupe:tool"},
+		{"//loupe tool requires_confirmation", "//loupe tool", "//loupe:tool"},
+		{"//lupe:tool pre_hook=checkPath", "//lupe:tool", "//loupe:tool"},
+	} {
+		code := "func checkPath() error\n" + c[0] + "\nfunc Wipe() {}"
+		got := Read(code).Diagnostics
+		if len(got) != 1 || got[0].Severity != diag.Error || got[0].Line != 2 || got[0].Fix != (diag.Respelling{From: c[1], To: c[2]}) || !strings.Contains(got[0].Message, c[2]) {
+			t.Errorf("%s gives %+v", c[0], got)
+		}
+		if left := Read(strings.Replace(code, c[1], c[2], 1)).Diagnostics; left != nil {
+			t.Errorf("%s, fixed, gives %+v", c[0], left)
+		}
+	}
+}
+
+func TestADirectiveThatWouldNotGuardIsAnError(t *testing.T) {
+	const guard = "loupe:tool requires_confirmation"
+	for code, want := range map[string]string{
+		"//" + guard + "\n\nfunc F() {}":                    "error at 1: This directive does nothing",
+		"//" + guard + "\nfunc f() {}":                      "error at 1: This directive does nothing",
+		"func F() { //" + guard + "\n}":                     "error at 1: This directive does nothing",
+		"type K int\n//" + guard + "\nfunc (K) F() {}":      "error at 2: This directive does nothing",
+		"//loupe:toolkit\nfunc F() {}":                      "error at 1: This directive does nothing",
+		"/*" + guard + "*/\nfunc F() {}":                    "error at 1: A directive does nothing inside /* */",
+		"/*\n * Wipes.\n * " + guard + "\n */\nfunc F() {}": "error at 3: A directive does nothing inside /* */",
+		"//loupe:requires_confirmation\nfunc F() {}":        "error at 1: //loupe:requires_confirmation is not a directive",
+		"//" + guard + "=null\nfunc F() {}":                 "requires_confirmation must be set to",
+
+		"//loupe:tool pre_hook=a\n//loupe:tool pre_hook=b\nfunc F() {}\nfunc a()\nfunc b()": "error at 2: pre_hook is given twice",
+		"//loupe:tool pre_hook=allowed\nfunc F() {}\nfunc allowed() bool":                   "allowed cannot be a pre_hook",
+		"//loupe:tool tool_hooks=timed\nfunc F() {}\nfunc timed() error":                    "timed cannot be one of tool_hooks",
+	} {
+		if got := summary(code); !strings.Contains(got, want) {
+			t.Errorf("%q gives\n%swant it to hold %s", code, got, want)
+		}
+	}
+	for _, harmless := range []string{"// //" + guard, "/*\n//" + guard + "\nfunc Old() {}\n*/", "// Loupe: tools for orders.", "// Loupe agent instructions follow.", "// Use //loupe:tool here.", "//go:noinline", "//loupe:tool\tstrict"} {
+		if got := Read(harmless + "\nfunc F() {}").Diagnostics; got != nil {
+			t.Errorf("%s gives %v", harmless, got)
 		}
 	}
 }
