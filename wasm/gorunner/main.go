@@ -14,6 +14,7 @@ import (
 func main() {
 	debug.SetMemoryLimit(gointerp.SoftMemoryBytes)
 	server := gointerp.NewServer(func(message []byte) { js.Global().Call("sendToEngine", bridge.ToText(message)) })
+	server.OwnProcess()
 	bridge.Serve(map[string]func([]js.Value) any{
 		"receive": func(args []js.Value) any {
 			server.Receive(bridge.FromText(args[0]))

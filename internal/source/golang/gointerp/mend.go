@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"net/http"
 	"os"
 	"reflect"
 	"slices"
@@ -139,7 +138,7 @@ func extreme(name string, args []any) any {
 func (m *mender) standIn(boxed *ssa.MakeInterface) {
 	switch from := boxed.X.Type(); {
 	case from.String() == "*net/http.Transport" && boxed.Type().String() == "net/http.RoundTripper":
-		boxed.X = m.call(from, func([]any) any { return http.DefaultTransport }, boxed.X)
+		boxed.X = m.call(from, func([]any) any { return m.server }, boxed.X)
 	case from.String() == "*os.File" && !boxed.Type().Underlying().(*types.Interface).Empty():
 		boxed.X = m.call(from, func(args []any) any { return stream{args[0].(*os.File), m.server} }, boxed.X)
 	}

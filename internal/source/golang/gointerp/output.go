@@ -3,7 +3,6 @@ package gointerp
 import (
 	"fmt"
 	"io"
-	"log"
 	"os"
 	"reflect"
 	"strings"
@@ -31,7 +30,6 @@ func (s *Server) Print(text string) {
 // that prints, which is how the output finds its call.
 func (s *Server) redirectOutput() {
 	stdout := stream{os.Stdout, s}
-	log.SetOutput(stdout)
 	for name, function := range map[string]any{
 		"fmt.Print":              func(args ...any) (int, error) { return fmt.Fprint(stdout, args...) },
 		"fmt.Println":            func(args ...any) (int, error) { return fmt.Fprintln(stdout, args...) },

@@ -20,7 +20,7 @@ import (
 	"loupe/internal/runner/rpc"
 )
 
-// Server holds one program, and takes over its process's default logger and HTTP transport.
+// Server holds one program.
 type Server struct {
 	peer   *rpc.Peer
 	ixgo   *ixgo.Context

@@ -43,6 +43,7 @@ func Serve(in io.Reader, out io.Writer) error {
 		defer sending.Unlock()
 		_, _ = out.Write(append(message, '\n')) // if the engine is gone, in ends too
 	})
+	s.OwnProcess()
 	go func() {
 		lines := bufio.NewScanner(in)
 		lines.Buffer(nil, math.MaxInt)

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log"
 	"net/http"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -18,6 +20,12 @@ import (
 )
 
 var errNoCall = errors.New("no call is under way")
+
+// OwnProcess makes the server the default HTTP transport and logger's output of a process that is only a runner.
+func (s *Server) OwnProcess() {
+	http.DefaultTransport = s
+	log.SetOutput(stream{os.Stderr, s})
+}
 
 // redirect gives the program the workspace in place of a disk, and the broker in place of a network.
 func (s *Server) redirect() {
@@ -33,7 +41,6 @@ func (s *Server) redirect() {
 			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 		})
 	}
-	http.DefaultTransport = s
 	s.ixgo.RegisterExternal("(*net/http.Transport).RoundTrip", func(_ *http.Transport, request *http.Request) (*http.Response, error) {
 		return s.RoundTrip(request)
 	})
