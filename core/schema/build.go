@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/invopop/jsonschema"
+
+	"loupe/internal/doctext"
 )
 
 const (
@@ -20,12 +22,12 @@ const (
 // Build makes the function's description and the schema of its arguments.
 // Named types are inlined unless they contain themselves. The error is a [Problems].
 func (s Signature) Build() (Function, error) {
-	doc := parseDoc(s.Doc)
+	doc := doctext.Parse(s.Doc)
 	params := s.Params
-	if len(doc.params) > 0 {
+	if len(doc.Params) > 0 {
 		params = slices.Clone(params)
 		for i, param := range params {
-			params[i].Description = cmp.Or(param.Description, doc.params[param.SourceName], doc.params[param.Name])
+			params[i].Description = cmp.Or(param.Description, doc.Params[param.SourceName], doc.Params[param.Name])
 		}
 	}
 
@@ -38,7 +40,7 @@ func (s Signature) Build() (Function, error) {
 		root.Properties = jsonschema.NewProperties() // some endpoints refuse a root without it
 	}
 	root.Definitions = b.defs
-	return Function{Name: s.Name, Description: doc.description, Parameters: encode(root)}, nil
+	return Function{Name: s.Name, Description: doc.Description, Parameters: encode(root)}, nil
 }
 
 type builder struct {

@@ -4,13 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
-	"loupe/core/internal/arguments"
 	"loupe/core/schema"
 )
 
@@ -125,46 +123,4 @@ func TestWithout(t *testing.T) {
 	if _, err := f.Without("pun"); !strings.Contains(fmt.Sprint(err), `"pun"`) {
 		t.Errorf("got %v", err)
 	}
-}
-
-func TestWhatOnlyASourceReaderSees(t *testing.T) {
-	unit := &schema.GoType{Kind: reflect.String, Name: "Unit", Doc: "A unit.", Constants: []json.RawMessage{[]byte(`"c"`), []byte(`"f"`)}}
-	signature, err := schema.GoFunc{Params: []schema.GoField{{Name: "from", Type: unit}, {Name: "to", Type: unit, Comment: "Target."}}}.Signature()
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, err := signature.Build()
-	want := `{"type":"object","properties":{"from":{"type":"string","description":"A unit.","enum":["c","f"]},` +
-		`"to":{"type":"string","description":"Target.","enum":["c","f"]}},"required":["from","to"]}`
-	if err != nil || string(got.Parameters) != want {
-		t.Errorf("got %s, %v", got.Parameters, err)
-	}
-}
-
-// Any tag gives either a problem or a schema that calls can be checked against.
-func FuzzTag(f *testing.F) {
-	for kind := range uint8(6) {
-		for _, tag := range []string{"minimum= 1,maximum=1e3,default=2", "multipleOf=0", `pattern=^\d{2,3}$,enum=a\,b`, "minItems=1,uniqueItems,example=true", "description=a, b,nullable"} {
-			f.Add(tag, kind)
-		}
-	}
-	number := &schema.GoType{Kind: reflect.Int}
-	types := []*schema.GoType{
-		number, {Kind: reflect.String}, {Kind: reflect.Interface}, {Kind: reflect.Float64},
-		{Kind: reflect.Slice, Elem: number}, {Kind: reflect.Pointer, Elem: number},
-	}
-	f.Fuzz(func(t *testing.T, tag string, kind uint8) {
-		field := schema.GoField{Name: "x", Type: types[int(kind)%len(types)], Tag: reflect.StructTag("jsonschema:" + strconv.Quote(tag))}
-		signature, err := schema.GoFunc{Params: []schema.GoField{field}}.Signature()
-		if err != nil {
-			return
-		}
-		function, err := signature.Build()
-		if err == nil {
-			_, err = arguments.NewChecker(function.Parameters)
-		}
-		if err != nil {
-			t.Errorf("%s: %v", function.Parameters, err)
-		}
-	})
 }

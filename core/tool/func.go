@@ -11,7 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/chat"
-	"loupe/core/schema"
+	"loupe/internal/gotype"
+	"loupe/internal/govalue"
 	"loupe/internal/jsonutil"
 )
 
@@ -20,28 +21,30 @@ import (
 // The function takes either one struct, whose fields are the parameters, or
 // plain parameters, which params must name because reflection cannot. Beside
 // them it may take what [RunContext] lists. It returns T, (T, error), error or
-// nothing. The doc text may describe parameters in an "Args:" section.
+// nothing. A number for a parameter of type any is a float64, or a json.Number if
+// it is an integer beyond 2^53. The doc text may describe parameters in an "Args:"
+// section.
 func New(name, doc string, function any, params ...string) (Tool, error) {
 	value := reflect.ValueOf(function)
 	if value.Kind() != reflect.Func || value.IsNil() {
 		return Tool{}, fmt.Errorf("%s: a tool needs a function, not %T", name, function)
 	}
 	signature := value.Type()
-	types := goTypes{}
-	goFunc := schema.GoFunc{Name: name, Doc: doc, Variadic: signature.IsVariadic()}
+	types := gotype.Reflected{}
+	goFunc := gotype.Func{Name: name, Doc: doc, Variadic: signature.IsVariadic()}
 	var hidden []string
 	for in := range signature.Ins() {
 		if injectors[reflect.PointerTo(in)] != nil { // or the model would be asked to fill it in
 			return Tool{}, fmt.Errorf("%s: take *%s, not %[2]s", name, in)
 		}
 		if injectors[in] == nil {
-			goFunc.Params = append(goFunc.Params, schema.GoField{Type: types.of(in)})
+			goFunc.Params = append(goFunc.Params, gotype.Field{Type: types.Of(in)})
 		} else if in != contextType {
 			hidden = append(hidden, in.String())
 		}
 	}
 	for out := range signature.Outs() {
-		goFunc.Results = append(goFunc.Results, types.of(out))
+		goFunc.Results = append(goFunc.Results, types.Of(out))
 	}
 	if !goFunc.TakesStruct() && len(params) != len(goFunc.Params) {
 		return Tool{}, fmt.Errorf("%s: the function has %d plain parameters, but %d names were given", name, len(goFunc.Params), len(params))
@@ -138,7 +141,7 @@ func decodeAs(t reflect.Type, name string, given any) (reflect.Value, error) {
 	target := reflect.New(t)
 	data, err := jsonutil.Marshal(given)
 	if err == nil && given != nil {
-		err = json.Unmarshal(data, target.Interface())
+		err = govalue.Unmarshal(data, target.Interface())
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if name != "" && mismatch.Field != "" {

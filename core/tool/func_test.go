@@ -108,6 +108,7 @@ func TestBadFields(t *testing.T) {
 		{[]io.Reader{}, ``, "f.X[]: JSON cannot carry the type io.Reader"},
 		{map[bool]int{}, ``, "keys of type bool"},
 		{struct{ _ int }{}, ``, "no field of the struct is exported"},
+		{"", `json:"°C"`, `pass over the JSON name "°C"`},
 		{"", `jsonschema:"The city"`, "write a description as description=…"},
 		{"", `jsonschema:"pattern=("`, "missing closing )"},
 		{"", `jsonschema:"minimum=1"`, "minimum applies to numbers only"},
@@ -121,6 +122,23 @@ func TestBadFields(t *testing.T) {
 			t.Errorf("%T `%s`: got %v, want %s", c.value, c.tag, err, c.want)
 		}
 	}
+}
+
+// Any tag gives either a problem or a schema that calls can be checked against.
+func FuzzTag(f *testing.F) {
+	values := []any{0, "", json.RawMessage{}, 0.5, []int{}, new(0)}
+	for kind := range uint8(len(values)) {
+		for _, tag := range []string{"minimum= 1,maximum=1e3,default=2", "multipleOf=0", `pattern=^\d{2,3}$,enum=a\,b`, "minItems=1,uniqueItems,example=true", "description=a, b,nullable"} {
+			f.Add(tag, kind)
+		}
+	}
+	f.Fuzz(func(t *testing.T, tag string, kind uint8) {
+		if made, err := withField(reflect.TypeOf(values[int(kind)%len(values)]), fmt.Sprintf("jsonschema:%q", tag)); err == nil {
+			if _, err = arguments.NewChecker(made.Parameters); err != nil {
+				t.Errorf("%s: %v", made.Parameters, err)
+			}
+		}
+	})
 }
 
 func TestBadFunctions(t *testing.T) {
@@ -164,6 +182,9 @@ func TestCalls(t *testing.T) {
 	}{
 		{"64 bits", func(n int64) int64 { return n }, []string{"n"}, `{"n":9007199254740993}`, `9007199254740993`},
 		{"overflow", func(int64) {}, []string{"n"}, `{"n":1e30}`, `n: number 1000000000000000000000000000000 does not fit the type int64`},
+		{"overflow of a float32", func(float32) {}, []string{"n"}, `{"n":1e39}`, `n: number 1e39 does not fit the type float32`},
+		{"64 bits in any", func(v any) any { return v }, []string{"v"}, `{"v":{"id":[-9007199254740993]}}`, `{"id":[-9007199254740993]}`},
+		{"their neighbours stay float64", func(s struct{ V []any }) string { return fmt.Sprintf("%T %T %T", s.V...) }, nil, `{"V":[1,0.5,9007199254740993]}`, `float64 float64 json.Number`},
 		{"bad time", func(time.Time) {}, []string{"at"}, `{"at":"noon"}`, `at: parsing time "noon"`},
 		{"absent pointer", func(n *int) bool { return n == nil }, []string{"n"}, `{}`, `true`},
 		{"variadic", func(n ...int) []int { return n }, []string{"n"}, `{"n":[1,2]}`, `[1,2]`},

@@ -1,26 +1,29 @@
 package tool
 
 import (
+	"encoding"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"strings"
 
-	"loupe/internal/jsonutil"
+	"loupe/internal/govalue"
 )
 
 // MaxResultBytes is the most of a result that a model is sent.
 const MaxResultBytes = 1 << 20
 
 // Text is a result as the model gets it: a string as it is, anything else as
-// JSON. Past [MaxResultBytes] it is cut, with a mark that says so.
+// JSON. A byte that is not UTF-8 is written \xNN. Past [MaxResultBytes] it is cut,
+// with a mark that says so.
 func Text(result any) (string, error) {
 	text, err := wholeText(result)
 	if err != nil {
 		return "", fmt.Errorf("JSON cannot carry the result: %w", err)
 	}
-	if text = strings.ToValidUTF8(text, "\uFFFD"); len(text) > MaxResultBytes {
-		mark := fmt.Sprintf("\n[cut: the result has %d bytes, and the limit is 1 MB]", len(text))
+	size := len(text)
+	if text = govalue.Escaped(text[:min(size, MaxResultBytes+1)]); len(text) > MaxResultBytes {
+		mark := fmt.Sprintf("\n[cut: the result has %d bytes, and the limit is 1 MB]", max(size, len(text)))
 		return strings.ToValidUTF8(text[:MaxResultBytes-len(mark)], "") + mark, nil
 	}
 	return text, nil
@@ -28,7 +31,9 @@ func Text(result any) (string, error) {
 
 func wholeText(result any) (string, error) {
 	value := reflect.ValueOf(result)
-	if _, custom := result.(json.Marshaler); !custom {
+	switch result.(type) {
+	case json.Marshaler, encoding.TextMarshaler:
+	default:
 		switch kind := reflect.Indirect(value).Kind(); {
 		case kind == reflect.String:
 			return reflect.Indirect(value).String(), nil
@@ -38,6 +43,6 @@ func wholeText(result any) (string, error) {
 			return "{}", nil
 		}
 	}
-	data, err := jsonutil.Marshal(result)
+	data, err := govalue.Marshal(result)
 	return string(data), err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/schema"
+	"loupe/internal/doctext"
 	"loupe/internal/runner/protocol"
 )
 
@@ -65,12 +66,12 @@ func (m *Map) Tool(name string) *protocol.DeclaredTool { return m.tools[name] }
 // Entries lists what a tool's doc text describes as parameters.
 func (m *Map) Entries(declared *protocol.DeclaredTool) (entries []Entry) {
 	rest := declared.DocAt
-	for name, lines := range declared.Signature.Documented() {
-		found := m.text.findLines(rest, lines, startsEntry)
+	for _, entry := range doctext.Parse(declared.Signature.Doc).Entries {
+		found := m.text.findLines(rest, entry.Lines, startsEntry)
 		if len(found) > 0 {
 			rest.Line = found[0].Line // and not the next, since one entry may have several names
 		}
-		entries = append(entries, Entry{name, m.text.spans(found...)})
+		entries = append(entries, Entry{entry.Name, m.text.spans(found...)})
 	}
 	return entries
 }

@@ -2,13 +2,13 @@ package gointerp
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"sync"
 
 	"loupe/core/schema"
 	"loupe/core/tool"
+	"loupe/internal/govalue"
 	"loupe/internal/jsonutil"
 	"loupe/internal/runner/protocol"
 )
@@ -134,7 +134,7 @@ func (s *Server) valueOf(value *protocol.Value) any {
 		return kept
 	}
 	var decoded any
-	if !value.IsJSON || json.Unmarshal([]byte(value.Text), &decoded) != nil {
+	if !value.IsJSON || govalue.Unmarshal([]byte(value.Text), &decoded) != nil {
 		return value.Text
 	}
 	return decoded

@@ -129,6 +129,19 @@ func TestFilesAndRequestsGoThroughTheEngine(t *testing.T) {
 	e.expect(`["201 Created hello","201 Created hello"]`, "Post", fmt.Sprintf(`{"url":%q}`, direct.URL), "url")
 }
 
+func TestAHookGetsExactIntegersFromNext(t *testing.T) {
+	t.Parallel()
+	const cached = `{"id":9007199254740993}`
+	e := running(t, `import "loupe/core/tool"; func pass(call *tool.Call, next tool.Next) (any, error) { return next(call.Arguments) }`, map[string]rpc.Handler{
+		"next": rpc.Handle(func(protocol.Next) (protocol.Outcome, error) {
+			return protocol.Outcome{Value: &protocol.Value{Text: cached, IsJSON: true}}, nil
+		}),
+	})
+	if got, _, err := e.invoke(protocol.Invocation{Role: protocol.ToolHook, Function: "pass", CallID: "1"}); got != cached {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 const unruly = `import ("errors"; "os")
 
 func Index(i int) int {

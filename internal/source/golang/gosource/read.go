@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"loupe/core/schema"
 	"loupe/internal/diag"
+	"loupe/internal/gotype"
 	"loupe/internal/runner/protocol"
 )
 
@@ -21,7 +21,7 @@ import (
 func Read(code string) protocol.Declaration {
 	r := &reader{
 		files: token.NewFileSet(), imports: map[string]string{}, typeSpecs: map[string]*ast.TypeSpec{},
-		methods: map[string][]*ast.FuncDecl{}, functions: map[string]*ast.FuncDecl{}, resolved: map[string]*schema.GoType{},
+		methods: map[string][]*ast.FuncDecl{}, functions: map[string]*ast.FuncDecl{}, resolved: map[string]*gotype.Type{},
 		claimed: map[*ast.Comment]bool{},
 	}
 	if r.file, r.Diagnostics = Parse(r.files, code); r.file == nil {
@@ -54,7 +54,7 @@ type reader struct {
 	methods   map[string][]*ast.FuncDecl
 	functions map[string]*ast.FuncDecl
 	constants *constants
-	resolved  map[string]*schema.GoType
+	resolved  map[string]*gotype.Type
 	depth     int
 	tooDeep   bool
 	// claimed holds the directives that have been read.
@@ -107,7 +107,7 @@ func (r *reader) readTool(decl *ast.FuncDecl, function, toolkit string) {
 		r.fail(decl, "%s is generic, so it cannot be a tool; start its name with a small letter", decl.Name.Name)
 		return
 	}
-	goFunc := schema.GoFunc{Name: SnakeCase(decl.Name.Name), Doc: docText(decl.Doc, decl.Name.Name), Line: r.line(decl)}
+	goFunc := gotype.Func{Name: SnakeCase(decl.Name.Name), Doc: docText(decl.Doc, decl.Name.Name), Line: r.line(decl)}
 	r.readParams(decl.Type.Params, &goFunc, &declared)
 	if decl.Type.Results != nil {
 		for _, result := range decl.Type.Results.List {
@@ -129,9 +129,9 @@ var injected = map[string]bool{
 	"tool.Images": true, "tool.Videos": true, "tool.Audios": true, "tool.Files": true,
 }
 
-func (r *reader) readParams(list *ast.FieldList, goFunc *schema.GoFunc, declared *protocol.DeclaredTool) {
+func (r *reader) readParams(list *ast.FieldList, goFunc *gotype.Func, declared *protocol.DeclaredTool) {
 	comments := r.paramComments(list)
-	goFunc.Params = make([]schema.GoField, 0, list.NumFields())
+	goFunc.Params = make([]gotype.Field, 0, list.NumFields())
 	for _, param := range list.List {
 		names := param.Names
 		if names == nil {
@@ -145,7 +145,7 @@ func (r *reader) readParams(list *ast.FieldList, goFunc *schema.GoFunc, declared
 				continue
 			}
 			_, goFunc.Variadic = param.Type.(*ast.Ellipsis)
-			field := schema.GoField{Name: SnakeCase(name.Name), SourceName: name.Name, Type: r.typeOf(param.Type, nil), Comment: oneLine(comments[param]...), Line: r.line(name)}
+			field := gotype.Field{Name: SnakeCase(name.Name), SourceName: name.Name, Type: r.typeOf(param.Type, nil), Comment: oneLine(comments[param]...), Line: r.line(name)}
 			goFunc.Params, declared.Params = append(goFunc.Params, field), append(declared.Params, field.Name)
 			r.addSite(param, name, comments[param]...)
 			if declared.StructAt = (protocol.Range{}); goFunc.TakesStruct() {

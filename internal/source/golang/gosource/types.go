@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"loupe/core/schema"
+	"loupe/internal/gotype"
 )
 
 // maxResolveDepth is above the schema's own limit on nesting, whose message is
@@ -27,15 +27,15 @@ var predeclared = map[string]reflect.Kind{
 }
 
 // typeArgs are the type arguments in force inside a generic type.
-type typeArgs map[string]*schema.GoType
+type typeArgs map[string]*gotype.Type
 
-func (r *reader) typeOf(expr ast.Expr, args typeArgs) *schema.GoType {
+func (r *reader) typeOf(expr ast.Expr, args typeArgs) *gotype.Type {
 	if r.depth > maxResolveDepth && !r.tooDeep {
 		r.fail(expr, "types are nested deeper than the limit of 32")
 		r.tooDeep = true
 	}
 	if r.tooDeep { // for good, since a type that expands on two sides would take for ever
-		return &schema.GoType{Kind: reflect.Interface}
+		return &gotype.Type{Kind: reflect.Interface}
 	}
 	r.depth++
 	defer func() { r.depth-- }()
@@ -51,11 +51,11 @@ func (r *reader) typeOf(expr ast.Expr, args typeArgs) *schema.GoType {
 	case *ast.ParenExpr:
 		return r.typeOf(expr.X, args)
 	case *ast.StarExpr:
-		return &schema.GoType{Kind: reflect.Pointer, Elem: r.typeOf(expr.X, args)}
+		return &gotype.Type{Kind: reflect.Pointer, Elem: r.typeOf(expr.X, args)}
 	case *ast.Ellipsis:
-		return &schema.GoType{Kind: reflect.Slice, Elem: r.typeOf(expr.Elt, args)}
+		return &gotype.Type{Kind: reflect.Slice, Elem: r.typeOf(expr.Elt, args)}
 	case *ast.ArrayType:
-		t := &schema.GoType{Kind: reflect.Slice, Elem: r.typeOf(expr.Elt, args)}
+		t := &gotype.Type{Kind: reflect.Slice, Elem: r.typeOf(expr.Elt, args)}
 		if expr.Len != nil {
 			length, known := constant.Int64Val(constant.ToInt(r.constants.value(expr.Len, 0)))
 			if t.Kind, t.Len = reflect.Array, int(length); !known {
@@ -64,20 +64,20 @@ func (r *reader) typeOf(expr ast.Expr, args typeArgs) *schema.GoType {
 		}
 		return t
 	case *ast.MapType:
-		return &schema.GoType{Kind: reflect.Map, Key: r.typeOf(expr.Key, args), Elem: r.typeOf(expr.Value, args)}
+		return &gotype.Type{Kind: reflect.Map, Key: r.typeOf(expr.Key, args), Elem: r.typeOf(expr.Value, args)}
 	case *ast.StructType:
 		return r.structOf(expr, args)
 	case *ast.InterfaceType:
-		return &schema.GoType{Kind: reflect.Interface, HasMethods: len(expr.Methods.List) > 0}
+		return &gotype.Type{Kind: reflect.Interface, HasMethods: len(expr.Methods.List) > 0}
 	case *ast.ChanType:
-		return &schema.GoType{Kind: reflect.Chan}
+		return &gotype.Type{Kind: reflect.Chan}
 	}
-	return &schema.GoType{Kind: reflect.Func}
+	return &gotype.Type{Kind: reflect.Func}
 }
 
 // resultType is typeOf for a result, whose faults are the runner's to find: no
 // schema is made of it, and it may be of any package.
-func (r *reader) resultType(expr ast.Expr) *schema.GoType {
+func (r *reader) resultType(expr ast.Expr) *gotype.Type {
 	switch expr := expr.(type) {
 	case *ast.ChanType, *ast.FuncType:
 		return r.typeOf(expr, nil)
@@ -86,11 +86,11 @@ func (r *reader) resultType(expr ast.Expr) *schema.GoType {
 			return r.typeOf(expr, nil)
 		}
 	}
-	return &schema.GoType{Kind: reflect.Interface}
+	return &gotype.Type{Kind: reflect.Interface}
 }
 
-func (r *reader) structOf(expr *ast.StructType, args typeArgs) *schema.GoType {
-	t := &schema.GoType{Kind: reflect.Struct}
+func (r *reader) structOf(expr *ast.StructType, args typeArgs) *gotype.Type {
+	t := &gotype.Type{Kind: reflect.Struct}
 	for _, field := range expr.Fields.List {
 		var tag string
 		if field.Tag != nil {
@@ -103,7 +103,7 @@ func (r *reader) structOf(expr *ast.StructType, args typeArgs) *schema.GoType {
 		}
 		fieldType := r.typeOf(field.Type, args)
 		for _, name := range names {
-			t.Fields = append(t.Fields, schema.GoField{
+			t.Fields = append(t.Fields, gotype.Field{
 				Name: name.Name, Type: fieldType, Tag: reflect.StructTag(tag), Comment: cmp.Or(oneLine(field.Doc), oneLine(field.Comment)),
 				Embedded: field.Names == nil, Exported: name.IsExported(), Line: r.line(name),
 			})
@@ -126,7 +126,7 @@ func (r *reader) checkTag(at ast.Node, tag string) {
 }
 
 // named resolves a type's name, with any type arguments.
-func (r *reader) named(expr ast.Expr, given []ast.Expr, outer typeArgs) *schema.GoType {
+func (r *reader) named(expr ast.Expr, given []ast.Expr, outer typeArgs) *gotype.Type {
 	name := baseName(expr)
 	spec := r.typeSpecs[name]
 	if selector, ok := expr.(*ast.SelectorExpr); ok {
@@ -137,12 +137,12 @@ func (r *reader) named(expr ast.Expr, given []ast.Expr, outer typeArgs) *schema.
 		return outer[name]
 	case spec != nil:
 	case name == "error":
-		return &schema.GoType{Kind: reflect.Interface, Name: name, HasMethods: true}
+		return &gotype.Type{Kind: reflect.Interface, Name: name, HasMethods: true}
 	case predeclared[name] != reflect.Invalid:
-		return &schema.GoType{Kind: predeclared[name]}
+		return &gotype.Type{Kind: predeclared[name]}
 	default:
 		r.fail(expr, "undefined: %s", name)
-		return &schema.GoType{Kind: reflect.Interface}
+		return &gotype.Type{Kind: reflect.Interface}
 	}
 
 	args, key := typeArgs{}, name
@@ -160,13 +160,13 @@ func (r *reader) named(expr ast.Expr, given []ast.Expr, outer typeArgs) *schema.
 		return r.typeOf(spec.Type, args)
 	}
 	if r.resolved[key] == nil {
-		r.resolved[key] = &schema.GoType{Kind: reflect.Struct, Name: key} // in place before its fields can refer to it
+		r.resolved[key] = &gotype.Type{Kind: reflect.Struct, Name: key} // in place before its fields can refer to it
 		r.define(r.resolved[key], spec, args)
 	}
 	return r.resolved[key]
 }
 
-func (r *reader) define(t *schema.GoType, spec *ast.TypeSpec, args typeArgs) {
+func (r *reader) define(t *gotype.Type, spec *ast.TypeSpec, args typeArgs) {
 	has := func(method string) bool {
 		return slices.ContainsFunc(r.methods[spec.Name.Name], func(decl *ast.FuncDecl) bool { return decl.Name.Name == method })
 	}
@@ -181,7 +181,7 @@ func (r *reader) define(t *schema.GoType, spec *ast.TypeSpec, args typeArgs) {
 }
 
 // identity tells type arguments apart, so that each instance is resolved once.
-func identity(t *schema.GoType) string {
+func identity(t *gotype.Type) string {
 	switch {
 	case t.Name != "":
 		return t.Name
@@ -197,21 +197,21 @@ func identity(t *schema.GoType) string {
 
 // foreign is a type of another package. The schema builder knows a few by name,
 // and refuses the rest for having no kind.
-func (r *reader) foreign(expr *ast.SelectorExpr) *schema.GoType {
+func (r *reader) foreign(expr *ast.SelectorExpr) *gotype.Type {
 	name := r.libraryName(expr)
 	switch {
 	case name == "":
 		r.fail(expr, "undefined: %s; import it", baseName(expr.X))
-		return &schema.GoType{Kind: reflect.Interface}
+		return &gotype.Type{Kind: reflect.Interface}
 	case injected["*"+name]:
 		r.fail(expr, "only a parameter of type *%s is filled in by the run", name)
 	case name == "url.Values":
-		text := &schema.GoType{Kind: reflect.String}
-		return &schema.GoType{Kind: reflect.Map, Key: text, Elem: &schema.GoType{Kind: reflect.Slice, Elem: text}}
+		text := &gotype.Type{Kind: reflect.String}
+		return &gotype.Type{Kind: reflect.Map, Key: text, Elem: &gotype.Type{Kind: reflect.Slice, Elem: text}}
 	case name == "time.Duration":
-		return &schema.GoType{Kind: reflect.Int64, Name: name}
+		return &gotype.Type{Kind: reflect.Int64, Name: name}
 	}
-	return &schema.GoType{Name: name, DecodesJSON: name == "time.Time"}
+	return &gotype.Type{Name: name, DecodesJSON: name == "time.Time"}
 }
 
 // libraryName spells pkg.T or *pkg.T with the package's own name, whatever it

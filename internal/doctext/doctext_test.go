@@ -1,4 +1,4 @@
-package schema
+package doctext
 
 import (
 	"maps"
@@ -90,10 +90,10 @@ func TestDocText(t *testing.T) {
 
 func checkDoc(t *testing.T, text, description string, params described) {
 	t.Helper()
-	doc := parseDoc(text)
-	maps.DeleteFunc(doc.params, func(_, text string) bool { return text == "" })
-	if doc.description != description || !maps.Equal(doc.params, params) {
-		t.Errorf("got %q %q\nwant %q %q", doc.description, doc.params, description, params)
+	doc := Parse(text)
+	maps.DeleteFunc(doc.Params, func(_, text string) bool { return text == "" })
+	if doc.Description != description || !maps.Equal(doc.Params, params) {
+		t.Errorf("got %q %q\nwant %q %q", doc.Description, doc.Params, description, params)
 	}
 }
 
@@ -102,13 +102,13 @@ func FuzzDocText(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		doc := parseDoc(text)
-		for line := range strings.Lines(doc.description) {
+		doc := Parse(text)
+		for line := range strings.Lines(doc.Description) {
 			if !strings.Contains(text, strings.TrimSpace(line)) {
 				t.Errorf("the line %q was made up", line)
 			}
 		}
-		for name, description := range doc.params {
+		for name, description := range doc.Params {
 			if !strings.Contains(text, name) || utf8.ValidString(text) && !utf8.ValidString(description) {
 				t.Errorf("the entry %q: %q was made up", name, description)
 			}

@@ -1,4 +1,4 @@
-package schema
+package doctext
 
 import (
 	"regexp"
@@ -17,7 +17,7 @@ var (
 
 // readEntries reads a parameter section: an entry starts at the indentation of
 // the first one, and anything else continues the entry before it.
-func (d *docText) readEntries(lines []docLine, numpy bool) {
+func (d *Doc) readEntries(lines []docLine, numpy bool) {
 	for len(lines) > 0 {
 		first := lines[0]
 		names, text, ok := splitEntry(first.text)
@@ -111,10 +111,14 @@ func skipBrackets(text string) string {
 }
 
 // describe takes in an entry. first is what its first line says after the names.
-func (d *docText) describe(names []string, first string, lines []docLine) {
+func (d *Doc) describe(names []string, first string, lines []docLine) {
 	var text strings.Builder
 	text.WriteString(first)
+	written := []string{lines[0].text}
 	for _, line := range lines[1:] {
+		if line.text != "" {
+			written = append(written, line.text)
+		}
 		switch {
 		case strings.HasPrefix(line.text, "- "), strings.HasPrefix(line.text, "* "):
 			text.WriteString("\n" + line.text)
@@ -123,9 +127,9 @@ func (d *docText) describe(names []string, first string, lines []docLine) {
 		}
 	}
 	for _, name := range names {
-		if name = strings.Trim(name, nameMarks); name != "" && d.params[name] == "" {
-			d.params[name] = strings.TrimSpace(text.String())
-			d.entries = append(d.entries, docEntry{name, lines})
+		if name = strings.Trim(name, nameMarks); name != "" && d.Params[name] == "" {
+			d.Params[name] = strings.TrimSpace(text.String())
+			d.Entries = append(d.Entries, Entry{name, written})
 		}
 	}
 }

@@ -1,37 +1,42 @@
-package schema
+// Package gotype holds Go's rules for what a model sees of a function. Reflection
+// and the source reader both describe one as a [Func].
+package gotype
 
 import (
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"loupe/core/schema"
 )
 
-// GoFunc is a Go function as either reflection or a source reader finds it.
-// Both go through [GoFunc.Signature], so they cannot disagree about a type.
-type GoFunc struct {
+// Func is a Go function as either reflection or a source reader finds it.
+// Both go through [Func.Signature], so they cannot disagree about a type.
+type Func struct {
 	Name string
 	Doc  string
 	// Params are the parameters that the model fills, named as it sees them.
-	Params   []GoField
+	Params   []Field
 	Variadic bool
-	Results  []*GoType
+	Results  []*Type
 	Line     int
 }
 
-// GoType is a Go type. It may refer to itself.
-type GoType struct {
+// Type is a Go type. It may refer to itself.
+type Type struct {
 	Kind reflect.Kind
 	// Name is qualified for a type of another package ("time.Time"), and empty
 	// for a type literal or a predeclared type other than error.
 	Name      string
 	Doc       string
-	Elem, Key *GoType
+	Elem, Key *Type
 	Len       int
-	Fields    []GoField
+	Fields    []Field
 	// HasMethods marks an interface that not every value satisfies.
 	HasMethods bool
 	// DecodesJSON and DecodesText report UnmarshalJSON and UnmarshalText methods.
@@ -40,11 +45,11 @@ type GoType struct {
 	Constants []json.RawMessage
 }
 
-// GoField is a struct field or a parameter.
-type GoField struct {
+// Field is a struct field or a parameter.
+type Field struct {
 	Name       string
 	SourceName string
-	Type       *GoType
+	Type       *Type
 	Tag        reflect.StructTag
 	Comment    string
 	Embedded   bool
@@ -53,22 +58,22 @@ type GoField struct {
 }
 
 // libraryTypes are the standard types whose JSON form is not their Go shape.
-var libraryTypes = map[string]Type{
-	"time.Time":       {Kind: String, Limits: Limits{Format: "date-time"}},
-	"time.Duration":   {Kind: Integer, Description: "A duration in nanoseconds."},
-	"time.Month":      {Kind: Integer, Limits: Limits{Minimum: "1", Maximum: "12"}},
-	"time.Weekday":    {Kind: Integer, Description: "0 is Sunday.", Limits: Limits{Minimum: "0", Maximum: "6"}},
-	"json.RawMessage": {Kind: Any},
-	"json.Number":     {Kind: Number},
-	"big.Int":         {Kind: Integer},
-	"big.Float":       {Kind: String},
-	"big.Rat":         {Kind: String},
-	"net.IP":          {Kind: String},
-	"netip.Addr":      {Kind: String},
-	"netip.Prefix":    {Kind: String},
+var libraryTypes = map[string]schema.Type{
+	"time.Time":       {Kind: schema.String, Limits: schema.Limits{Format: "date-time"}},
+	"time.Duration":   {Kind: schema.Integer, Description: "A duration in nanoseconds."},
+	"time.Month":      {Kind: schema.Integer, Limits: schema.Limits{Minimum: "1", Maximum: "12"}},
+	"time.Weekday":    {Kind: schema.Integer, Description: "0 is Sunday.", Limits: schema.Limits{Minimum: "0", Maximum: "6"}},
+	"json.RawMessage": {Kind: schema.Any},
+	"json.Number":     {Kind: schema.Number},
+	"big.Int":         {Kind: schema.Integer},
+	"big.Float":       {Kind: schema.String},
+	"big.Rat":         {Kind: schema.String},
+	"net.IP":          {Kind: schema.String},
+	"netip.Addr":      {Kind: schema.String},
+	"netip.Prefix":    {Kind: schema.String},
 }
 
-var integerRanges = map[reflect.Kind]Limits{
+var integerRanges = map[reflect.Kind]schema.Limits{
 	reflect.Int:    {},
 	reflect.Int8:   {Minimum: "-128", Maximum: "127"},
 	reflect.Int16:  {Minimum: "-32768", Maximum: "32767"},
@@ -82,15 +87,15 @@ var integerRanges = map[reflect.Kind]Limits{
 }
 
 // TakesStruct reports whether the arguments are the fields of the one parameter.
-func (f GoFunc) TakesStruct() bool {
+func (f Func) TakesStruct() bool {
 	return len(f.Params) == 1 && !f.Variadic && f.Params[0].Type.deref().isPlainStruct()
 }
 
 // Signature applies Go's rules: encoding/json decides names and shapes, and
-// jsonschema tags add to them. The error is a [Problems].
-func (f GoFunc) Signature() (Signature, error) {
-	r := goReader{function: f, types: map[string]Type{}, names: map[*GoType]string{}}
-	signature := Signature{Name: f.Name, Doc: f.Doc, Types: r.types, Line: f.Line}
+// jsonschema tags add to them. The error is a [schema.Problems].
+func (f Func) Signature() (schema.Signature, error) {
+	r := reader{function: f, types: map[string]schema.Type{}, names: map[*Type]string{}}
+	signature := schema.Signature{Name: f.Name, Doc: f.Doc, Types: r.types, Line: f.Line}
 	if f.TakesStruct() {
 		signature.Params = r.fields(f.Params[0].Type.deref(), f.Params[0].Line)
 	} else {
@@ -111,18 +116,18 @@ func (f GoFunc) Signature() (Signature, error) {
 	return signature, nil
 }
 
-type goReader struct {
-	function GoFunc
-	types    map[string]Type
-	names    map[*GoType]string
-	problems Problems
+type reader struct {
+	function Func
+	types    map[string]schema.Type
+	names    map[*Type]string
+	problems schema.Problems
 }
 
-func (r *goReader) fail(line int, format string, args ...any) {
-	r.problems = append(r.problems, Problem{cmp.Or(line, r.function.Line), r.function.Name + ": " + fmt.Sprintf(format, args...)})
+func (r *reader) fail(line int, format string, args ...any) {
+	r.problems = append(r.problems, schema.Problem{Line: cmp.Or(line, r.function.Line), Message: r.function.Name + ": " + fmt.Sprintf(format, args...)})
 }
 
-func (r *goReader) checkResults() {
+func (r *reader) checkResults() {
 	results := r.function.Results
 	if last := len(results) - 1; last >= 0 && results[last].Name == "error" {
 		results = results[:last]
@@ -138,8 +143,8 @@ func (r *goReader) checkResults() {
 }
 
 // deref follows pointers, giving up on a type such as `type P *P`.
-func (t *GoType) deref() *GoType {
-	for range maxDepth {
+func (t *Type) deref() *Type {
+	for range 32 {
 		if t.Kind != reflect.Pointer {
 			break
 		}
@@ -148,25 +153,25 @@ func (t *GoType) deref() *GoType {
 	return t
 }
 
-func (t *GoType) isPlainStruct() bool {
+func (t *Type) isPlainStruct() bool {
 	return t.Kind == reflect.Struct && !t.DecodesJSON && !t.DecodesText
 }
 
 // isQuotable reports whether the json tag's string option applies to the type.
-func (t *GoType) isQuotable() bool {
+func (t *Type) isQuotable() bool {
 	_, isInteger := integerRanges[t.Kind]
 	return isInteger || slices.Contains([]reflect.Kind{reflect.Bool, reflect.Float32, reflect.Float64, reflect.String}, t.Kind)
 }
 
-func (r *goReader) typeOf(t *GoType, line int) Type {
+func (r *reader) typeOf(t *Type, line int) schema.Type {
 	if known, ok := libraryTypes[t.Name]; ok {
 		return known
 	}
 	switch {
 	case t.DecodesJSON:
-		return Type{Kind: Any, Description: t.Doc}
+		return schema.Type{Kind: schema.Any, Description: t.Doc}
 	case t.DecodesText:
-		return Type{Kind: String, Description: t.Doc}
+		return schema.Type{Kind: schema.String, Description: t.Doc}
 	case t.Name == "" || t.Elem == nil && t.Kind != reflect.Struct:
 		return r.shapeOf(t, line)
 	}
@@ -175,52 +180,52 @@ func (r *goReader) typeOf(t *GoType, line int) Type {
 		if _, taken := r.types[name]; taken {
 			name += strconv.Itoa(len(r.types))
 		}
-		r.names[t], r.types[name] = name, Type{}
+		r.names[t], r.types[name] = name, schema.Type{}
 		r.types[name] = r.shapeOf(t, line)
 	}
-	return Type{Kind: Named, Name: r.names[t]}
+	return schema.Type{Kind: schema.Named, Name: r.names[t]}
 }
 
-func (r *goReader) shapeOf(t *GoType, line int) Type {
-	shape := Type{Description: t.Doc, Enum: t.Constants}
-	elem := func() *Type { return new(r.typeOf(t.Elem, line)) }
+func (r *reader) shapeOf(t *Type, line int) schema.Type {
+	shape := schema.Type{Description: t.Doc, Enum: t.Constants}
+	elem := func() *schema.Type { return new(r.typeOf(t.Elem, line)) }
 	limits, isInteger := integerRanges[t.Kind]
 	switch {
 	case isInteger:
-		shape.Kind, shape.Limits = Integer, limits
+		shape.Kind, shape.Limits = schema.Integer, limits
 	case t.Kind == reflect.String:
-		shape.Kind = String
+		shape.Kind = schema.String
 	case t.Kind == reflect.Bool:
-		shape.Kind = Boolean
+		shape.Kind = schema.Boolean
 	case t.Kind == reflect.Float32 || t.Kind == reflect.Float64:
-		shape.Kind = Number
+		shape.Kind = schema.Number
 	case t.Kind == reflect.Interface && !t.HasMethods:
-		shape.Kind = Any
+		shape.Kind = schema.Any
 	case t.Kind == reflect.Pointer && t.deref().Kind != reflect.Pointer:
-		shape.Kind, shape.Parts = Union, []Type{r.typeOf(t.deref(), line), {Kind: Null}}
+		shape.Kind, shape.Parts = schema.Union, []schema.Type{r.typeOf(t.deref(), line), {Kind: schema.Null}}
 	case t.Kind == reflect.Slice && t.Elem.Kind == reflect.Uint8 && t.Elem.Name == "":
-		shape.Kind, shape.Description = String, cmp.Or(t.Doc, "Bytes in base64.")
+		shape.Kind, shape.Description = schema.String, cmp.Or(t.Doc, "Bytes in base64.")
 	case t.Kind == reflect.Slice:
-		shape.Kind, shape.Elem = Array, elem()
+		shape.Kind, shape.Elem = schema.Array, elem()
 	case t.Kind == reflect.Array:
-		shape.Kind, shape.Elem = Array, elem()
-		shape.Limits = Limits{MinLength: new(uint64(t.Len)), MaxLength: new(uint64(t.Len))}
+		shape.Kind, shape.Elem = schema.Array, elem()
+		shape.Limits = schema.Limits{MinLength: new(uint64(t.Len)), MaxLength: new(uint64(t.Len))}
 	case t.Kind == reflect.Map:
-		shape.Kind, shape.Elem, shape.Key = Object, elem(), new(r.typeOf(t.Key, line))
-		if kind := shape.Key.Kind; kind != String && kind != Integer {
-			return Type{Kind: Unsupported, Name: "a map with keys of type " + cmp.Or(t.Key.Name, t.Key.Kind.String())}
+		shape.Kind, shape.Elem, shape.Key = schema.Object, elem(), new(r.typeOf(t.Key, line))
+		if kind := shape.Key.Kind; kind != schema.String && kind != schema.Integer {
+			return schema.Type{Kind: schema.Unsupported, Name: "a map with keys of type " + cmp.Or(t.Key.Name, t.Key.Kind.String())}
 		}
 	case t.Kind == reflect.Struct:
-		shape.Kind, shape.Fields = Object, r.fields(t, line)
+		shape.Kind, shape.Fields = schema.Object, r.fields(t, line)
 	default:
-		return Type{Kind: Unsupported, Name: "the type " + cmp.Or(t.Name, t.Kind.String())}
+		return schema.Type{Kind: schema.Unsupported, Name: "the type " + cmp.Or(t.Name, t.Kind.String())}
 	}
 	return shape
 }
 
 // promoted is a struct field with what encoding/json ranks it by.
 type promoted struct {
-	GoField
+	Field
 	name   string
 	depth  int
 	tagged bool
@@ -229,11 +234,11 @@ type promoted struct {
 // fields lists the JSON fields of a struct. Of several with one name, the
 // shallowest wins, then the tagged one, as in encoding/json. A tie, where
 // encoding/json would silently drop both, is a problem.
-func (r *goReader) fields(t *GoType, line int) []Field {
-	if len(t.Fields) > 0 && !slices.ContainsFunc(t.Fields, func(f GoField) bool { return f.Exported || f.Embedded }) {
+func (r *reader) fields(t *Type, line int) []schema.Field {
+	if len(t.Fields) > 0 && !slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Exported || f.Embedded }) {
 		r.fail(line, "no field of %s is exported, so JSON cannot fill it; start their names with a capital", cmp.Or(t.Name, "the struct"))
 	}
-	all := flatten(t, 0, map[*GoType]int{})
+	all := flatten(t, 0, map[*Type]int{})
 	rank := func(f promoted) int {
 		if f.tagged {
 			return 2 * f.depth
@@ -246,11 +251,11 @@ func (r *goReader) fields(t *GoType, line int) []Field {
 			best[f.name] = rank(f)
 		}
 	}
-	fields := slices.Grow([]Field(nil), len(best))
+	fields := slices.Grow([]schema.Field(nil), len(best))
 	for _, f := range all {
 		if rank(f) == best[f.name] {
 			f.SourceName = f.Name
-			fields = append(fields, r.field(f.GoField, f.name))
+			fields = append(fields, r.field(f.Field, f.name))
 		}
 	}
 	return fields
@@ -258,7 +263,7 @@ func (r *goReader) fields(t *GoType, line int) []Field {
 
 // flatten lists a struct's fields with those of the structs it embeds, each of
 // which it enters again only at a smaller depth.
-func flatten(t *GoType, depth int, entered map[*GoType]int) []promoted {
+func flatten(t *Type, depth int, entered map[*Type]int) []promoted {
 	if before, seen := entered[t]; seen && before <= depth {
 		return nil
 	}
@@ -278,15 +283,22 @@ func flatten(t *GoType, depth int, entered map[*GoType]int) []promoted {
 	return all
 }
 
-func (r *goReader) field(f GoField, name string) Field {
-	field := Field{Name: name, SourceName: f.SourceName, Description: f.Comment, Type: r.typeOf(f.Type, f.Line), Line: f.Line}
+// jsonName matches the names in a tag that encoding/json heeds.
+var jsonName = regexp.MustCompile(`^[\pL\p{Nd} !#$%&()*+\-./:;<=>?@\[\]^_{|}~]*$`)
+
+func (r *reader) field(f Field, name string) schema.Field {
+	field := schema.Field{Name: name, SourceName: f.SourceName, Description: f.Comment, Type: r.typeOf(f.Type, f.Line), Line: f.Line}
 	if field.Optional = f.Type.Kind == reflect.Pointer; f.Tag == "" {
 		return field
 	}
-	options := strings.Split(f.Tag.Get("json"), ",")[1:]
+	options := strings.Split(f.Tag.Get("json"), ",")
+	if !jsonName.MatchString(options[0]) {
+		r.fail(f.Line, "Go would pass over the JSON name %q and leave %s empty; use letters, digits and plain punctuation", options[0], f.Name)
+	}
+	options = options[1:]
 	field.Optional = field.Optional || slices.Contains(options, "omitempty") || slices.Contains(options, "omitzero")
 	if kind := r.valueType(&field.Type).Kind; slices.Contains(options, "string") && f.Type.deref().isQuotable() {
-		field.Type = Type{Kind: String, Description: fmt.Sprintf("A JSON %s, written as a string.", kind)}
+		field.Type = schema.Type{Kind: schema.String, Description: fmt.Sprintf("A JSON %s, written as a string.", kind)}
 	}
 	for _, err := range r.applyTag(&field, f.Tag) {
 		r.fail(f.Line, "the jsonschema tag of %s: %v", f.Name, err)
@@ -295,15 +307,15 @@ func (r *goReader) field(f GoField, name string) Field {
 }
 
 // valueType looks through a pointer to the type that limits and defaults are about.
-func (r *goReader) valueType(t *Type) *Type {
-	if t.Kind == Union {
+func (r *reader) valueType(t *schema.Type) *schema.Type {
+	if t.Kind == schema.Union {
 		t.Parts = slices.Clone(t.Parts)
 		t = &t.Parts[0]
 	}
-	if named := r.types[t.Name]; t.Kind == Named && named.Kind == Array {
+	if named := r.types[t.Name]; t.Kind == schema.Named && named.Kind == schema.Array {
 		*t = named // inlined here, so that a tag narrows this use alone
 	}
-	if t.Kind == Array {
+	if t.Kind == schema.Array {
 		t.Elem = new(*t.Elem)
 	}
 	return t

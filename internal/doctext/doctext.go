@@ -1,43 +1,26 @@
-package schema
+// Package doctext reads the description and the parameters out of a function's documentation.
+package doctext
 
 import (
-	"iter"
 	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// docText is a function's documentation, taken apart.
-type docText struct {
-	// description lacks the parameter, return, raise and example sections.
-	description string
-	params      map[string]string
-	entries     []docEntry
+// Doc is a function's documentation, taken apart.
+type Doc struct {
+	// Description lacks the parameter, return, raise and example sections.
+	Description string
+	Params      map[string]string
+	// Entries are in the order of the text. There may be no such parameter.
+	Entries []Entry
 }
 
-// docEntry is a name that a parameter section describes, with the lines that do so.
-type docEntry struct {
-	name  string
-	lines []docLine
-}
-
-// Documented yields each name that Doc describes as a parameter, whether or not
-// there is such a parameter, with the trimmed lines of its entry.
-func (s Signature) Documented() iter.Seq2[string, []string] {
-	return func(yield func(string, []string) bool) {
-		for _, entry := range parseDoc(s.Doc).entries {
-			var lines []string
-			for _, line := range entry.lines {
-				if line.text != "" {
-					lines = append(lines, line.text)
-				}
-			}
-			if !yield(entry.name, lines) {
-				return
-			}
-		}
-	}
+// Entry is a name that a parameter section describes, with the trimmed lines that do so.
+type Entry struct {
+	Name  string
+	Lines []string
 }
 
 type docLine struct {
@@ -81,9 +64,9 @@ var (
 	fieldPattern = regexp.MustCompile(`^[:@\\](?i:(param|parameter|arg|argument|key|keyword|kwarg|kwparam)|type|returns?|rtype|yields?|ytype|raises?|except|exception|throws|examples?)(?:[\s:](.*))?$`)
 )
 
-// parseDoc reads Google, NumPy, Sphinx and Epydoc text, in any mixture.
-func parseDoc(text string) docText {
-	doc := docText{params: map[string]string{}}
+// Parse reads Google, NumPy, Sphinx and Epydoc text, in any mixture.
+func Parse(text string) Doc {
+	doc := Doc{Params: map[string]string{}}
 	lines := docLines(text)
 	var description []string
 	for previous := ""; len(lines) > 0; {
@@ -99,7 +82,7 @@ func parseDoc(text string) docText {
 		}
 		lines = lines[used:]
 	}
-	doc.description = strings.TrimSpace(strings.Join(description, "\n"))
+	doc.Description = strings.TrimSpace(strings.Join(description, "\n"))
 	return doc
 }
 
@@ -137,7 +120,7 @@ func docLines(text string) []docLine {
 
 // readSection consumes the section that starts at lines[0] and returns its
 // length, or 0 if that line belongs to the description.
-func (d *docText) readSection(lines []docLine) int {
+func (d *Doc) readSection(lines []docLine) int {
 	first := lines[0]
 	if field := fieldPattern.FindStringSubmatch(first.text); field != nil {
 		end := 1 + countParagraphs(lines[1:], func(rest []docLine, afterBlank bool) bool {

@@ -1,4 +1,4 @@
-package schema
+package gotype
 
 import (
 	"cmp"
@@ -11,25 +11,28 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"loupe/core/schema"
 	"loupe/internal/jsonutil"
 )
 
 // keywordKinds says what each narrowing keyword can narrow.
-var keywordKinds = map[string][]Kind{
-	"minimum": {Number, Integer}, "exclusiveMinimum": {Number, Integer}, "multipleOf": {Number, Integer},
-	"maximum": {Number, Integer}, "exclusiveMaximum": {Number, Integer},
-	"minLength": {String}, "maxLength": {String}, "pattern": {String}, "format": {String},
-	"minItems": {Array, Object}, "maxItems": {Array, Object}, "uniqueItems": {Array},
+var keywordKinds = map[string][]schema.Kind{
+	"minimum": {schema.Number, schema.Integer}, "exclusiveMinimum": {schema.Number, schema.Integer}, "multipleOf": {schema.Number, schema.Integer},
+	"maximum": {schema.Number, schema.Integer}, "exclusiveMaximum": {schema.Number, schema.Integer},
+	"minLength": {schema.String}, "maxLength": {schema.String}, "pattern": {schema.String}, "format": {schema.String},
+	"minItems": {schema.Array, schema.Object}, "maxItems": {schema.Array, schema.Object}, "uniqueItems": {schema.Array},
 }
 
 // applyTag reads a `jsonschema:"key=value,…"` tag, in the vocabulary of
 // invopop/jsonschema. Where that library skips what it cannot read, this
 // reports it: in a playground, a tag that does nothing is a wrong lesson.
-func (r *goReader) applyTag(field *Field, tag reflect.StructTag) (errs []error) {
+func (r *reader) applyTag(field *schema.Field, tag reflect.StructTag) (errs []error) {
 	field.Description = cmp.Or(tag.Get("jsonschema_description"), field.Description)
 	value := r.valueType(&field.Type)
 	item := value // on a list, what describes one value describes its items
-	if value.Kind == Array {
+	if value.Kind == schema.Array {
 		item = r.valueType(value.Elem)
 	}
 	var enum, defaults []json.RawMessage
@@ -65,7 +68,7 @@ func (r *goReader) applyTag(field *Field, tag reflect.StructTag) (errs []error) 
 		case "required":
 			field.Optional = false
 		case "nullable":
-			if field.Type.Kind != Union {
+			if field.Type.Kind != schema.Union {
 				err = errors.New("only a pointer can be null")
 			}
 		case "uniqueItems":
@@ -100,7 +103,7 @@ func (r *goReader) applyTag(field *Field, tag reflect.StructTag) (errs []error) 
 		item.Enum = enum
 	}
 	switch {
-	case defaults != nil && value.Kind == Array:
+	case defaults != nil && value.Kind == schema.Array:
 		field.Default = jsonutil.Array(defaults)
 	case defaults != nil:
 		field.Default = defaults[0]
@@ -108,8 +111,8 @@ func (r *goReader) applyTag(field *Field, tag reflect.StructTag) (errs []error) 
 	return errs
 }
 
-func (r *goReader) kindOf(t Type) Kind {
-	if t.Kind == Named {
+func (r *reader) kindOf(t schema.Type) schema.Kind {
+	if t.Kind == schema.Named {
 		return r.types[t.Name].Kind
 	}
 	return t.Kind
@@ -136,20 +139,24 @@ func splitTag(tag string) []string {
 	return parts
 }
 
-func tagLiteral(kind Kind, text string) (json.RawMessage, error) {
+func tagLiteral(kind schema.Kind, text string) (json.RawMessage, error) {
 	value := strings.TrimSpace(text)
-	valid := json.Valid([]byte(value))
-	switch got := kindOf(value); {
-	case kind == String, kind == Any && !valid:
+	valid, parsed := json.Valid([]byte(value)), gjson.Parse(value)
+	fits := map[schema.Kind]bool{
+		schema.Number: parsed.Type == gjson.Number, schema.Integer: parsed.Type == gjson.Number && !strings.ContainsAny(value, ".eE"),
+		schema.Boolean: parsed.IsBool(), schema.Array: parsed.IsArray(), schema.Object: parsed.IsObject(), schema.Any: true, schema.Named: true,
+	}
+	switch {
+	case kind == schema.String, kind == schema.Any && !valid:
 		return jsonutil.Must(text), nil
-	case valid && (got == kind || got == Integer && kind == Number || kind == Any || kind == Named):
+	case valid && fits[kind]:
 		return json.RawMessage(value), nil
 	}
 	return nil, fmt.Errorf("%q is not a valid %s", text, kind)
 }
 
 func tagBound(key, text string) (json.Number, error) {
-	literal, err := tagLiteral(Number, text)
+	literal, err := tagLiteral(schema.Number, text)
 	if err != nil {
 		return "", err
 	}
