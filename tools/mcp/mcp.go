@@ -3,14 +3,15 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 	"sync"
-	"sync/atomic"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"loupe/core/fetch"
 	"loupe/core/tool"
@@ -31,32 +32,30 @@ type Options struct {
 
 // Client talks to one server. It connects when first used, and is safe for concurrent use.
 type Client struct {
-	url    string
-	header map[string]string
-	web    web.Client
-	lastID atomic.Int64
+	transport transport
+	schemas   rawSchemas
 
 	mu      sync.Mutex
-	session *session // nil until connected
+	session *sdk.ClientSession // nil until connected
 }
 
 // New returns a client. Without a URL, using it says that one is needed.
 func New(options Options) (*Client, error) {
-	c := &Client{url: options.URL, header: map[string]string{}, web: web.Client{Fetch: options.Fetch, Service: "the MCP server"}}
+	t := transport{web.Client{Fetch: options.Fetch, Service: "the MCP server"}, options.URL, map[string]string{}}
 	if _, err := web.ParseURL(options.URL); err != nil && options.URL != "" {
 		// It is not quoted, since some servers have their key in it.
 		return nil, errors.New("the MCP server's url must start with https:// or http://")
 	}
 	for name, value := range options.Headers {
-		c.header[strings.ToLower(name)] = value
+		t.header[strings.ToLower(name)] = value
 	}
 	if options.Token != "" {
-		c.header["authorization"] = "Bearer " + options.Token
+		t.header["authorization"] = "Bearer " + options.Token
 	}
-	for _, value := range c.header {
-		c.web.Secrets = append(c.web.Secrets, strings.TrimPrefix(value, "Bearer "))
+	for _, value := range t.header {
+		t.web.Secrets = append(t.web.Secrets, strings.TrimPrefix(value, "Bearer "))
 	}
-	return c, nil
+	return &Client{transport: t}, nil
 }
 
 // maxTools bounds the listing of a server whose pages never end.
@@ -89,30 +88,25 @@ func (c *Client) Catalog(ctx context.Context) (tool.Catalog, error) {
 }
 
 func (c *Client) list(ctx context.Context) (tools []tool.Tool, serverNames []string, err error) {
-	params := object{}
 	cursors, taken := map[string]bool{}, map[string]bool{}
-	for {
-		page, err := c.call(ctx, "tools/list", params)
+	for cursor := ""; !cursors[cursor] && max(len(tools), len(cursors)) <= maxTools; {
+		cursors[cursor] = true
+		page, err := ask(ctx, c, (*sdk.ClientSession).ListTools, &sdk.ListToolsParams{Cursor: cursor})
 		if err != nil {
 			return nil, nil, err
 		}
-		for _, listed := range page.Get("tools").Array() {
-			name := listed.Get("name").Str
-			t := tool.Tool{Name: modelName(name, taken), Description: listed.Get("description").Str, Revision: c.url, Run: c.runner(name)}
-			if parameters := listed.Get("inputSchema"); parameters.IsObject() {
-				t.Parameters = json.RawMessage(parameters.Raw)
-			}
-			tools, serverNames = append(tools, t), append(serverNames, name)
+		for _, listed := range page.Tools {
+			serverNames = append(serverNames, listed.Name)
+			tools = append(tools, tool.Tool{
+				Name: modelName(listed.Name, taken), Description: c.transport.web.Redact(listed.Description),
+				Parameters: c.schemas.of(listed.Name, c.transport.web.Redact), Revision: c.transport.url, Run: c.runner(listed.Name),
+			})
 		}
-		cursor := page.Get("nextCursor").Str
-		if cursor == "" {
+		if cursor = page.NextCursor; cursor == "" {
 			return tools, serverNames, nil
 		}
-		if cursors[cursor] || max(len(tools), len(cursors)) > maxTools {
-			return nil, nil, errors.New("the MCP server's list of tools does not end")
-		}
-		cursors[cursor], params["cursor"] = true, cursor
 	}
+	return nil, nil, errors.New("the MCP server's list of tools does not end")
 }
 
 var refusedInNames = regexp.MustCompile(`[^\w-]`)
@@ -130,14 +124,18 @@ func modelName(serverName string, taken map[string]bool) string {
 
 func (c *Client) runner(name string) func(context.Context, *tool.Call) (any, error) {
 	return func(ctx context.Context, call *tool.Call) (any, error) {
-		params := object{"name": name, "arguments": object{}}
+		params := &sdk.CallToolParams{Name: name}
 		if call.Arguments != nil {
-			params["arguments"] = call.Arguments
+			params.Arguments = call.Arguments
 		}
-		result, err := c.call(ctx, "tools/call", params)
+		result, err := ask(ctx, c, (*sdk.ClientSession).CallTool, params)
 		if err != nil {
 			return nil, err
 		}
-		return outcome(result)
+		text := c.transport.web.Redact(resultText(result))
+		if result.IsError {
+			return nil, errors.New(cmp.Or(text, "the MCP tool failed and gave no reason"))
+		}
+		return text, nil
 	}
 }

@@ -1,13 +1,16 @@
 package mcp_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -58,7 +61,7 @@ func connect(t *testing.T, server *sdk.Server, options sdk.StreamableHTTPOptions
 }
 
 func clientOf(t *testing.T, handler http.Handler) *mcp.Client {
-	client, err := mcp.New(mcp.Options{URL: "https://mcp.test/mcp", Token: token, Fetch: webtest.Serve(t, handler)})
+	client, err := mcp.New(mcp.Options{URL: "https://mcp.test/mcp?key=in-the-url", Token: token, Fetch: webtest.Serve(t, handler)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,7 +89,7 @@ func TestListAndCall(t *testing.T) {
 			webtest.Equal(t, webtest.Call(t, client, "fail {}"), "Error: no access with Bearer [secret]")
 
 			server.RemoveTools("show")
-			webtest.Contains(t, webtest.Call(t, tools[2], "show {}"), "Error: the MCP server refused tools/call: unknown tool", "(code -32602)")
+			webtest.Contains(t, webtest.Call(t, tools[2], "show {}"), "Error: the MCP server refused: unknown tool", "(code -32602)")
 			if err := client.Close(t.Context()); err != nil {
 				t.Error(err)
 			}
@@ -151,15 +154,77 @@ func TestCancellingReachesTheServer(t *testing.T) {
 	<-stopped
 }
 
-// scripted answers each method with a fixed result.
-func scripted(version, list string) http.HandlerFunc {
+func answer(contentType, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", contentType)
+		fmt.Fprint(w, body)
+	}
+}
+
+// scripted is a server of an older revision, which answers all but initialize with one result.
+func scripted(version, result string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		result := list
+		result := result
 		if gjson.GetBytes(body, "method").Str == "initialize" {
 			result = `{"protocolVersion":"` + version + `"}`
 		}
-		fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%d,"result":%s}`, gjson.GetBytes(body, "id").Int(), result)
+		answer("application/json", fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"result":%s}`, gjson.GetBytes(body, "id").Int(), result))(w, r)
+	}
+}
+
+func TestTheCurrentRevisionIsSpoken(t *testing.T) {
+	server := newServer()
+	offer(server, "revision", func(_ context.Context, request *sdk.CallToolRequest) ([]sdk.Content, error) {
+		return text(request.Extra.Header.Get("Mcp-Protocol-Version")), nil
+	})
+	webtest.Equal(t, webtest.Call(t, connect(t, server, sdk.StreamableHTTPOptions{Stateless: true}), "revision {}"), "2026-07-28")
+}
+
+func TestSchemasAndStructuredContentLoseNothing(t *testing.T) {
+	const schema = `{"type":"object","properties":{"z":{"const":9007199254740993},"a":{"type":"string"}}}`
+	for result, want := range map[string]string{
+		`"content":[],"structuredContent":{"id":9007199254740993}`:                                    `{"id":9007199254740993}`,
+		`"content":[{"type":"text","text":"Found one."}],"structuredContent":{"id":7}`:                "Found one.\n" + `{"id":7}`,
+		`"content":[{"type":"text","text":"{\"b\": 1, \"a\": 2}"}],"structuredContent":{"b":1,"a":2}`: `{"b": 1, "a": 2}`,
+		`"content":[{"type":"text","text":"five"}],"structuredContent":{"result":"five"}`:             "five",
+	} {
+		find := toolsOf(t, clientOf(t, scripted("2025-06-18", `{"tools":[{"name":"find","inputSchema":`+schema+`}],`+result+`}`)))[0]
+		webtest.Equal(t, string(find.Parameters), schema)
+		webtest.Equal(t, webtest.Call(t, find, "find {}"), want)
+	}
+}
+
+func TestACallWhoseReplyIsLostIsNotSentAgain(t *testing.T) {
+	for _, lost := range []http.HandlerFunc{answer("application/json", "oops"), answer("text/event-stream", "id: 1\nretry: 1\ndata:\n\n"), webtest.Answer(502, "")} {
+		var calls atomic.Int32
+		working := scripted("2025-06-18", `{"tools":[{"name":"pay"}],"content":[{"type":"text","text":"paid"}]}`)
+		pay := toolsOf(t, clientOf(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Mcp-Session-Id", "1")
+			body, _ := io.ReadAll(r.Body)
+			switch r.Body = io.NopCloser(bytes.NewReader(body)); {
+			case r.Method != http.MethodPost:
+				http.NotFound(w, r)
+			case bytes.Contains(body, []byte("tools/call")) && calls.Add(1) == 1:
+				lost(w, r)
+			default:
+				working(w, r)
+			}
+		})))[0]
+		webtest.Contains(t, webtest.Call(t, pay, "pay {}"), "Error: the MCP server")
+		webtest.Equal(t, fmt.Sprint(webtest.Call(t, pay, "pay {}"), calls.Load()), "paid2")
+	}
+}
+
+func TestHeadersStayWithTheServersOrigin(t *testing.T) {
+	other := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { webtest.Equal(t, r.Header.Get("Api-Key"), "") }))
+	defer other.Close()
+	for _, status := range []int{http.StatusFound, http.StatusTemporaryRedirect} {
+		moved := httptest.NewServer(http.RedirectHandler(other.URL, status))
+		client, _ := mcp.New(mcp.Options{URL: moved.URL, Headers: map[string]string{"Api-Key": token}})
+		_, err := client.Tools(t.Context())
+		webtest.Contains(t, fmt.Sprint(err), "the MCP server")
+		moved.Close()
 	}
 }
 
@@ -170,25 +235,22 @@ func TestNamesSuitAModel(t *testing.T) {
 }
 
 func TestBadServers(t *testing.T) {
-	stream := func(body string) http.HandlerFunc {
-		return func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", "text/event-stream")
-			fmt.Fprint(w, body)
-		}
-	}
+	const events, whole = "text/event-stream", "application/json"
 	for want, handler := range map[string]http.HandlerFunc{
-		"status 401: [secret] has expired":     webtest.Answer(401, token+" has expired"),
-		"must be a Streamable HTTP endpoint":   webtest.Answer(405, ""),
-		"not an MCP answer: Welcome":           webtest.Answer(200, "<h1>Welcome</h1>"),
-		"refused initialize: bad (code -3270":  webtest.Answer(200, `{"id":null,"error":{"code":-32700,"message":"bad"}}`),
-		`speaks protocol version "1999-01-01"`: scripted("1999-01-01", ""),
-		"list of tools does not end":           scripted("2025-06-18", `{"tools":[],"nextCursor":"same"}`),
-		"ended its reply without an answer":    stream(": hello\r\n\r\ndata: {\"id\":1,\"res"),
-		"an event that is not JSON: oops":      stream("data: oops\r\n\r\n"),
-		"larger than the limit of 16 MB":       stream("data: " + strings.Repeat("x", 17<<20)),
+		"status 401: [secret] has expired (it did not accept the headers": webtest.Answer(401, token+" has expired"),
+		"must be a Streamable HTTP endpoint":                              webtest.Answer(405, ""),
+		`unsupported content type "text/html"`:                            webtest.Answer(200, "<h1>Welcome</h1>"),
+		"refused: bad (code -32700)":                                      webtest.Answer(400, `{"jsonrpc":"2.0","id":1,"error":{"code":-32700,"message":"bad"}}`),
+		`protocol version: "1999-01-01"`:                                  scripted("1999-01-01", "{}"),
+		"list of tools does not end":                                      scripted("2025-06-18", `{"tools":[],"nextCursor":"same"}`),
+		"terminated without response":                                     answer(events, ": hello\r\n\r\n"),
+		"failed to decode event":                                          answer(events, "data: oops\r\n\r\n"),
+		"larger than the limit of 16 MB":                                  answer(whole, strings.Repeat("x", 17<<20)),
 	} {
 		_, err := clientOf(t, handler).Catalog(t.Context())
-		webtest.Contains(t, fmt.Sprint(err), want)
+		if webtest.Contains(t, fmt.Sprint(err), want); strings.Contains(fmt.Sprint(err), "in-the-url") {
+			t.Errorf("the URL is in %v", err)
+		}
 	}
 }
 

@@ -4,80 +4,97 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"net/http"
 
-	"github.com/tidwall/gjson"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"loupe/tools/internal/web"
 )
 
-// versions are the revisions of the protocol that this client speaks, newest first.
-var versions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
-
-// session is what initialize agreed on. A server that keeps no state gives no id.
-type session struct{ id, version string }
-
-// call sends a request. If the server has forgotten the session, it did not act
+// ask makes a request. If the server has forgotten the session, it did not act
 // on the request, which is then sent once more in a new session.
-func (c *Client) call(ctx context.Context, method string, params object) (gjson.Result, error) {
+func ask[Params, Result any](ctx context.Context, c *Client, request func(*sdk.ClientSession, context.Context, *Params) (*Result, error), params *Params) (*Result, error) {
 	for retried := false; ; retried = true {
-		s, err := c.connect(ctx)
+		session, err := c.connect(ctx)
 		if err != nil {
-			return gjson.Result{}, err
+			return nil, c.explain(ctx, err)
 		}
-		result, err := c.request(ctx, s, method, params)
-		if s.id == "" || !web.HasStatus(err, 404) || retried {
-			return result, err
+		result, err := request(session, ctx, params)
+		if err == nil {
+			return result, nil
 		}
-		c.mu.Lock()
-		if c.session == s {
-			c.session = nil
+		refusal, wasRefused := errors.AsType[undelivered](err)
+		_, wasAnswered := errors.AsType[*jsonrpc.Error](err)
+		forgotten := session.ID() != "" && web.HasStatus(refusal.error, 404)
+		// A reply that cannot be read ends the SDK's connection, and some servers say 400 to a session they have lost.
+		broken := !wasRefused && !wasAnswered && ctx.Err() == nil || errors.Is(err, sdk.ErrConnectionClosed) || web.HasStatus(refusal.error, 400)
+		if forgotten || broken {
+			c.drop(session)
 		}
-		c.mu.Unlock()
+		if !forgotten || retried {
+			return nil, c.explain(ctx, err)
+		}
 	}
 }
 
-func (c *Client) connect(ctx context.Context) (*session, error) {
-	if c.url == "" {
-		return nil, errors.New("no MCP server is set up: set the option url")
+func (c *Client) connect(ctx context.Context) (_ *sdk.ClientSession, err error) {
+	if c.transport.url == "" {
+		return nil, undelivered{errors.New("no MCP server is set up: set the option url")}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.session != nil {
-		return c.session, nil
+	if c.session == nil {
+		// A page cannot hold a stream open, and a client for tools has no use for one.
+		streamable := &sdk.StreamableClientTransport{Endpoint: standIn, HTTPClient: &http.Client{Transport: c.transport}, DisableStandaloneSSE: true}
+		client := sdk.NewClient(&sdk.Implementation{Name: "loupe", Version: "1"}, &sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{}})
+		c.session, err = client.Connect(ctx, &sdk.LoggingTransport{Transport: streamable, Writer: &c.schemas}, nil)
 	}
-	s := &session{}
-	result, err := c.request(ctx, s, "initialize", object{
-		"protocolVersion": versions[0], "capabilities": object{}, "clientInfo": object{"name": "loupe", "version": "1"},
-	})
-	if web.HasStatus(err, 404, 405) {
-		err = fmt.Errorf("%w (the url must be a Streamable HTTP endpoint; the older HTTP+SSE transport is not supported)", err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if s.version = result.Get("protocolVersion").Str; !slices.Contains(versions, s.version) {
-		return nil, fmt.Errorf("the MCP server speaks protocol version %q, and this client %s to %s", s.version, versions[len(versions)-1], versions[0])
-	}
-	if err := c.tell(ctx, s, object{"method": "notifications/initialized"}); err != nil {
-		return nil, err
-	}
-	c.session = s
-	return s, nil
+	return c.session, err
 }
 
-// Close ends the session, if there is one. Using the client again starts another.
+// drop makes way for a new session. The old one closes once its other calls have ended.
+func (c *Client) drop(session *sdk.ClientSession) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.session == session {
+		c.session = nil
+		go session.Close()
+	}
+}
+
+// explain gives the cause without the SDK's wrapping, and without any secret.
+func (c *Client) explain(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if refusal, ok := errors.AsType[undelivered](err); ok {
+		return refusal.error
+	}
+	if answer, ok := errors.AsType[*jsonrpc.Error](err); ok {
+		return fmt.Errorf("the MCP server refused: %s (code %d)", c.transport.web.Redact(answer.Message), answer.Code)
+	}
+	return errors.New("the MCP server gave no usable answer: " + c.transport.web.Redact(err.Error()))
+}
+
+// Close ends the session, if there is one, once its calls have ended. Using the client again starts another.
 func (c *Client) Close(ctx context.Context) error {
 	c.mu.Lock()
-	s := c.session
+	session := c.session
 	c.session = nil
 	c.mu.Unlock()
-	if s == nil || s.id == "" {
+	if session == nil {
 		return nil
 	}
-	_, err := c.web.Do(ctx, c.httpRequest(s, "DELETE"))
-	if web.HasStatus(err, 404, 405) { // it has ended already, or the server ends sessions itself
+	closed := make(chan error, 1)
+	go func() { closed <- session.Close() }()
+	select {
+	case err := <-closed:
+		if err != nil {
+			return c.explain(ctx, err)
+		}
 		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
 	}
-	return err
 }

@@ -57,15 +57,24 @@ func (c Client) Do(ctx context.Context, request fetch.Request) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
+	body, err := c.Read(ctx, request, response)
+	if err != nil {
+		return Reply{}, err
+	}
+	return Reply{response.Status, response.Header, []byte(c.Redact(string(body)))}, nil
+}
+
+// Read reads and closes the body of a response that [Client.Open] gave. It redacts nothing.
+func (c Client) Read(ctx context.Context, request fetch.Request, response *fetch.Response) ([]byte, error) {
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, MaxBodyBytes+1))
 	switch {
 	case err != nil:
-		return Reply{}, c.failure(ctx, "the reply of "+c.name(request)+" broke off", err)
+		return nil, c.failure(ctx, "the reply of "+c.name(request)+" broke off", err)
 	case len(body) > MaxBodyBytes:
-		return Reply{}, fmt.Errorf("the reply of %s is larger than the limit of %d MB", c.name(request), MaxBodyBytes>>20)
+		return nil, fmt.Errorf("the reply of %s is larger than the limit of %d MB", c.name(request), MaxBodyBytes>>20)
 	}
-	return Reply{response.Status, response.Header, []byte(c.Redact(string(body)))}, nil
+	return body, nil
 }
 
 // Open is [Client.Do] for a reply that is read as it comes. The caller limits,
