@@ -14,9 +14,9 @@ import (
 	"loupe/internal/runner/rpc"
 )
 
-// Toolkits manages the runner of the built-in toolkits, and those of the
-// libraries that it uses. Each starts on first use. The zero value is ready.
-type Toolkits struct{ own, pdf, postgres resident }
+// Toolkits manages the runner of the built-in toolkits, those of the libraries
+// that it uses, and that of MCP. Each starts on first use. The zero value is ready.
+type Toolkits struct{ own, mcp, pdf, postgres resident }
 
 // resident is a runner that stays for as long as it works.
 type resident struct {
@@ -56,7 +56,11 @@ func (k *Toolkits) Ask(ctx context.Context, invocation protocol.Invocation, answ
 }
 
 func (k *Toolkits) invoke(ctx context.Context, label string, invocation protocol.Invocation) (any, error) {
-	p, err := k.own.ready(ctx, "toolkits", func(p *process, handlers map[string]rpc.Handler) {
+	runner, name := &k.own, "toolkits"
+	if invocation.Toolkit.URL != "" {
+		runner, name = &k.mcp, "mcp"
+	}
+	p, err := runner.ready(ctx, name, func(p *process, handlers map[string]rpc.Handler) {
 		handlers["piece"] = rpc.Handle(p.piece)
 		handlers["library"] = rpc.Handle(func(call protocol.LibraryCall) (json.RawMessage, error) { return k.library(p, call) })
 	})

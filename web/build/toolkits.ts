@@ -18,14 +18,15 @@ export function toolkitRunners(): typeof ASSETS.runners {
     packed(name, readFileSync(join(web, "node_modules/@electric-sql/pglite/dist", name)));
   // Both libraries name Node's modules on paths that a browser never takes.
   const library = (name: string) => packed(`${name}.js`, bundle(`src/sandbox/${name}.ts`, { external: ["node:*"] }));
+  const programScript = addAsset("toolkits-runner.js", bundle("src/sandbox/toolkits-runner.ts"));
+  const program = (name: string, label: string) => ({
+    label,
+    script: programScript,
+    files: { wasm: addAsset(`${name}.wasm.gzbin`, buildGo(name, { maxMemoryBytes: TOOLKITS_MEMORY_BYTES })) },
+  });
   return {
-    toolkits: {
-      label: "Toolkits",
-      script: addAsset("toolkits-runner.js", bundle("src/sandbox/toolkits-runner.ts")),
-      files: {
-        wasm: addAsset("toolkits.wasm.gzbin", buildGo("toolkits", { maxMemoryBytes: TOOLKITS_MEMORY_BYTES })),
-      },
-    },
+    toolkits: program("toolkits", "Toolkits"),
+    mcp: program("mcp", "MCP client"),
     pdf: {
       label: "PDF reader",
       script,

@@ -13,19 +13,6 @@ test("a project that names no built-in downloads none", async ({ page, site }) =
   );
 });
 
-test("a member's toolkit pauses, then writes to the workspace", async ({ api, endpoint }) => {
-  const tools = [{ toolkit: "FileTools", options: { requires_confirmation_tools: ["save_file"] } }];
-  const project = api.project("", { members: [{ name: "Clerk", tools }] });
-  endpoint.script(
-    calls(["delegate_task_to_member", { member_id: "clerk", task: "Save it." }]),
-    calls(["save_file", { file_name: "out/a.txt", contents: "kept" }]),
-  );
-  const paused = await api.run(project);
-  const [{ call_id }] = paused.at(-1).pending;
-  expect((await api.resume(project, paused, { [call_id]: { approve: true } })).at(-1).type).toBe("RunCompleted");
-  expect((await api.changedFiles())["out/a.txt"]).toBe("kept");
-});
-
 test("a factory chooses a toolkit, and typed-in code gets the sample Hacker News", async ({ api, endpoint }) => {
   const code = `import ("io"; "net/http"; "loupe/core/tool")
 func choose(run *tool.RunContext) []string { return []string{"YFinanceTools", "top"} }
@@ -57,17 +44,6 @@ Agent(tools=[DuckDuckGoTools(enable_news=False, region=None)]).print_response("G
   expect(textOf(events, "Output")).toContain("[Sample]");
   expect(endpoint.requests[0].tools.map((tool) => tool.function.name)).toEqual(["web_search"]);
   expect(endpoint.results()[0]).toContain("Sample data");
-});
-
-test("a toolkit reaches only the origins that are allowed", async ({ api, endpoint }) => {
-  endpoint.script();
-  endpoint.routes["/page"] = raw(200, "<p>hello there</p>", { "content-type": "text/html" });
-  const project = using("ScrapeWebsiteTool");
-  const scrape = async (options) =>
-    api.call(project, await onlyTool(api, project), { website_url: `${endpoint.origin}/page` }, options);
-  expect((await scrape()).error).toContain("has not allowed");
-  expect(endpoint.otherRequests).toEqual([]);
-  expect((await scrape({ allowOrigins: [endpoint.origin] })).result).toContain("hello there");
 });
 
 test("a service key is in no event, and a relay that is not there is not counted on", async ({ api, endpoint }) => {

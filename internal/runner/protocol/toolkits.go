@@ -7,31 +7,20 @@ import (
 	"loupe/internal/diag"
 )
 
-// The built-in toolkits live in a runner of their own, which runs none of the
-// user's code and so may hold service keys. Each of its invocations names a
-// [Toolkit]. Beside what any runner may ask, it asks:
+// The built-in toolkits live in a runner of their own, and the MCP client in
+// another. They run none of the user's code, and so may hold keys. Each of their
+// invocations names a [Toolkit]. Beside what any runner may ask, they ask:
 //
 //	piece    Piece → Piece        read a file a little at a time
 //	library  LibraryCall → any    use the PDF reader or Postgres
 
-// The roles that only the toolkits' runner has.
+// The roles that only these runners have.
 const (
 	// Provide lists a toolkit. Its value is a [Provided].
 	Provide Role = "provide"
 	// Sample answers the [Request] in Arguments from the sample data. Its value is a [Response].
 	Sample Role = "sample"
 )
-
-// BuiltInNames are the names that the toolkits' runner knows. The engine holds
-// them so that it need not load that runner to learn that a name is not there.
-var BuiltInNames = []string{
-	"DuckDuckGoTools", "WebSearchTools", "duckduckgo", "internet_search", "SerperDevTool", "YFinanceTools", "HackerNewsTools",
-	"Newspaper4kTools", "ScrapeWebsiteTool", "ScrapeElementFromWebsiteTool", "SeleniumScrapingTool",
-	"CalculatorTools", "FileTools", "FileReadTool", "DirectoryReadTool",
-	"TXTSearchTool", "CSVSearchTool", "JSONSearchTool", "MDXSearchTool", "XMLSearchTool", "DOCXSearchTool", "PDFSearchTool",
-	"DirectorySearchTool", "RagTool", "PGSearchTool",
-	"WebsiteSearchTool", "CodeDocsSearchTool", "GithubSearchTool", "YoutubeVideoSearchTool", "YoutubeChannelSearchTool",
-}
 
 // Toolkit is all that it takes to make a built-in toolkit, or to reach an MCP server.
 type Toolkit struct {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"loupe/core/tool"
+	"loupe/internal/diag"
 	"loupe/internal/project"
 	"loupe/internal/runner/protocol"
 )
@@ -12,15 +13,15 @@ import (
 // entry is a built-in toolkit: what the catalog says of it, and how it is made.
 type entry struct {
 	protocol.CatalogEntry
-	make func(options []byte, i *instance) (tool.Toolkit, error)
+	make func(options []byte, i *setup) (tool.Toolkit, error)
 }
 
 // offer makes an entry of a toolkit whose options are the JSON fields of a struct.
-func offer[Options any](about protocol.CatalogEntry, defaults Options, build func(Options, *instance) (tool.Toolkit, error)) entry {
+func offer[Options any](about protocol.CatalogEntry, defaults Options, build func(Options, *setup) (tool.Toolkit, error)) entry {
 	about.Options = optionsOf(defaults)
-	return entry{about, func(given []byte, i *instance) (tool.Toolkit, error) {
+	return entry{about, func(given []byte, i *setup) (tool.Toolkit, error) {
 		options := defaults
-		project.Decode(given, &options, i.Name, &i.diagnostics)
+		project.Decode(given, &options, i.Name, i.diagnostics)
 		return build(options, i)
 	}}
 }
@@ -68,7 +69,7 @@ func Describe() protocol.Catalog {
 		catalog.CommonOptions[i].Description = commonDescriptions[option.Name]
 	}
 	for _, e := range entries {
-		everything, _ := e.make([]byte(`{"all":true}`), &instance{server: &Server{}, Toolkit: protocol.Toolkit{Name: e.Name}}) // its defaults are valid
+		everything, _ := e.make([]byte(`{"all":true}`), &setup{shared: &shared{}, diagnostics: &diag.List{}, Toolkit: protocol.Toolkit{Name: e.Name}}) // its defaults are valid
 		for _, t := range everything.Tools {
 			e.Tools = append(e.Tools, t.Name)
 		}

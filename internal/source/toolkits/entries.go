@@ -9,6 +9,7 @@ import (
 	"loupe/core/fetch"
 	"loupe/core/tool"
 	"loupe/internal/runner/protocol"
+	"loupe/internal/source/toolkits/server"
 	"loupe/tools/article"
 	"loupe/tools/calculator"
 	"loupe/tools/files"
@@ -32,7 +33,8 @@ const corsNote = "Without the relay, only sites that allow pages to read them (C
 
 type about = protocol.CatalogEntry
 
-// entries are in the order of protocol.BuiltInNames, in which the page lists them.
+// entries are the built-in toolkits, in the order in which the page lists them.
+// After adding one, run: go test ./internal/source/toolkits -update
 var entries = []entry{
 	webSearch("DuckDuckGoTools", "Searches the web and the news.", websearch.New),
 	webSearch("WebSearchTools", "The newer name of DuckDuckGoTools.", websearch.New),
@@ -45,43 +47,43 @@ var entries = []entry{
 		Note: "Prices and news come from Yahoo through the relay, otherwise from Finnhub. Company figures need Finnhub.",
 	}, finance.DefaultOptions(), newFinance),
 	offer(about{Name: "HackerNewsTools", Summary: "The top stories and the users of Hacker News.", Needs: nothing, HasSample: true},
-		hackernews.DefaultOptions(), func(o hackernews.Options, i *instance) (tool.Toolkit, error) {
-			o.Fetch, o.Sample = brokered, i.Sample
+		hackernews.DefaultOptions(), func(o hackernews.Options, i *setup) (tool.Toolkit, error) {
+			o.Fetch, o.Sample = server.Fetch, i.Sample
 			return hackernews.New(o)
 		}),
 
 	offer(about{Name: "Newspaper4kTools", Summary: "Reads the article in a web page.", Needs: theRelay, Note: corsNote},
-		article.DefaultOptions(), func(o article.Options, _ *instance) (tool.Toolkit, error) {
-			o.Fetch = brokered
+		article.DefaultOptions(), func(o article.Options, _ *setup) (tool.Toolkit, error) {
+			o.Fetch = server.Fetch
 			return article.New(o)
 		}),
 	offer(about{Name: "ScrapeWebsiteTool", Summary: "Reads the text of a web page.", Needs: theRelay, Note: corsNote},
-		scrape.Options{Fetch: brokered}, func(o scrape.Options, _ *instance) (tool.Toolkit, error) { return scrape.NewWebsite(o) }),
+		scrape.Options{Fetch: server.Fetch}, func(o scrape.Options, _ *setup) (tool.Toolkit, error) { return scrape.NewWebsite(o) }),
 	offer(about{Name: "ScrapeElementFromWebsiteTool", Summary: "Reads the parts of a web page that match a CSS selector.", Needs: theRelay, Note: corsNote},
-		scrape.ElementOptions{Fetch: brokered}, func(o scrape.ElementOptions, _ *instance) (tool.Toolkit, error) { return scrape.NewElement(o) }),
+		scrape.ElementOptions{Fetch: server.Fetch}, func(o scrape.ElementOptions, _ *setup) (tool.Toolkit, error) { return scrape.NewElement(o) }),
 	offer(about{
 		Name: "SeleniumScrapingTool", Summary: "Reads a web page in a real browser, after its scripts have run.", Needs: aWebDriver,
 		Note: "Run one, set driver_url, and let the relay reach it.",
-	}, scrape.DefaultSeleniumOptions(), func(o scrape.SeleniumOptions, i *instance) (tool.Toolkit, error) {
-		o.Fetch, o.Permit = brokered, reachable
+	}, scrape.DefaultSeleniumOptions(), func(o scrape.SeleniumOptions, i *setup) (tool.Toolkit, error) {
+		o.Fetch, o.Permit = server.Fetch, reachable
 		i.lacks(o.DriverURL == "", "the option driver_url")
 		return scrape.NewSelenium(o)
 	}),
 
 	offer(about{Name: "CalculatorTools", Summary: "Arithmetic, powers, roots, factorials and primes.", Needs: nothing},
-		struct{}{}, func(struct{}, *instance) (tool.Toolkit, error) { return calculator.New(), nil }),
+		struct{}{}, func(struct{}, *setup) (tool.Toolkit, error) { return calculator.New(), nil }),
 	offer(about{Name: "FileTools", Summary: "Reads, writes, lists and searches the workspace's files.", Needs: nothing},
-		files.DefaultOptions(), func(o files.Options, i *instance) (tool.Toolkit, error) {
+		files.DefaultOptions(), func(o files.Options, i *setup) (tool.Toolkit, error) {
 			o.Files = i.files()
 			return files.New(o)
 		}),
 	offer(about{Name: "FileReadTool", Summary: "Reads a file of the workspace, or some of its lines.", Needs: nothing},
-		files.FileReadOptions{}, func(o files.FileReadOptions, i *instance) (tool.Toolkit, error) {
+		files.FileReadOptions{}, func(o files.FileReadOptions, i *setup) (tool.Toolkit, error) {
 			o.Files = i.files()
 			return files.NewFileRead(o)
 		}),
 	offer(about{Name: "DirectoryReadTool", Summary: "Lists the files in a folder of the workspace.", Needs: nothing},
-		files.DirectoryReadOptions{}, func(o files.DirectoryReadOptions, i *instance) (tool.Toolkit, error) {
+		files.DirectoryReadOptions{}, func(o files.DirectoryReadOptions, i *setup) (tool.Toolkit, error) {
 			o.Files = i.files()
 			return files.NewDirectoryRead(o)
 		}),
@@ -95,7 +97,7 @@ var entries = []entry{
 	ranked(about{Name: "PDFSearchTool", Summary: "Finds passages in a PDF file.", Note: "Its first search downloads a PDF reader."}),
 	ranked(about{Name: "DirectorySearchTool", Summary: "Finds passages in all the files of a folder."}),
 	ranked(about{Name: "RagTool", Summary: "Finds passages in the files and web pages that you list."}),
-	ranked(about{Name: "PGSearchTool", Summary: "Finds rows in a Postgres table, filled from a .sql or .csv file.", Note: "Its first search downloads Postgres."}),
+	ranked(about{Name: "PGSearchTool", Summary: "Finds rows in a Postgres table, filled from a .sql or .csv file.", Note: "Its first search of a .sql file downloads Postgres."}),
 	ranked(about{Name: "WebsiteSearchTool", Summary: "Finds passages in a web page.", Needs: theRelay, Note: corsNote}),
 	ranked(about{Name: "CodeDocsSearchTool", Summary: "Finds passages in a documentation site.", Needs: theRelay, Note: corsNote}),
 	ranked(about{Name: "GithubSearchTool", Summary: "Searches a GitHub repository's code, issues and pull requests.", Needs: aKey, Keys: []string{gitHubToken}}),
@@ -108,8 +110,8 @@ func webSearch(name, summary string, build func(websearch.Options) (tool.Toolkit
 		Name: name, Summary: summary, Needs: nothing, Keys: []string{serperKey}, HasSample: true,
 		Note: "It asks DuckDuckGo through the relay, otherwise Serper if you give a key, otherwise Wikipedia.",
 	}
-	return offer(described, websearch.DefaultOptions(), func(o websearch.Options, i *instance) (tool.Toolkit, error) {
-		o.Fetch, o.Sample, o.SerperKey = brokered, i.Sample, i.key(serperKey)
+	return offer(described, websearch.DefaultOptions(), func(o websearch.Options, i *setup) (tool.Toolkit, error) {
+		o.Fetch, o.Sample, o.SerperKey = server.Fetch, i.Sample, i.key(serperKey)
 		switch {
 		case i.Relay:
 			o.DefaultBackend = websearch.DuckDuckGo
@@ -136,15 +138,15 @@ func singleSearch(name string) entry {
 
 // reachable holds a browser, which makes its own requests, to the addresses that a tool may fetch.
 func reachable(ctx context.Context, address string) error {
-	response, err := brokered(ctx, fetch.Request{Method: "HEAD", URL: address})
+	response, err := server.Fetch(ctx, fetch.Request{Method: "HEAD", URL: address})
 	if err != nil {
 		return err
 	}
 	return response.Body.Close()
 }
 
-func newSerper(o websearch.SerperOptions, i *instance) (tool.Toolkit, error) {
-	if o.Fetch, o.Sample = brokered, i.Sample; !i.Sample {
+func newSerper(o websearch.SerperOptions, i *setup) (tool.Toolkit, error) {
+	if o.Fetch, o.Sample = server.Fetch, i.Sample; !i.Sample {
 		o.Key = i.needsKey(serperKey)
 	}
 	if o.SaveFile {
@@ -154,8 +156,8 @@ func newSerper(o websearch.SerperOptions, i *instance) (tool.Toolkit, error) {
 	return websearch.NewSerper(o)
 }
 
-func newFinance(o finance.Options, i *instance) (tool.Toolkit, error) {
-	o.Fetch, o.Sample, o.FinnhubKey, o.DefaultBackend = brokered, i.Sample, i.key(finnhubKey), finance.Finnhub
+func newFinance(o finance.Options, i *setup) (tool.Toolkit, error) {
+	o.Fetch, o.Sample, o.FinnhubKey, o.DefaultBackend = server.Fetch, i.Sample, i.key(finnhubKey), finance.Finnhub
 	if i.Relay {
 		o.DefaultBackend = finance.Yahoo
 	}
@@ -172,9 +174,11 @@ func newFinance(o finance.Options, i *instance) (tool.Toolkit, error) {
 // ranked is one of the search tools, which share their options but each take only some.
 func ranked(described about) entry {
 	described.Needs = cmp.Or(described.Needs, nothing)
-	e := offer(described, search.DefaultOptions(), func(o search.Options, i *instance) (tool.Toolkit, error) {
-		o.Files, o.Fetch, o.Cache, o.PDFReader, o.NewDatabase = i.files(), brokered, &i.server.indexes, pdfJS{}, newPGlite
-		o.Progress = i.showIndexing
+	e := offer(described, search.DefaultOptions(), func(o search.Options, i *setup) (tool.Toolkit, error) {
+		o.Files, o.Fetch, o.Cache, o.Progress, o.NewDatabase = i.files(), server.Fetch, &i.indexes, i.showIndexing, newPGlite
+		if inPage {
+			o.PDFReader = pdfJS{}
+		}
 		switch i.Name {
 		case "GithubSearchTool":
 			o.GitHubToken = i.needsKey(gitHubToken)

@@ -18,6 +18,8 @@ import (
 	"loupe/internal/host"
 	"loupe/internal/service"
 	"loupe/internal/source/toolkits"
+	"loupe/internal/source/toolkits/mcpclient"
+	"loupe/internal/source/toolkits/server"
 )
 
 // page is a host that joins an engine to the toolkits' server in this process.
@@ -27,6 +29,8 @@ type page struct {
 	engine    service.Engine
 	// web answers tools. If it is nil, no origin is allowed.
 	web fetch.Func
+	// replies are the model's next messages. After them it says that it is done.
+	replies []string
 
 	mu       sync.Mutex
 	files    map[string][]byte
@@ -67,6 +71,30 @@ func (p *page) call(project, options, name, arguments string) string {
 	quoted, _ := json.Marshal(arguments)
 	found := p.ask("call", fmt.Sprintf(`{"project":{"version":1,%s},"options":{%s},"name":%q,"arguments":%s}`, project, options, name, quoted))
 	return found.Get("result").Str + found.Get("error").Str
+}
+
+// run starts a run, or resumes one if more has the events and decisions, and returns the new events.
+func (p *page) run(project, more string) gjson.Result {
+	var events []string
+	params := `{"project":{"version":1,"prompt":"Go.","model":{"base_url":"http://model.test","id":"m"},` + project + "}" + more + "}"
+	p.engine.Handle(host.With(p.t.Context(), p), map[bool]string{true: "run", false: "resume"}[more == ""], []byte(params), func(batch []byte) {
+		for _, event := range gjson.ParseBytes(batch).Array() {
+			events = append(events, event.Raw)
+		}
+	})
+	return gjson.Parse("[" + strings.Join(events, ",") + "]")
+}
+
+func calling(name, arguments string) string {
+	return fmt.Sprintf(`{"tool_calls":[{"id":%q,"function":{"name":%[1]q,"arguments":%q}}]}`, name, arguments)
+}
+
+func (p *page) Fetch(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
+	message := `{"content":"Done."}`
+	if len(p.replies) > 0 {
+		message, p.replies = p.replies[0], p.replies[1:]
+	}
+	return answering(200, `{"choices":[{"finish_reason":"stop","message":`+message+`}]}`)(ctx, request)
 }
 
 func (p *page) Permit(context.Context, string) error {
@@ -116,10 +144,13 @@ func (p *page) RemoveFile(_ context.Context, path string) error {
 
 func (p *page) StartRunner(_ context.Context, name string, receive func([]byte)) (host.Runner, error) {
 	p.started = append(p.started, name)
+	if name == "mcp" {
+		return connection{mcpclient.NewServer(receive)}, nil
+	}
 	return connection{toolkits.NewServer(receive, func(_ string, done, _ int) { p.progress = append(p.progress, done) })}, nil
 }
 
-type connection struct{ *toolkits.Server }
+type connection struct{ *server.Server }
 
 func (c connection) Send(message []byte) { c.Receive(message) }
 func (connection) Kill()                 {}

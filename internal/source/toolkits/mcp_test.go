@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -49,6 +50,7 @@ func TestMCPIsTheResolversLastStep(t *testing.T) {
 	same(t, len(p.fetched), 0)
 	tools, diagnostics := p.describe(servers+using(`"desk"`), headers)
 	same(t, tools+diagnostics, "add greet")
+	same(t, strings.Join(p.started, " "), "mcp")
 
 	requests := len(p.fetched)
 	tools, diagnostics = p.describe(servers+using(`"greet","gret"`), headers)
@@ -65,7 +67,7 @@ func TestAnMCPServerThatRefusesIsAskedAgainOnlyOnRequest(t *testing.T) {
 	p.web = fetch.Default
 	project := fmt.Sprintf(`"mcp_servers":[{"name":"desk","url":%q}],`, origin) + using(`"desk"`)
 	_, diagnostics := p.describe(project, `"secrets":{"https://elsewhere.test":"Authorization: Bearer open-sesame"}`)
-	mentions(t, diagnostics, "401")
+	mentions(t, diagnostics, "401", "Authorization: Bearer TOKEN")
 
 	headers, requests := fmt.Sprintf(`"secrets":{%q:"Authorization: Bearer open-sesame"}`, origin), len(p.fetched)
 	p.describe(project, headers)

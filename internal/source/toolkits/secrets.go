@@ -1,9 +1,6 @@
 package toolkits
 
 import (
-	"net/url"
-	"strings"
-
 	"loupe/internal/runner/protocol"
 )
 
@@ -20,21 +17,4 @@ var serviceKeys = []protocol.ServiceKey{
 	{Name: finnhubKey, Description: "A key from finnhub.io. It is sent only there."},
 	{Name: gitHubToken, Description: "A personal access token. It is sent only to GitHub."},
 	{Name: youTubeKey, Description: "A key for the YouTube Data API. It is sent only to Google."},
-}
-
-// headersFor reads the secret that is named after an MCP server's origin, one "Name: value" a line.
-func headersFor(address string, secrets map[string]string) map[string]string {
-	server, err := url.Parse(address)
-	if err != nil {
-		return nil
-	}
-	defaultPort := map[string]string{"http": ":80", "https": ":443"}[server.Scheme]
-	origin := server.Scheme + "://" + strings.TrimSuffix(strings.ToLower(server.Host), defaultPort)
-	headers := map[string]string{}
-	for line := range strings.Lines(secrets[origin]) {
-		if name, value, found := strings.Cut(line, ":"); found {
-			headers[strings.ToLower(strings.TrimSpace(name))] = strings.TrimSpace(value)
-		}
-	}
-	return headers
 }

@@ -7,6 +7,7 @@ import (
 
 	"loupe/internal/host"
 	"loupe/internal/runner/protocol"
+	"loupe/internal/source/toolkits/server"
 )
 
 // workspace is the user's files, as a files.FS. A file system takes no context,
@@ -34,9 +35,8 @@ func (w *workspace) enter(ctx context.Context) (leave func(), err error) {
 // look applies a function of package fs to the files as they are now.
 func look[Found any](w *workspace, name string, at func(fs.FS, string) (Found, error)) (Found, error) {
 	if w.listed == nil {
-		e := engineOf(w.ctx)
-		var files []host.FileInfo
-		if err := e.Call(w.ctx, "list", protocol.Task{Task: e.task}, &files); err != nil {
+		files, err := server.Ask[[]host.FileInfo](w.ctx, "list", func(task int) any { return protocol.Task{Task: task} })
+		if err != nil {
 			return *new(Found), err
 		}
 		w.listed = host.Listed(files, w.ReadFile)
@@ -80,10 +80,10 @@ func (w *workspace) Remove(name string) error {
 }
 
 func (w *workspace) ask(method string, params protocol.Piece) ([]byte, error) {
-	e := engineOf(w.ctx)
-	params.Task = e.task
-	var answer protocol.File
-	err := e.Call(w.ctx, method, params, &answer)
+	answer, err := server.Ask[protocol.File](w.ctx, method, func(task int) any {
+		params.Task = task
+		return params
+	})
 	if answer.Missing {
 		err = fs.ErrNotExist
 	}

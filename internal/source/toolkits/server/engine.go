@@ -1,4 +1,4 @@
-package toolkits
+package server
 
 import (
 	"bytes"
@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"loupe/core/fetch"
-	"loupe/internal/jsonutil"
 	"loupe/internal/runner/protocol"
 	"loupe/internal/runner/rpc"
 )
@@ -19,32 +18,20 @@ type engine struct {
 
 type engineKey struct{}
 
-func withEngine(ctx context.Context, e engine) context.Context {
-	return context.WithValue(ctx, engineKey{}, e)
-}
-
-func engineOf(ctx context.Context) engine {
+// Ask calls a method of the engine for the invocation that ctx belongs to, whose task params is given.
+func Ask[Answer any](ctx context.Context, method string, params func(task int) any) (answer Answer, err error) {
 	e, _ := ctx.Value(engineKey{}).(engine)
-	return e
+	err = e.Call(ctx, method, params(e.task), &answer)
+	return answer, err
 }
 
-// brokered is the [fetch.Func] that reaches only the origins that the user allows.
-func brokered(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
-	e := engineOf(ctx)
-	var answer protocol.Response
-	asked := protocol.Request{Task: e.task, Method: request.Method, URL: request.URL, Header: request.Header, Body: request.Body}
-	if err := e.Call(ctx, "fetch", asked, &answer); err != nil {
+// Fetch is the [fetch.Func] that reaches only the origins that the user allows.
+func Fetch(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
+	answer, err := Ask[protocol.Response](ctx, "fetch", func(task int) any {
+		return protocol.Request{Task: task, Method: request.Method, URL: request.URL, Header: request.Header, Body: request.Body}
+	})
+	if err != nil {
 		return nil, err
 	}
 	return &fetch.Response{Status: answer.Status, Header: answer.Header, Body: io.NopCloser(bytes.NewReader(answer.Body))}, nil
-}
-
-// askLibrary sends a request to the runner of a library in web/src/sandbox.
-func askLibrary[Answer any](ctx context.Context, library string, request any) (answer Answer, err error) {
-	e := engineOf(ctx)
-	encoded, err := jsonutil.Marshal(request)
-	if err == nil {
-		err = e.Call(ctx, "library", protocol.LibraryCall{Task: e.task, Library: library, Request: encoded}, &answer)
-	}
-	return answer, err
 }

@@ -1,4 +1,4 @@
-package toolkits
+package server
 
 import (
 	"context"

@@ -1,7 +1,6 @@
-// Package toolkits is the runner of the built-in toolkits and of MCP clients. It
-// is a program apart from the engine, so that only a project that names one
-// downloads it. It reaches the network and the workspace by asking the engine.
-package toolkits
+// Package server is what the runners of the built-in toolkits and of MCP have in
+// common: the protocol, and the way back to the engine.
+package server
 
 import (
 	"context"
@@ -10,10 +9,10 @@ import (
 	"sync"
 
 	"loupe/core/tool"
+	"loupe/internal/diag"
 	"loupe/internal/jsonutil"
 	"loupe/internal/runner/protocol"
 	"loupe/internal/runner/rpc"
-	"loupe/tools/search"
 )
 
 // maxInstances bounds what typing into an options form leaves behind.
@@ -21,19 +20,20 @@ const maxInstances = 64
 
 // Server is the runner's end of package protocol.
 type Server struct {
-	peer     *rpc.Peer
-	progress func(label string, done, total int)
-	indexes  search.Cache
+	peer  *rpc.Peer
+	maker Maker
 
 	mu        sync.Mutex
 	cancels   map[int]context.CancelFunc
 	instances map[string]*instance
 }
 
-// NewServer returns a server that writes with send, and tells progress how far
-// long work has come. Give it what arrives with Receive.
-func NewServer(send func(message []byte), progress func(label string, done, total int)) *Server {
-	s := &Server{progress: progress, cancels: map[int]context.CancelFunc{}, instances: map[string]*instance{}}
+// Maker makes a toolkit, and adds what it has to say of the options to diagnostics.
+type Maker func(toolkit protocol.Toolkit, diagnostics *diag.List) (tool.Provider, error)
+
+// New returns a server that writes with send. Give it what arrives with Receive.
+func New(send func(message []byte), maker Maker) *Server {
+	s := &Server{maker: maker, cancels: map[int]context.CancelFunc{}, instances: map[string]*instance{}}
 	s.peer = rpc.NewPeer(send, map[string]rpc.Handler{"invoke": rpc.Handle(s.invoke), "cancel": rpc.Listen(s.cancel)})
 	return s
 }
@@ -51,7 +51,7 @@ func (s *Server) cancel(params protocol.Task) {
 }
 
 func (s *Server) invoke(invocation protocol.Invocation) (outcome protocol.Outcome, _ error) {
-	ctx, cancel := context.WithCancel(withEngine(context.Background(), engine{s.peer, invocation.Task}))
+	ctx, cancel := context.WithCancel(context.WithValue(context.Background(), engineKey{}, engine{s.peer, invocation.Task}))
 	s.mu.Lock()
 	s.cancels[invocation.Task] = cancel
 	s.mu.Unlock()
@@ -103,7 +103,11 @@ func (s *Server) instanceOf(toolkit protocol.Toolkit) *instance {
 	if kept := s.instances[string(key)]; kept != nil {
 		return kept
 	}
-	made := s.newInstance(toolkit)
+	made := &instance{name: toolkit.Name}
+	var err error
+	if made.provider, err = s.maker(toolkit, &made.diagnostics); err != nil && made.diagnostics.Err() == nil {
+		made.diagnostics.Add(diag.Error, 0, "%s: %v", toolkit.Name, err)
+	}
 	if len(s.instances) >= maxInstances {
 		clear(s.instances)
 	}
