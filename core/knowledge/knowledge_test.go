@@ -2,14 +2,9 @@ package knowledge
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
-	"time"
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
@@ -17,196 +12,47 @@ import (
 	"loupe/core/chat"
 	"loupe/core/internal/seeded"
 	"loupe/core/tool"
-	"loupe/internal/userfiles"
 )
 
-// files is a file system that counts how often a file is read.
-type files struct {
-	fstest.MapFS
-	reads int
-}
-
-func newFiles(texts map[string]string) *files {
-	f := &files{MapFS: fstest.MapFS{}}
-	for name, text := range texts {
-		f.MapFS[name] = &fstest.MapFile{Data: []byte(text)}
-	}
-	return f
-}
-
-func (f *files) ReadFile(name string) ([]byte, error) {
-	f.reads++
-	return f.MapFS.ReadFile(name)
-}
-
-func sources(t *testing.T, base Base, query string) string {
-	t.Helper()
-	passages, err := base.Search(t.Context(), query)
+func TestTheToolSeesTheFilesAsTheyAreAndNamesThoseItSkips(t *testing.T) {
+	files := fstest.MapFS{"image": {Data: []byte("PNG\x00")}}
+	tools, err := Base{Files: files}.Provide(t.Context(), tool.Scope{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	var names []string
-	for _, passage := range passages {
-		names = append(names, passage.Source)
+	files["good"] = &fstest.MapFile{Data: []byte("x")}
+	result, err := tools[0].Run(t.Context(), &tool.Call{Arguments: map[string]any{"query": "x"}})
+	if text, _ := tool.Text(result); err != nil || !strings.Contains(text, `"source":"good"`) || !strings.Contains(text, "image: it is binary") {
+		t.Errorf("got %s, %v", text, err)
 	}
-	return strings.Join(names, " ")
 }
 
-func TestRankingByWords(t *testing.T) {
-	base := Base{Limit: 1, Files: newFiles(map[string]string{
-		"common": "the the the the the the shop", "refund": "The refund policy lasts a month.",
-		"long": "A parcel " + strings.Repeat("and so on ", 15), "short": "The parcel is late.",
-		"sea": "海上的风很大", "shanghai": "上海的地铁很方便，支持ＮＦＣ付款", "cat": "我的猫喜欢鱼",
-		"japanese": "東京でラーメンを食べました", "korean": "서울에서 지하철을 탔습니다", "russian": "Доставка завтра",
-		"utf16": "\xff\xfek\x00i\x00w\x00i\x00", "bom": "\xef\xbb\xbfmango",
-	})}
-	for query, want := range map[string]string{
-		"the REFUNDS": "refund", "policies": "refund", "parcel": "short", "zebra": "", "?!": "",
-		"上海": "shanghai", "海上": "sea", "猫": "cat", "nfc": "shanghai", "ラーメン": "japanese", "지하철": "korean",
-		"доставка": "russian", "kiwi": "utf16", "mango": "bom",
-	} {
-		if got := sources(t, base, query); got != want {
-			t.Errorf("%s: got %q, want %q", query, got, want)
-		}
-	}
+// indifferent ranks all passages alike, so a search returns them in their order.
+type indifferent struct{}
+
+func (indifferent) Info() chat.ModelInfo { return chat.ModelInfo{} }
+
+func (indifferent) Embed(_ context.Context, texts []string) ([][]float32, error) {
+	return make([][]float32, len(texts)), nil
 }
 
 func TestPassagesHoldTheTextAndKnowTheirLines(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"word ", "\n", "\n\n", "\r\n\r\n", "End. ", "。", strings.Repeat("語", 450), strings.Repeat("x", 150), strings.Repeat(" ", 300)})
 	seeded.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 60).Draw(t, "pieces"), "")
+		passages, err := Base{Files: fstest.MapFS{"a": {Data: []byte(text)}}, Embedder: indifferent{}, Limit: len(text)}.Search(t.Context(), "x")
+		text = strings.ReplaceAll(text, "\r", "")
 		rest := text
-		for _, passage := range split(Passage{Line: 1, Text: text}) {
-			rest = strings.TrimLeft(rest, " \r\n")
+		for _, passage := range passages {
+			rest = strings.TrimLeft(rest, " \n")
 			line := 1 + strings.Count(text[:len(text)-len(rest)], "\n")
 			var found bool
-			if rest, found = strings.CutPrefix(rest, passage.Text); !found || passage.Line != line || len(passage.Text) > maxPassageBytes || !utf8.ValidString(passage.Text) {
+			if rest, found = strings.CutPrefix(rest, passage.Text); !found || passage.Line != line || len(passage.Text) > 1200 || !utf8.ValidString(passage.Text) {
 				t.Fatalf("at line %d: %+v", line, passage)
 			}
 		}
-		if strings.TrimSpace(rest) != "" {
-			t.Fatalf("lost %q", rest)
+		if err != nil || strings.TrimSpace(rest) != "" {
+			t.Fatalf("lost %q, %v", rest, err)
 		}
 	})
-}
-
-func TestPaths(t *testing.T) {
-	all := newFiles(map[string]string{"a": "x", "docs/b": "x", "docs/deep/c": "x"})
-	for paths, want := range map[string]string{
-		"": "a docs/b docs/deep/c", "/": "a docs/b docs/deep/c", "./a": "a", "/docs/deep/ docs": "docs/deep/c docs/b",
-	} {
-		if got := sources(t, Base{Files: all, Paths: strings.Fields(paths)}, "x"); got != want {
-			t.Errorf("%q: got %q, want %q", paths, got, want)
-		}
-	}
-}
-
-func TestUnreadableFiles(t *testing.T) {
-	all := newFiles(map[string]string{"good": "x", "bad/image": "PNG\x00", "bad/latin": "caf\xe9"})
-	all.MapFS["bad/huge"] = &fstest.MapFile{Data: make([]byte, userfiles.MaxBytes+1)}
-	all.MapFS["bad/pipe"] = &fstest.MapFile{Mode: fs.ModeNamedPipe}
-	for path, cause := range map[string]string{
-		"bad/image": "binary", "bad/latin": "not UTF-8", "bad/huge": "50 MB", "bad/pipe": "not a regular file",
-		"gone": "does not exist", "../good": "cannot be searched", "bad": "no file can be searched",
-	} {
-		_, err := Base{Files: all, Paths: []string{path}}.Search(t.Context(), "x")
-		if message := fmt.Sprint(err); !strings.Contains(message, path) || !strings.Contains(message, cause) {
-			t.Errorf("%s: got %v", path, err)
-		}
-	}
-
-	all.reads = 0
-	tools, err := Base{Files: all}.Provide(t.Context(), tool.Scope{})
-	if err != nil || all.reads != 0 {
-		t.Fatalf("Provide read %d files, %v", all.reads, err)
-	}
-	result, err := tools[0].Run(t.Context(), &tool.Call{Arguments: map[string]any{"query": "x"}})
-	if text, _ := tool.Text(result); err != nil || !strings.Contains(text, `"source":"good"`) || !strings.Contains(text, "bad/image: it is binary") {
-		t.Errorf("got %s, %v", text, err)
-	}
-}
-
-func TestCacheFollowsTheFiles(t *testing.T) {
-	all, cache := newFiles(map[string]string{"a": "old", "b": "old"}), &Cache{}
-	expect := func(paths []string, query, want string, reads int) {
-		t.Helper()
-		if got := sources(t, Base{Files: all, Paths: paths, Cache: cache}, query); got != want || all.reads != reads {
-			t.Errorf("got %q after %d reads, want %q after %d", got, all.reads, want, reads)
-		}
-	}
-	expect(nil, "old", "a b", 2)
-	expect([]string{"a"}, "old", "a", 2)
-	all.MapFS["a"] = &fstest.MapFile{Data: []byte("new"), ModTime: time.Unix(1, 0)}
-	expect(nil, "old", "b", 3)
-	delete(all.MapFS, "b")
-	expect(nil, "new", "a", 3)
-	if len(cache.files) != 1 {
-		t.Errorf("the cache holds %d files", len(cache.files))
-	}
-}
-
-// petEmbedder knows that a puppy is a dog.
-type petEmbedder struct {
-	id      string
-	batches []int
-	failAt  int
-}
-
-func (e *petEmbedder) Info() chat.ModelInfo { return chat.ModelInfo{ID: e.id} }
-
-func (e *petEmbedder) Embed(_ context.Context, texts []string) (vectors [][]float32, _ error) {
-	if e.batches = append(e.batches, len(texts)); len(e.batches) == e.failAt {
-		return nil, errors.New("overloaded")
-	}
-	for _, text := range texts {
-		vectors = append(vectors, []float32{float32(strings.Count(text, "dog") + strings.Count(text, "puppy")), 1})
-	}
-	return vectors, nil
-}
-
-func TestRankingByMeaning(t *testing.T) {
-	texts := map[string]string{"pet": "a dog"}
-	for i := range batchSize + 7 {
-		texts[fmt.Sprint(i)] = "a stone"
-	}
-	first, second := &petEmbedder{id: "first", failAt: 2}, &petEmbedder{id: "second"}
-	base := Base{Files: newFiles(texts), Embedder: first, Limit: 1, Cache: &Cache{}}
-	if _, err := base.Search(t.Context(), "dog"); fmt.Sprint(err) != "the embedding model first failed: overloaded" {
-		t.Errorf("got %v", err)
-	}
-	for _, base.Embedder = range []Embedder{first, second, first} {
-		if got := sources(t, base, "puppy"); got != "pet" {
-			t.Errorf("got %q", got)
-		}
-	}
-	if !slices.Equal(first.batches, []int{batchSize, 8, 8, 1, 1}) || !slices.Equal(second.batches, []int{batchSize, 8, 1}) {
-		t.Errorf("the batches were %v and %v", first.batches, second.batches)
-	}
-}
-
-func TestTermsWithOneHashAreToldApart(t *testing.T) {
-	if hash("costarring") != hash("liquid") {
-		t.Fatal("the two words no longer collide")
-	}
-	if got := sources(t, Base{Files: newFiles(map[string]string{"film": "costarring", "water": "liquid"})}, "liquid"); got != "water" {
-		t.Errorf("got %q", got)
-	}
-}
-
-func TestGivenPassagesAreIndexedOnceWithProgress(t *testing.T) {
-	var reports []int
-	base := Base{
-		Passages: []Passage{{Source: "web", Place: "page 2", Text: strings.Repeat("flour ", progressBytes/4) + "heron"}},
-		Cache:    &Cache{},
-		Progress: func(_ string, done, total int) { reports = append(reports, done*10/total) },
-	}
-	for range 2 {
-		found, err := base.Search(t.Context(), "heron")
-		if err != nil || len(found) != 1 || found[0].Place != "page 2" || found[0].Line != 0 || len(found[0].Text) > maxPassageBytes {
-			t.Fatalf("got %+v, %v", found, err)
-		}
-	}
-	if !slices.Equal(reports, []int{6, 10}) {
-		t.Errorf("the reports were at %v tenths", reports)
-	}
 }

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"loupe/core/knowledge"
+	"loupe/internal/retrieval"
 	"loupe/tools/search/internal/format"
 )
 
@@ -25,14 +25,14 @@ type Cache struct {
 	mu sync.Mutex
 	// files are kept by the format they were read in, since a tool may read a
 	// file in another than its extension says.
-	files map[format.Format]*knowledge.Cache
+	files map[format.Format]*retrieval.Cache
 	// loaded ends with the most recently used.
 	loaded []*cachedSource
 }
 
 // content is the text of a source that is not a file.
 type content struct {
-	passages []knowledge.Passage
+	passages []retrieval.Passage
 	notes    []string
 }
 
@@ -50,17 +50,17 @@ type cachedSource struct {
 	mu      sync.Mutex
 	content content
 	expires time.Time
-	index   knowledge.Cache
+	index   retrieval.Cache
 }
 
-func (c *Cache) filesIn(f format.Format) *knowledge.Cache {
+func (c *Cache) filesIn(f format.Format) *retrieval.Cache {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.files == nil {
-		c.files = map[format.Format]*knowledge.Cache{}
+		c.files = map[format.Format]*retrieval.Cache{}
 	}
 	if c.files[f] == nil {
-		c.files[f] = &knowledge.Cache{}
+		c.files[f] = &retrieval.Cache{}
 	}
 	return c.files[f]
 }
@@ -90,10 +90,10 @@ func (c *Cache) corpus(key []any, lifetime time.Duration, load func() (content, 
 		if err != nil {
 			return corpus{}, err
 		}
-		if loaded.passages == nil { // to a knowledge base, nil means that none were meant
-			loaded.passages = []knowledge.Passage{}
+		if loaded.passages == nil { // to a corpus, nil means that none were meant
+			loaded.passages = []retrieval.Passage{}
 		}
 		source.content, source.expires = loaded, time.Now().Add(lifetime)
 	}
-	return corpus{knowledge.Base{Passages: source.content.passages, Cache: &source.index}, source.content.notes}, nil
+	return corpus{retrieval.Corpus{Passages: source.content.passages, Cache: &source.index}, source.content.notes}, nil
 }

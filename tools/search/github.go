@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/fetch"
-	"loupe/core/knowledge"
+	"loupe/internal/retrieval"
 	"loupe/internal/userfiles"
 	"loupe/tools/internal/web"
 )
@@ -115,7 +115,7 @@ func (r repository) overview(ctx context.Context) (all content, _ error) {
 		}
 	}
 	address := about.Get("html_url").Str
-	all.passages = []knowledge.Passage{{Source: address, Place: "about", Text: facts.String()}}
+	all.passages = []retrieval.Passage{{Source: address, Place: "about", Text: facts.String()}}
 	readme, err := r.raw(ctx, "/readme")
 	if web.HasStatus(err, 404) {
 		return all, nil
@@ -128,7 +128,7 @@ func (c *content) addFile(address string, data []byte) {
 	if text, err := userfiles.Text(data); err != nil {
 		c.note("%s was not read: %v", address, err)
 	} else {
-		c.passages = append(c.passages, knowledge.Passage{Source: address, Line: 1, Text: text})
+		c.passages = append(c.passages, retrieval.Passage{Source: address, Line: 1, Text: text})
 	}
 }
 
@@ -170,7 +170,7 @@ func (r repository) code(ctx context.Context, words string) (content, error) {
 func (r repository) threads(ctx context.Context, things, query string) (content, error) {
 	items, all, err := r.candidates(ctx, "issues", things, query+" in:title,body", maxIssues)
 	for _, item := range items {
-		all.passages = append(all.passages, knowledge.Passage{
+		all.passages = append(all.passages, retrieval.Passage{
 			Source: item.Get("html_url").Str,
 			Place:  fmt.Sprintf("#%d, %s", item.Get("number").Int(), item.Get("state").Str),
 			Text:   item.Get("title").Str + "\n" + item.Get("body").Str,

@@ -7,7 +7,7 @@ import (
 	"path"
 	"strings"
 
-	"loupe/core/knowledge"
+	"loupe/internal/retrieval"
 	"loupe/internal/userfiles"
 	"loupe/tools/search/internal/format"
 )
@@ -60,9 +60,8 @@ func (s *searcher) sources(ctx context.Context, _ request) (corpus, error) {
 	return all, nil
 }
 
-// local leaves hidden files to the guard that s.Files is.
 func (s *searcher) local(f format.Format, names ...string) corpus {
-	return corpus{base: knowledge.Base{Files: s.Files, AllowHidden: true, Paths: names, Read: reader(f, s.PDFReader), Cache: s.Cache.filesIn(f)}}
+	return corpus{base: retrieval.Corpus{Files: s.Files, Paths: names, Read: reader(f, s.PDFReader), Cache: s.Cache.filesIn(f)}}
 }
 
 // stat finds a path. If it is missing, the error lists what is there instead,

@@ -68,7 +68,7 @@ type Options struct {
 	Embedder knowledge.Embedder `json:"-"`
 	// Cache lets indexes outlive the toolkit. If it is nil, the toolkit has its own.
 	Cache *Cache `json:"-"`
-	// Progress is as in [knowledge.Base].
+	// Progress, unless nil, is told now and then how many bytes of a source's text have been indexed.
 	Progress func(source string, done, total int) `json:"-"`
 	// PDFReader is PDFium if nil, except in WebAssembly, which has no default.
 	PDFReader PDFReader `json:"-"`

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"loupe/core/knowledge"
+	"loupe/internal/retrieval"
 	"loupe/internal/userfiles"
 	"loupe/tools/search/internal/format"
 	"loupe/tools/search/internal/pgscript"
@@ -93,7 +93,7 @@ func readTable(ctx context.Context, database Database, given string) (all conten
 				fmt.Fprintf(&text, "%s: %s\n", column.Str, value.Raw)
 			}
 		}
-		all.passages = append(all.passages, knowledge.Passage{Source: table, Place: fmt.Sprintf("row %d", i+1), Text: text.String()})
+		all.passages = append(all.passages, retrieval.Passage{Source: table, Place: fmt.Sprintf("row %d", i+1), Text: text.String()})
 	}
 	return all, nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"loupe/core/knowledge"
 	"loupe/core/tool"
+	"loupe/internal/retrieval"
 	"loupe/internal/userfiles"
 	"loupe/tools/files"
 	"loupe/tools/search/internal/format"
@@ -52,7 +53,7 @@ func reader(f format.Format, pdf PDFReader) knowledge.Reader {
 	if pdf == nil {
 		pdf = defaultPDFReader{}
 	}
-	return func(ctx context.Context, name string, data []byte) ([]knowledge.Passage, error) {
+	return func(ctx context.Context, name string, data []byte) ([]retrieval.Passage, error) {
 		return format.Read(ctx, cmp.Or(f, format.Of(name)), data, pdf.Pages)
 	}
 }
@@ -75,13 +76,13 @@ type request struct {
 
 // corpus is what a loader found to search, and what it wants the model to know.
 type corpus struct {
-	base  knowledge.Base
+	base  retrieval.Corpus
 	notes []string
 }
 
 type result struct {
 	RankedBy string `json:"ranked_by"`
-	knowledge.Findings
+	retrieval.Findings
 }
 
 func (s *searcher) request(query, source string) request {
@@ -117,7 +118,7 @@ func (s *searcher) search(ctx context.Context, r request) (result, error) {
 	}
 	s.rescale(found.Passages)
 	best := found.Passages[0].Score
-	out.Passages = slices.DeleteFunc(found.Passages, func(p knowledge.Passage) bool { return p.Score < r.threshold })
+	out.Passages = slices.DeleteFunc(found.Passages, func(p retrieval.Passage) bool { return p.Score < r.threshold })
 	if len(out.Passages) == 0 {
 		out.Notes = append(out.Notes, fmt.Sprintf("The best passage scores %v, which is below similarity_threshold, %v.", best, r.threshold))
 	}
@@ -126,7 +127,7 @@ func (s *searcher) search(ctx context.Context, r request) (result, error) {
 
 // rescale puts scores between 0 and 1, so that one threshold serves both
 // rankings. BM25 has no upper end, so there the best passage sets it.
-func (s *searcher) rescale(ranked []knowledge.Passage) {
+func (s *searcher) rescale(ranked []retrieval.Passage) {
 	best := ranked[0].Score
 	for i, passage := range ranked {
 		score := (1 + passage.Score) / 2

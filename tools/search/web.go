@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"loupe/core/knowledge"
+	"loupe/internal/retrieval"
 	"loupe/tools/internal/web"
 	"loupe/tools/search/internal/format"
 )
@@ -64,7 +64,7 @@ func errNoText(address string) error {
 
 // page is what a URL holds. Only HTML has links.
 type page struct {
-	passages []knowledge.Passage
+	passages []retrieval.Passage
 	links    []*url.URL
 }
 
@@ -96,12 +96,12 @@ func (s *searcher) read(ctx context.Context, address string, reply web.Reply, f 
 	}
 	found := page{links: links(root, location)}
 	if text := web.Text(root); strings.TrimSpace(text) != "" {
-		found.passages = []knowledge.Passage{{Source: address, Text: text}}
+		found.passages = []retrieval.Passage{{Source: address, Text: text}}
 	}
 	return found, nil
 }
 
-func from(source string, passages []knowledge.Passage) []knowledge.Passage {
+func from(source string, passages []retrieval.Passage) []retrieval.Passage {
 	for i := range passages {
 		passages[i].Source = source
 	}

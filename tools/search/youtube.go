@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loupe/core/fetch"
-	"loupe/core/knowledge"
+	"loupe/internal/retrieval"
 	"loupe/tools/internal/web"
 )
 
@@ -48,8 +48,8 @@ func (s *searcher) youtubeVideo(ctx context.Context, r request) (corpus, error) 
 	})
 }
 
-func description(id, title, text string) knowledge.Passage {
-	return knowledge.Passage{Source: watchURL + id, Place: "description", Text: title + "\n" + text}
+func description(id, title, text string) retrieval.Passage {
+	return retrieval.Passage{Source: watchURL + id, Place: "description", Text: title + "\n" + text}
 }
 
 // player reads what YouTube's own player does.
@@ -119,7 +119,7 @@ func (p player) preference(track gjson.Result) (points int) {
 }
 
 // captions returns passages whose sources are links to their moment in the video.
-func (p player) captions(ctx context.Context, id, address string) ([]knowledge.Passage, error) {
+func (p player) captions(ctx context.Context, id, address string) ([]retrieval.Passage, error) {
 	location, err := web.ParseURL(address)
 	if err != nil {
 		return nil, fmt.Errorf("YouTube gave no usable link to the captions of %s", id)
@@ -139,12 +139,12 @@ func (p player) captions(ctx context.Context, id, address string) ([]knowledge.P
 	if err := xml.Unmarshal(reply.Body, &transcript); err != nil || transcript.Lines == nil {
 		return nil, fmt.Errorf("YouTube lists captions for %s but did not send them, as it does when it takes the caller for a robot", id)
 	}
-	var passages []knowledge.Passage
+	var passages []retrieval.Passage
 	next := 0
 	for _, line := range transcript.Lines {
 		if second := int(line.Start); passages == nil || second >= next {
 			next = second + secondsPerPassage
-			passages = append(passages, knowledge.Passage{Source: fmt.Sprintf("%s%s&t=%ds", watchURL, id, second), Place: fmt.Sprintf("%d:%02d", second/60, second%60)})
+			passages = append(passages, retrieval.Passage{Source: fmt.Sprintf("%s%s&t=%ds", watchURL, id, second), Place: fmt.Sprintf("%d:%02d", second/60, second%60)})
 		}
 		passages[len(passages)-1].Text += web.FragmentText(line.Text) + " "
 	}

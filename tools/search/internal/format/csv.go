@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"loupe/core/knowledge"
+	"loupe/internal/retrieval"
 	"loupe/internal/userfiles"
 	"loupe/tools/internal/web"
 )
@@ -24,7 +24,7 @@ const (
 
 // readCSV gives every row a passage, the header and any title too: what is
 // taken for either may well be data.
-func readCSV(data []byte) ([]knowledge.Passage, error) {
+func readCSV(data []byte) ([]retrieval.Passage, error) {
 	rows, err := readRows(data)
 	if err != nil {
 		return nil, err

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"strings"
 
-	"loupe/core/knowledge"
+	"loupe/internal/retrieval"
 )
 
 var wordPart = regexp.MustCompile(`^word/(document|footnotes|endnotes|comments|header|footer)\d*\.xml$`)
@@ -18,7 +18,7 @@ var wordPart = regexp.MustCompile(`^word/(document|footnotes|endnotes|comments|h
 // compoundFile starts the files of Word 2003, and any that has a password.
 const compoundFile = "\xd0\xcf\x11\xe0"
 
-func readDOCX(data []byte) ([]knowledge.Passage, error) {
+func readDOCX(data []byte) ([]retrieval.Passage, error) {
 	if bytes.HasPrefix(data, []byte(compoundFile)) {
 		return nil, errors.New("it is protected by a password, or is in the old .doc format; save it as a plain .docx")
 	}
@@ -26,7 +26,7 @@ func readDOCX(data []byte) ([]knowledge.Passage, error) {
 	if err != nil {
 		return nil, errors.New("it is not a .docx file, or is damaged or cut short: it cannot be opened as a ZIP archive")
 	}
-	var passages []knowledge.Passage
+	var passages []retrieval.Passage
 	var hasBody bool
 	room := uint64(maxTextBytes)
 	for _, file := range archive.File {
@@ -38,7 +38,7 @@ func readDOCX(data []byte) ([]knowledge.Passage, error) {
 			return nil, fmt.Errorf("it inflates to more than the limit of %d MB", maxTextBytes>>20)
 		}
 		room -= file.UncompressedSize64
-		part := knowledge.Passage{Place: match[1]}
+		part := retrieval.Passage{Place: match[1]}
 		if part.Place == "document" {
 			part.Place, hasBody = "", true
 		}

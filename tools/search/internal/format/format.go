@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"loupe/core/knowledge"
+	"loupe/internal/retrieval"
 	"loupe/internal/userfiles"
 	"loupe/tools/internal/web"
 )
@@ -52,7 +52,7 @@ func OfMediaType(mediaType string) Format {
 type PDFPages func(ctx context.Context, data []byte) ([]string, error)
 
 // Read returns a file's passages, without their source.
-func Read(ctx context.Context, f Format, data []byte, pdf PDFPages) ([]knowledge.Passage, error) {
+func Read(ctx context.Context, f Format, data []byte, pdf PDFPages) ([]retrieval.Passage, error) {
 	if len(data) == 0 {
 		return nil, errors.New("it is empty")
 	}
@@ -73,18 +73,18 @@ func Read(ctx context.Context, f Format, data []byte, pdf PDFPages) ([]knowledge
 		return readPDF(ctx, data, pdf)
 	}
 	text, err := userfiles.Text(data)
-	return []knowledge.Passage{{Line: 1, Text: text}}, err
+	return []retrieval.Passage{{Line: 1, Text: text}}, err
 }
 
-func readHTML(data []byte) ([]knowledge.Passage, error) {
+func readHTML(data []byte) ([]retrieval.Passage, error) {
 	root, err := web.Reply{Body: data}.HTML()
 	if err != nil {
 		return nil, err
 	}
-	return []knowledge.Passage{{Text: web.Text(root)}}, nil
+	return []retrieval.Passage{{Text: web.Text(root)}}, nil
 }
 
-func readPDF(ctx context.Context, data []byte, pdf PDFPages) ([]knowledge.Passage, error) {
+func readPDF(ctx context.Context, data []byte, pdf PDFPages) ([]retrieval.Passage, error) {
 	if !bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")) {
 		return nil, errors.New("it is not a PDF")
 	}
@@ -94,10 +94,10 @@ func readPDF(ctx context.Context, data []byte, pdf PDFPages) ([]knowledge.Passag
 	}
 	// Typesetters join "fi" into one character, and PDFium marks a word that a line's end broke.
 	tidy := strings.NewReplacer("\r\n", "\n", "\x02", "", "\ufffe", "", "\u00ad", "")
-	var passages []knowledge.Passage
+	var passages []retrieval.Passage
 	for i, text := range pages {
 		if strings.TrimSpace(text) != "" {
-			passages = append(passages, knowledge.Passage{Place: fmt.Sprintf("page %d", i+1), Text: withoutLigatures(tidy.Replace(text))})
+			passages = append(passages, retrieval.Passage{Place: fmt.Sprintf("page %d", i+1), Text: withoutLigatures(tidy.Replace(text))})
 		}
 	}
 	if passages == nil {

@@ -9,12 +9,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"loupe/core/knowledge"
+	"loupe/internal/retrieval"
 	"loupe/internal/userfiles"
 )
 
 // readJSON reads one value, or several as in JSON Lines, which count as an array.
-func readJSON(data []byte) ([]knowledge.Passage, error) {
+func readJSON(data []byte) ([]retrieval.Passage, error) {
 	text, err := userfiles.Text(data)
 	if err != nil {
 		return nil, err

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"loupe/core/knowledge"
+	"loupe/internal/retrieval"
 	"loupe/internal/userfiles"
 	"loupe/tools/internal/web"
 )
@@ -16,13 +16,13 @@ var (
 
 // readMarkdown gives the text under each heading as it is written, with the
 // heading as its place. MDX's components stay, since they hold text too.
-func readMarkdown(data []byte) ([]knowledge.Passage, error) {
+func readMarkdown(data []byte) ([]retrieval.Passage, error) {
 	text, err := userfiles.Text(data)
 	if err != nil {
 		return nil, err
 	}
-	var sections []knowledge.Passage
-	open := knowledge.Passage{Line: 1}
+	var sections []retrieval.Passage
+	open := retrieval.Passage{Line: 1}
 	var start, offset, number int
 	var openFence string
 	for line := range strings.Lines(text) {
@@ -34,7 +34,7 @@ func readMarkdown(data []byte) ([]knowledge.Passage, error) {
 		} else if match := heading.FindStringSubmatch(line); match != nil && openFence == "" {
 			open.Text = text[start:offset]
 			sections = append(sections, open)
-			open, start = knowledge.Passage{Line: number, Place: web.Shorten(match[1], 100)}, offset
+			open, start = retrieval.Passage{Line: number, Place: web.Shorten(match[1], 100)}, offset
 		}
 		offset += len(line)
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"loupe/core/knowledge"
+	"loupe/internal/retrieval"
 	"loupe/tools/internal/web"
 )
 
@@ -24,7 +24,7 @@ var errTooMuchText = fmt.Errorf("it comes to more than the limit of %d MB of tex
 
 // records collects passages of "name: value" lines.
 type records struct {
-	passages []knowledge.Passage
+	passages []retrieval.Passage
 	bytes    int
 }
 
@@ -37,7 +37,7 @@ func (r *records) add(place, text string) error {
 	if last := len(r.passages) - 1; last >= manyRecords && len(r.passages[last].Text)+len(text) < maxRecordBytes {
 		r.passages[last].Text += "\n" + text
 	} else if text != "" {
-		r.passages = append(r.passages, knowledge.Passage{Place: place, Text: text})
+		r.passages = append(r.passages, retrieval.Passage{Place: place, Text: text})
 	}
 	return nil
 }

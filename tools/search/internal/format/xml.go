@@ -8,11 +8,11 @@ import (
 	"io"
 	"strings"
 
+	"loupe/internal/retrieval"
+
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"loupe/core/knowledge"
 )
 
 // newXMLDecoder follows a byte order mark or, without one, the declared encoding.
@@ -43,7 +43,7 @@ type xmlReader struct {
 	elements []*element
 }
 
-func readXML(data []byte) ([]knowledge.Passage, error) {
+func readXML(data []byte) ([]retrieval.Passage, error) {
 	marked := bytes.HasPrefix(data, []byte("\xef\xbb\xbf")) || bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
 	decoder := newXMLDecoder(bytes.NewReader(data), marked)
 	var r xmlReader

@@ -1,4 +1,4 @@
-package knowledge
+package retrieval
 
 import (
 	"context"
@@ -11,32 +11,29 @@ import (
 	"loupe/internal/userfiles"
 )
 
-// read returns the base's files, each once, and says why it skipped any.
-func (b Base) read(ctx context.Context, cache *Cache) (documents []*document, skipped []string, err error) {
-	if b.Files == nil {
-		if b.Passages == nil {
+// read returns the files, each once, and says why it skipped any.
+func (c Corpus) read(ctx context.Context, cache *Cache) (documents []*document, skipped []string, err error) {
+	if c.Files == nil {
+		if c.Passages == nil {
 			err = errors.New("the knowledge base has no files")
 		}
 		return nil, nil, err
 	}
-	if !b.AllowHidden {
-		b.Files = userfiles.Guard{Files: b.Files}
-	}
-	roots := b.Paths
+	roots := c.Paths
 	if len(roots) == 0 {
 		roots = []string{"."}
 	}
 	met := map[string]bool{}
 	for _, given := range roots {
 		root := path.Clean(strings.TrimLeft(given, "/"))
-		err := fs.WalkDir(b.Files, root, func(name string, entry fs.DirEntry, err error) error {
+		err := fs.WalkDir(c.Files, root, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && (entry.IsDir() || met[name]) {
 				return ctx.Err()
 			}
 			var d *document
 			if err == nil {
 				met[name] = true
-				d, err = b.document(ctx, name, cache)
+				d, err = c.document(ctx, name, cache)
 			}
 			switch {
 			case err == nil:
@@ -56,25 +53,25 @@ func (b Base) read(ctx context.Context, cache *Cache) (documents []*document, sk
 		}
 	}
 	skipped = userfiles.Few(skipped)
-	if documents == nil && b.Passages == nil && skipped != nil {
+	if documents == nil && c.Passages == nil && skipped != nil {
 		return nil, nil, fmt.Errorf("no file can be searched: %s", strings.Join(skipped, "; "))
 	}
 	return documents, skipped, nil
 }
 
-func (b Base) document(ctx context.Context, name string, cache *Cache) (*document, error) {
-	info, err := fs.Stat(b.Files, name)
+func (c Corpus) document(ctx context.Context, name string, cache *Cache) (*document, error) {
+	info, err := fs.Stat(c.Files, name)
 	if err != nil {
 		return nil, err
 	}
 	if d := cache.get(name, info); d != nil {
 		return d, nil
 	}
-	data, err := userfiles.Read(b.Files, name)
+	data, err := userfiles.Read(c.Files, name)
 	if err != nil {
 		return nil, err
 	}
-	read := b.Read
+	read := c.Read
 	if read == nil {
 		read = readText
 	}
@@ -85,7 +82,7 @@ func (b Base) document(ctx context.Context, name string, cache *Cache) (*documen
 	for i := range passages {
 		passages[i].Source = name
 	}
-	d, err := newDocument(ctx, passages, b.Progress)
+	d, err := newDocument(ctx, passages, c.Progress)
 	if err != nil {
 		return nil, err
 	}

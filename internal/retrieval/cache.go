@@ -1,4 +1,4 @@
-package knowledge
+package retrieval
 
 import (
 	"context"
@@ -12,11 +12,11 @@ import (
 
 // Cache keeps each file's index, and its embeddings by model, until the file's
 // size or modification time changes or a search finds it gone. The zero value
-// is ready. Bases over the same files may share one; their searches take turns.
+// is ready. Corpora over the same files may share one; their searches take turns.
 type Cache struct {
 	mu    sync.Mutex
 	files map[string]cachedFile
-	// passages are those that a base last gave directly, and index is theirs.
+	// passages are those that a corpus last gave directly, and index is theirs.
 	passages []Passage
 	index    *document
 }
