@@ -64,6 +64,7 @@ func FromSQL(data []byte) (string, error) {
 	}
 	var script strings.Builder
 	var copying *inserter
+	var closer string
 	for line := range strings.SplitSeq(text, "\n") {
 		switch {
 		case copying != nil && line == `\.`:
@@ -71,16 +72,37 @@ func FromSQL(data []byte) (string, error) {
 			copying = nil
 		case copying != nil:
 			copying.add(copiedValues(line))
-		case copyStatement.MatchString(line):
+		case closer == "" && copyStatement.MatchString(line):
 			copying = &inserter{script: &script, target: copyStatement.FindStringSubmatch(line)[1]}
-		case !aboutTheServer.MatchString(line):
+		case closer != "" || !aboutTheServer.MatchString(line):
 			script.WriteString(line + "\n")
+			closer = closerAfter(line, closer)
 		}
 	}
 	if copying != nil {
 		return "", fmt.Errorf(`it is cut short: the rows of %s do not end with \.`, copying.target)
 	}
 	return script.String(), nil
+}
+
+var opener = regexp.MustCompile(`--|/\*|['"]|\$\w*\$`)
+
+// closerAfter returns what ends the quote or comment that is open after a line,
+// given the same for before it. Lines inside one are text, whatever they look like.
+func closerAfter(line, closer string) string {
+	for ; ; closer = "" {
+		if closer == "" {
+			at := opener.FindStringIndex(line)
+			if at == nil || line[at[0]] == '-' {
+				return ""
+			}
+			closer, line = strings.Replace(line[at[0]:at[1]], "/*", "*/", 1), line[at[1]:]
+		}
+		var closed bool
+		if _, line, closed = strings.Cut(line, closer); !closed {
+			return closer
+		}
+	}
 }
 
 // copyEscapes leaves only escapes that mean the same in a string as in COPY's rows.

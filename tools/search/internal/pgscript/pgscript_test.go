@@ -14,3 +14,10 @@ func TestFromSQL(t *testing.T) {
 	_, err := FromSQL([]byte(rows))
 	webtest.Contains(t, fmt.Sprint(err), "cut short")
 }
+
+func TestLinesInsideQuotesAreKept(t *testing.T) {
+	for _, kept := range []string{"SELECT 'it''s\nGRANT me this;\n';\n", "SELECT $a$ '\nREVOKE it;\n$a$; -- don't\n", "/* don't */ SELECT \"a'b\";\n"} {
+		script, _ := FromSQL([]byte(kept + "GRANT ALL ON t TO ann;"))
+		webtest.Equal(t, script, kept)
+	}
+}
