@@ -74,7 +74,7 @@ func (d dir) WriteFile(name string, data []byte) error {
 			return err
 		}
 		draft := path.Join(path.Dir(name), ".loupe-draft-"+rand.Text())
-		defer root.Remove(draft) // unless it has become the file
+		defer root.Remove(draft) //nolint:errcheck // it is gone once it has become the file
 		if err := create(root, draft, data, old); err != nil {
 			return err
 		}

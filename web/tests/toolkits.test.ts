@@ -8,9 +8,9 @@ test("a project that names no built-in downloads none", async ({ page, site }) =
   const before = site.served.length;
   await page.goto(site.url);
   await page.getByText(/tools? offered/).waitFor();
-  expect(site.served.slice(before).filter((path) => /toolkits|catalog|pdf|pglite|postgres|yaml/.test(path))).toEqual(
-    [],
-  );
+  expect(
+    site.served.slice(before).filter((path) => /toolkits|mcp|catalog|pdf|pglite|postgres|yaml/.test(path)),
+  ).toEqual([]);
 });
 
 test("a factory chooses a toolkit, and typed-in code gets the sample Hacker News", async ({ api, endpoint }) => {
