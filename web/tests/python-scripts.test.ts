@@ -228,6 +228,30 @@ def move():
   expect(await api.changedFiles()).toMatchObject({ "in/a.txt": null, "out/b.txt": "TEXT" });
 });
 
+test("a write past the limit fails where it is made, and costs no file", async ({ api, endpoint, script }) => {
+  const ways = {
+    write: "open('out', 'wb').write(BIG)",
+    rewrite: "with open('b', 'wb') as f: f.writelines([bytes(1 << 20)] * 51)",
+    seek: "os.pwrite(os.open('out', os.O_CREAT | os.O_WRONLY), b'x', len(BIG))",
+    truncate: "os.truncate('b', len(BIG))",
+    move: "open('/tmp/big', 'wb').write(BIG); os.replace('/tmp/big', 'b')",
+    folder: "os.mkdir('/tmp/d'); open('/tmp/d/big', 'wb').write(BIG); os.rename('/tmp/d', 'd')",
+  };
+  const tools = Object.entries(ways).map(
+    ([name, code]) => `def ${name}():\n  try:\n    ${code}\n  finally:\n    os.remove('a')\n`,
+  );
+  endpoint.script(...[...Object.keys(ways), "look"].map((name) => calls([name])));
+  const code = `import os\nBIG = bytes(51 << 20)\n${tools.join("")}def look(): return {f: open(f).read() for f in "ab"}`;
+  await api.page.evaluate(() => delete window.changedFiles);
+  await api.run(script(code, {}, { prompt: "Go." }), { files: { a: "A", b: "B" } });
+  expect(endpoint.results()).toEqual([
+    ...Array(5).fill(expect.stringMatching(/File too large.*50 MB \(line .* a is not removed/)),
+    expect.stringMatching(/d\/big is not kept.* a is not removed/),
+    '{"a":"A","b":"B"}',
+  ]);
+  expect(await api.changedFiles()).toEqual({});
+});
+
 test("each HTTP library goes through the broker", async ({ api, endpoint, script }) => {
   endpoint.script(calls(["send"], ["fail"]));
   endpoint.routes["/echo?q=a+b"] = (response, body) => raw(200, JSON.stringify({ body }))(response);

@@ -7,6 +7,7 @@ declare const PYODIDE_BUILD: object;
 
 const MAX_MEMORY_BYTES = 512 << 20;
 const PAGE_BYTES = 65536;
+const EFBIG = 22;
 // Pyodide insists on an address for its files. Nothing is fetched from it.
 const NOWHERE = "https://pyodide.invalid/";
 
@@ -39,7 +40,9 @@ serveRunner(async ({ loader, glue, wasm, stdlib, snapshot }, engine) => {
   restoreTrampoline();
   globalThis.fetch = realFetch;
   reportDeath(pyodide, engine);
-  return pyodide.pyimport("loupe.runner.server").start(engine.send);
+  const { ROOT, MAX_FILE_BYTES } = pyodide.pyimport("loupe.runner.workspace");
+  const takeRefused = limitFiles(pyodide.FS as never, ROOT, MAX_FILE_BYTES);
+  return pyodide.pyimport("loupe.runner.server").start(engine.send, takeRefused);
 });
 
 interface Emscripten {
@@ -73,6 +76,63 @@ function limitMemory(): void {
   WebAssembly.Memory.prototype.grow = function (this: WebAssembly.Memory, pages: number) {
     if (this.buffer.byteLength + pages * PAGE_BYTES > MAX_MEMORY_BYTES) throw new RangeError("out of memory");
     return grow.call(this, pages);
+  };
+}
+
+interface FileNode {
+  id: number;
+  usedBytes?: number;
+}
+
+/** The part of Emscripten's file system through which every file grows or moves. */
+interface FileSystem {
+  ErrnoError: new (errno: number) => object;
+  getPath(node: FileNode): string;
+  filesystems: {
+    MEMFS: {
+      ops_table: {
+        dir: { node: { rename(node: FileNode, folder: FileNode, name: string): void } };
+        file: {
+          node: { setattr(node: FileNode, attributes: { size?: number }): void };
+          stream: {
+            write(stream: { node: FileNode }, data: unknown, from: number, length: number, at: number): number;
+          };
+        };
+      };
+    };
+  };
+}
+
+/**
+ * Fails each system call that would put a file of more than maxBytes under root.
+ * Returns the take_refused of Python's workspace module.
+ */
+function limitFiles(fs: FileSystem, root: string, maxBytes: number): () => number[] {
+  const refused = new Map<FileNode, number>();
+  const check = (node: FileNode, size = 0, place = node) => {
+    if (size <= maxBytes || !`${fs.getPath(place)}/`.startsWith(`${root}/`)) return;
+    refused.set(node, node.id);
+    throw new fs.ErrnoError(EFBIG);
+  };
+  const { dir, file } = fs.filesystems.MEMFS.ops_table;
+  const [{ rename }, { setattr }, { write }] = [dir.node, file.node, file.stream];
+  dir.node.rename = (node, folder, name) => {
+    check(node, node.usedBytes, folder);
+    rename(node, folder, name);
+  };
+  file.node.setattr = (node, attributes) => {
+    check(node, attributes.size);
+    if (attributes.size === 0 && refused.has(node)) refused.set(node, 0);
+    setattr(node, attributes);
+  };
+  file.stream.write = (stream, data, from, length, at) => {
+    check(stream.node, at + length);
+    return write(stream, data, from, length, at);
+  };
+  return () => {
+    const inodes = [...refused.values()];
+    refused.clear();
+    return inodes;
   };
 }
 

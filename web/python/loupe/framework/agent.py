@@ -3,10 +3,11 @@
 import builtins
 import copy
 import enum
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from loupe.framework import context, models, runs
+from loupe.framework.options import AGENT_GUARDS, AGENT_IDLE, Options
 from loupe.framework.outputs import Message, RunOutput
 from loupe.framework.sessions import Session, Store, UserMemory
 from loupe.framework.tools import Function
@@ -36,7 +37,7 @@ class TeamMode(enum.StrEnum):
 
 
 class Agent:
-    """Takes the options below by name. Any other draws a warning."""
+    """Takes the options below by name."""
 
     id: str | None = None
     name: str | None = None
@@ -90,14 +91,15 @@ class Agent:
         self.live_dependencies: Json = {}
         self._store = Store()
         self._last_session: Session | None = None
-        for name, value in options.items():
-            if name in ("tools", "instructions") and not (callable(value) or isinstance(value, Iterable | None)):
+        options = {name: value for name, value in options.items() if name not in _ALWAYS or _ALWAYS[name] != value}
+        for name, value in _OPTIONS.accept(type(self).__name__, options).items():
+            if name in ("tools", "instructions") and not (callable(value) or isinstance(value, Iterable)):
                 raise TypeError(f"{name} must be a list or a function, not {value!r:.80}")
-            if name in Agent.__annotations__:
-                setattr(self, name, value)
-            elif name not in _ALWAYS or _ALWAYS[name] != value:
-                execution.unsupported(type(self).__name__, {name: value})
+            setattr(self, name, list(value) if isinstance(value, Iterator) else value)  # each run reads it again
         execution.current().agents.append(self)
+
+    def check_attributes(self) -> None:
+        _OPTIONS.check_attributes(type(self).__name__, self)
 
     @property
     def store(self) -> Store:
@@ -179,6 +181,9 @@ class Agent:
 
     def get_user_memories(self, user_id: str | None = None) -> list[UserMemory]:
         return [UserMemory(text) for text in (context.active.get() or self.get_session()).memories]
+
+
+_OPTIONS = Options((*Agent.__annotations__, "model", "llm"), guards=AGENT_GUARDS, idle=AGENT_IDLE)
 
 
 class Team(Agent):

@@ -25,9 +25,11 @@ def approval(function: Callable[..., Any] | None = None, /, *, type: str = Appro
 
     def mark(marked: Callable[..., Any]) -> Function:
         tool = marked if isinstance(marked, Function) else Function(marked)
-        tool.approval_type = ApprovalType(type)
+        vars(tool)["approval_type"] = ApprovalType(type)
         return tool
 
+    if not callable(function) and function is not None:
+        raise TypeError(f"@approval takes its type by name, as in @approval(type={function!r})")
     return mark if function is None else mark(function)
 
 
@@ -60,7 +62,7 @@ class Approvals:
             return
         if record["approval_type"] == ApprovalType.audit and call.decision():
             record |= {"status": "rejected" if call.confirmed is False else "approved", "resolved_at": int(time.time())}
-        elif call.confirmed is None and record["status"] in ("approved", "rejected"):
+        elif record["status"] == "rejected" or (record["status"] == "approved" and call.confirmed is None):
             call.confirmed = record["status"] == "approved"
 
     def get_approvals(self, limit: int = 100, page: int = 1, **wanted: Any) -> tuple[list[Json], int]:

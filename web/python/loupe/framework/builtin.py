@@ -6,19 +6,34 @@ from typing import Any
 
 from loupe.framework.tools import Function
 from loupe.runner import execution
+from loupe.runner.link import Json
+from loupe.typesystem.plain import to_plain
 
-__all__ = ["duckduckgo", "get_registry", "internet_search", "register_tool", "resolve_tool_name"]
+__all__ = ["duckduckgo", "get_registry", "internet_search", "register_tool", "resolve_tool_name"]  # noqa: F822
 
 
 class BuiltIn:
-    """Stands for what the engine's resolver finds under the name, which is the class's unless one is given."""
+    """Stands for what the engine's resolver finds under the name, which is the class's unless one is given.
+
+    Its attributes are its options, which the engine checks.
+    """
+
+    __slots__ = ("__dict__", "_name")
 
     def __init__(self, name: str | None = None, /, **options: Any) -> None:
-        self.name, self.options = name or type(self).__name__, options
+        self._name = name or type(self).__name__
+        vars(self).update(options)
+
+    def reference(self) -> Json:
+        """Its entry in the project file's agent.tools."""
+        return {"toolkit": self._name, "options": to_plain(vars(self), otherwise=str)}
 
 
-duckduckgo = BuiltIn("duckduckgo")
-internet_search = BuiltIn("internet_search")
+def __getattr__(name: str) -> BuiltIn:
+    """Each import gets its own, since a script may set options on it."""
+    if name in ("duckduckgo", "internet_search"):
+        return BuiltIn(name)
+    raise AttributeError(name)
 
 
 @functools.cache

@@ -52,6 +52,7 @@ class Declarer:
 
     def declaration(self, run: RunContext) -> Json:
         agent = self._agent
+        agent.check_attributes()
         settings = options_of(agent, _SETTINGS) | options_of(agent.model, ("temperature", "max_tokens", "extra_body"))
         settings |= {name: value for name, value in self._overrides.items() if name in _SETTINGS}
         if isinstance(agent.tool_choice, dict):  # in the form of either of OpenAI's APIs
@@ -130,10 +131,11 @@ class Declarer:
             if isinstance(entry, type) and issubclass(entry, BuiltIn | Toolkit):
                 entry = entry()
             if isinstance(entry, BuiltIn):
-                tools.append({"reference": {"toolkit": entry.name, "options": to_plain(entry.options, otherwise=str)}})
+                tools.append({"reference": entry.reference()})
             elif isinstance(entry, Toolkit):
                 if not hasattr(entry, "functions"):
                     raise TypeError(f"{type(entry).__name__}.__init__ must call super().__init__")
+                entry.check_attributes()
                 name = entry.name if entry.name not in toolkits else f"{entry.name} {len(toolkits) + 1}"
                 toolkits[name] = {"name": name, "options": to_plain(options_of(entry, TOOLKIT_OPTIONS))}
                 tools += [{**self._tool(function), "toolkit": name} for function in entry.functions.values()]
@@ -147,6 +149,7 @@ class Declarer:
     def _tool(self, function: Function) -> Json:
         if function.entrypoint is None:
             raise TypeError(f"the tool {function.name} has no entrypoint")
+        function.check_attributes()
         self._agent.declared_functions[function.name] = function
         options = options_of(function, PLAIN_OPTIONS)
         if function.approval_type and not any(options.get(pause) for pause in _PAUSES):
@@ -168,6 +171,9 @@ class Declarer:
 def product(made: Any, factory: Handle) -> Any:
     """What a factory returned, as the engine takes it: the paths of knowledge, or a declaration of tools."""
     if factory.function == factory.agent.knowledge or isinstance(made, knowledge.Knowledge):
+        execution.current().refuse_if_faulty()
         return knowledge.paths_of(made)
     entries = made if isinstance(made, list | tuple) else [made] if made else []
-    return Declarer(factory.agent, factory.team).tools(entries)
+    declared = Declarer(factory.agent, factory.team).tools(entries)
+    execution.current().refuse_if_faulty()
+    return declared

@@ -3,20 +3,22 @@
 import os
 from typing import Any
 
-from loupe.runner.execution import unsupported
+from loupe.framework.options import Options
 from loupe.runner.workspace import ROOT
 
 __all__ = ["Knowledge", "TextKnowledgeBase"]
 
+_OPTIONS = Options(guards="include exclude exclude_files formats")
+
 
 class Knowledge:
     def __init__(self, path: Any = None, name: str | None = None, description: str | None = None, **rest: Any) -> None:
-        unsupported(type(self).__name__, rest)
+        _OPTIONS.accept(type(self).__name__, rest, takes_any=True)
         self.name, self.description = name, description
         self.paths = paths_of(path)
 
     def insert(self, path: Any = None, **rest: Any) -> None:
-        unsupported("Knowledge.insert", rest)
+        _OPTIONS.accept("Knowledge.insert", rest, takes_any=True)
         self.paths += paths_of(path)
 
     add_content = insert

@@ -1,11 +1,13 @@
 """What a run call returns: the output of a run, and the events of a stream."""
 
 import enum
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
 from loupe.framework.pauses import RunRequirement, ToolExecution, UserInputField
 from loupe.runner.link import Json
+from loupe.typesystem import exact
 from loupe.typesystem.plain import to_plain
 
 
@@ -83,7 +85,7 @@ class _Outcome:
         return [r.tool_execution for r in self.requirements if r.tool_execution.external_execution_required]
 
     def to_dict(self) -> Json:
-        plain: Json = to_plain(self, otherwise=str)
+        plain: Json = json.loads(exact.dumps(to_plain(self, otherwise=str)))
         return plain
 
 

@@ -2,17 +2,18 @@
 
 import asyncio
 import itertools
-import json
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from loupe.framework.context import RunContext
 from loupe.framework.declare import Declarer
+from loupe.framework.options import Options
 from loupe.framework.outputs import Message, RunOutput, RunOutputEvent
 from loupe.framework.recorder import Recorder
 from loupe.framework.sessions import Session
 from loupe.runner import execution, link, task, workspace
 from loupe.runner.link import Json
+from loupe.typesystem import exact
 from loupe.typesystem.plain import to_plain
 
 if TYPE_CHECKING:
@@ -32,6 +33,11 @@ _OVERRIDES = (
 _IDENTITY = ("user_id", "session_id", "session_state")
 # These choose what a terminal would show, and the trace shows everything.
 _LAYOUT = ("console", "show_message", "show_reasoning", "show_full_reasoning", "show_member_responses")
+_RUN = Options((*_MEDIA, *_STREAMING, *_OVERRIDES, *_IDENTITY, *_LAYOUT), guards="knowledge_filters")
+_CONTINUE = Options(
+    ("run_id", "requirements", "updated_tools", "user_id", "session_id", "dependencies", *_STREAMING),
+    guards="knowledge_filters",
+)
 _HISTORY_RUNS = 3
 
 _numbers = itertools.count(1)
@@ -80,7 +86,7 @@ def prepare(agent: "Agent", prompt: Any, options: Json) -> Json:
         "media": [item.to_wire() for kind in _MEDIA for item in options.get(kind, [])],
         "user_id": user_id and str(user_id),
         "session_id": session.session_id and str(session.session_id),
-        "session_state": to_plain(run.session_state, what="the session state"),
+        "session_state": to_plain(run.session_state, what="the session state", stored=True),
         "memories": session.memories,
         "previous": session.runs[-1].run_id if session.runs else None,
     }
@@ -91,16 +97,11 @@ def _text_of(prompt: Any) -> str:
         prompt = prompt.content
     if isinstance(prompt, str | None):
         return prompt or ""
-    return json.dumps(to_plain(prompt, otherwise=str), ensure_ascii=False)
-
-
-def _checked(options: Json, known: tuple[str, ...]) -> Json:
-    execution.unsupported("a run call", {name: value for name, value in options.items() if name not in known})
-    return {name: value for name, value in options.items() if value is not None}
+    return exact.dumps(to_plain(prompt, otherwise=str), ensure_ascii=False)
 
 
 def start(agent: "Agent", prompt: Any, options: Json, interactive: bool = False) -> "Call":
-    options = _checked(options, (*_MEDIA, *_STREAMING, *_OVERRIDES, *_IDENTITY, *_LAYOUT))
+    options = _RUN.accept("a run call", options, takes_any=True)
     request = {**prepare(agent, prompt, options), "interactive": interactive}
     script = execution.current()
     if script.stops and task.current.get().is_script:
@@ -111,8 +112,8 @@ def start(agent: "Agent", prompt: Any, options: Json, interactive: bool = False)
 
 def proceed(agent: "Agent", paused: Any, options: Json) -> "Call":
     """Continues a paused run with the decisions that the script has noted on its requirements."""
-    known = ("run_id", "requirements", "updated_tools", "user_id", "session_id", "dependencies", *_STREAMING)
-    options = _checked(options, known)
+    options = _CONTINUE.accept("continue_run", options, takes_any=True)
+    execution.current().refuse_if_faulty()
     run_id = paused.run_id if paused else options.get("run_id")
     earlier = _latest.get(run_id)
     if earlier is None or not earlier.recorder.output.is_paused:

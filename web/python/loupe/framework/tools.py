@@ -1,12 +1,13 @@
 """@tool, and the toolkits that a script defines."""
 
-import copy
 import functools
+import inspect
 import types
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from loupe.framework.options import GUARDS, Options
 from loupe.runner.execution import unsupported
 from loupe.runner.link import Json
 from loupe.typesystem.parameters import inject_as
@@ -42,6 +43,18 @@ TOOLKIT_OPTIONS = (
     "cache_ttl",
     "cache_dir",
 )
+_DEFAULTS = {
+    **dict.fromkeys((*PLAIN_OPTIONS, *HOOK_OPTIONS, "tool_hooks", "approval_type")),
+    **dict.fromkeys(_FLAGS, False),
+    "add_instructions": True,
+}
+_TOOL = Options(
+    (*_DEFAULTS, "name", "entrypoint"),
+    guards="approval requires_approval availability to_model_output user_input_schema",
+    idle="parameters skip_entrypoint_processing external_execution_silent sanitize_arguments version retry_policy "
+    "restart_safe",
+)
+_TOOLKIT = Options((*TOOLKIT_OPTIONS, "name", "tools", "async_tools", "auto_register", "functions"), idle="timeout")
 
 
 def options_of(owner: object, names: Iterable[str]) -> Json:
@@ -49,30 +62,50 @@ def options_of(owner: object, names: Iterable[str]) -> Json:
     return {name: value for name in names if (value := getattr(owner, name, None)) is not None}
 
 
+def _layers(function: Any) -> Iterator[Any]:
+    """A function and what it wraps, down to the first that is a tool."""
+    while function is not None:
+        yield function
+        if isinstance(function, Function):
+            return
+        function = function.func if isinstance(function, functools.partial) else getattr(function, "__wrapped__", None)
+
+
 class Function:
-    """A function with its options, each an attribute. It can still be called directly."""
+    """A function with its options, each an attribute. It can still be called directly.
+
+    An option that it lacks is that of the tool which it wraps, so that no guard is lost on the way to the agent.
+    """
 
     def __init__(
-        self,
-        entrypoint: Callable[..., Any] | None = None,
-        *,
-        name: str | None = None,
-        add_instructions: bool = True,
-        tool_hooks: list[Callable[..., Any]] | None = None,
-        **options: Any,
+        self, entrypoint: Callable[..., Any] | None = None, *, name: str | None = None, **options: Any
     ) -> None:
-        # @approval may stand below @tool as well as above it.
-        self.approval_type: str | None = getattr(entrypoint, "approval_type", None)
-        if isinstance(entrypoint, Function):
-            entrypoint = entrypoint.entrypoint
-        self.entrypoint: Callable[..., Any] | None = entrypoint
+        self._source = entrypoint
+        self.entrypoint: Any = entrypoint.entrypoint if isinstance(entrypoint, Function) else entrypoint
         inner = entrypoint.func if isinstance(entrypoint, functools.partial) else entrypoint
         self.name = self.__name__ = name or str(getattr(inner, "__name__", type(inner).__name__))
         self.__doc__ = inner.__doc__
-        self.add_instructions, self.tool_hooks = add_instructions, tool_hooks
-        for option in (*PLAIN_OPTIONS, *HOOK_OPTIONS):
-            setattr(self, option, options.pop(option, False if option in _FLAGS else None))
-        unsupported("@tool", options)
+        vars(self).update(_TOOL.accept("@tool", options))
+
+    def __getattr__(self, option: str) -> Any:
+        if option not in _DEFAULTS:
+            raise AttributeError(f"a tool has no attribute {option}")
+        for layer in _layers(self._source):
+            if isinstance(layer, Function) or (option in GUARDS and getattr(layer, option, None)):
+                return getattr(layer, option)
+        return _DEFAULTS[option]
+
+    @property
+    def __wrapped__(self) -> Any:
+        return self.entrypoint
+
+    def check_attributes(self) -> None:
+        _TOOL.check_attributes("@tool", self)
+        for layer in _layers(self._source):
+            if isinstance(layer, Function):
+                layer.check_attributes()
+            elif inspect.isroutine(layer):
+                _TOOL.check_attributes("@tool", layer)
 
     @classmethod
     def from_callable(cls, c: Callable[..., Any], **options: Any) -> "Function":
@@ -88,9 +121,10 @@ class Function:
         bind = getattr(self.entrypoint, "__get__", None)
         if bind is None or (instance is None and isinstance(self.entrypoint, types.FunctionType)):
             return self
-        bound = copy.copy(self)
+        bound = Function(self, name=self.name)
         bound.entrypoint = bind(instance, owner)
-        return bound
+        # The instance keeps it, with any options that are set on it later.
+        return getattr(instance, "__dict__", {}).setdefault(f"_tool_{id(self)}", bound)  # type: ignore[no-any-return]
 
 
 def tool(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
@@ -140,9 +174,9 @@ class Toolkit:
     ) -> None:
         self.name, self.tools = name, list(tools or [])
         self.functions: dict[str, Function] = {}
-        for option in TOOLKIT_OPTIONS:
-            setattr(self, option, options.pop(option, None))
-        unsupported("Toolkit", options)
+        given = _TOOLKIT.accept("Toolkit", options)
+        for option in TOOLKIT_OPTIONS:  # a guard that a subclass has set stays
+            setattr(self, option, given.get(option, getattr(self, option, None) if option in GUARDS else None))
         if auto_register:
             for function in self.tools:
                 self.register(function)
@@ -150,10 +184,12 @@ class Toolkit:
                 if async_name not in self.functions:  # one form is enough, since either can serve any run
                     self.register(function, async_name)
 
+    def check_attributes(self) -> None:
+        _TOOLKIT.check_attributes("Toolkit", self)
+
     def register(self, function: Callable[..., Any], name: str | None = None) -> None:
-        made = copy.copy(function) if isinstance(function, Function) else Function(function)
-        made.name = name or made.name
+        made = Function(function, name=name or (function.name if isinstance(function, Function) else None))
         for names, flag in _FLAG_LISTS.items():  # the engine does this too, but a script may look
-            if made.name in (getattr(self, names) or ()):
+            if made.name in (getattr(self, names, None) or ()):
                 setattr(made, flag, True)
         self.functions[made.name] = made

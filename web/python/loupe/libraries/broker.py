@@ -136,6 +136,9 @@ class Client:
         for always in ("follow_redirects", "allow_redirects", "verify"):  # as the browser does
             if options.get(always) is True:
                 del options[always]
+        for name in ("files", "cookies", "proxy", "proxies", "cert"):
+            if options.get(name):
+                raise NotImplementedError(f"Loupe's {self.library} lacks the option {name}, so nothing was sent")
         execution.unsupported(self.library, options)
         try:
             return await fetch(method, url, headers, body, timeout)

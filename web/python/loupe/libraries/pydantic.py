@@ -2,13 +2,15 @@
 
 import copy
 import json
+import re
 import typing
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self
 
-from loupe.runner.execution import unsupported
+from loupe.runner.execution import report, unsupported
 from loupe.runner.link import Json
+from loupe.typesystem import exact
 from loupe.typesystem.annotations import declared_in, shape_of
 from loupe.typesystem.convert import ConversionError, convert_member
 from loupe.typesystem.fields import LIMITS, MISSING, FieldInfo, Model, field_of
@@ -38,6 +40,15 @@ __all__ = [
 
 ConfigDict = dict
 _CONFIG = ("extra", "frozen", "populate_by_name", "arbitrary_types_allowed")
+_CHECKS = re.compile(r"strict|frozen|decimal_places|allow_inf_nan|validate_assignment|(str_)?(min|max)_\w+|regex")
+
+
+def _lacking(owner: str, options: Json) -> None:
+    for name, value in options.items():
+        if value is not None and _CHECKS.fullmatch(name):
+            report("error", f"Loupe cannot check the option {name} of {owner}, and runs nothing without it.")
+        else:
+            unsupported(owner, {name: value})
 
 
 def Field(
@@ -50,7 +61,7 @@ def Field(
     **rest: Any,
 ) -> Any:
     limits = {name: limit for name in LIMITS if (limit := rest.pop(name, None)) is not None}
-    unsupported("Field", rest)
+    _lacking("Field", rest)
     return FieldInfo(MISSING if default is Ellipsis else default, default_factory, alias, description, exclude, limits)
 
 
@@ -115,7 +126,7 @@ class BaseModel(Model):
         config |= own.get("model_config", {})
         if "Config" in own:
             config |= {name: value for name, value in vars(own["Config"]).items() if not name.startswith("_")}
-        unsupported("a pydantic model", {name: value for name, value in config.items() if name not in _CONFIG})
+        _lacking("a pydantic model", {name: value for name, value in config.items() if name not in _CONFIG})
         bases = [base for base in reversed(cls.__bases__) if issubclass(base, BaseModel)]
         cls.model_config = {name: value for base in bases for name, value in base.model_config.items()} | config
         cls._validators = {name: value for base in bases for name, value in base._validators.items()}
@@ -141,7 +152,7 @@ class BaseModel(Model):
     @classmethod
     def model_validate_json(cls, text: str | bytes) -> Self:
         try:
-            data = json.loads(text)
+            data = exact.loads(text)
         except ValueError as error:
             raise ValidationError(cls.__name__, [ConversionError("JSON", str(error))]) from None
         return cls.model_validate(data)
@@ -229,7 +240,7 @@ class BaseModel(Model):
             unwanted = info.exclude or name in exclude or (include is not None and name not in include)
             if not (unwanted or (exclude_none and value is None) or (exclude_unset and unset)):
                 dumped[info.alias or name if by_alias else name] = dump(value)
-        plain: Json = to_plain(dumped) if mode == "json" else dumped
+        plain: Json = json.loads(json.dumps(to_plain(dumped), default=str)) if mode == "json" else dumped
         return plain
 
     def model_dump_json(self, *, indent: int | None = None, **options: Any) -> str:

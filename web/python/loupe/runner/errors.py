@@ -1,5 +1,6 @@
 """Describes an exception by the user's own frames."""
 
+import errno
 import sys
 import traceback
 from types import FrameType
@@ -54,6 +55,8 @@ def summary(error: BaseException) -> str:
         text = "Loupe has no time zone data; use datetime.timezone with an offset"
     elif isinstance(error, MemoryError) and not text:  # the parser's says that the source is too complex
         text = "a runner may use 512 MB"
+    elif isinstance(error, OSError) and error.errno == errno.EFBIG:
+        text += "; the limit of a file in the workspace is 50 MB"
     elif isinstance(error, KeyError) and text.endswith(("_KEY'", "_TOKEN'")):
         text += "; the sandbox has no environment variables, and the model's key is set on the page"
     return f"{name}: {text}" if text else name

@@ -2,6 +2,7 @@
 
 import ast
 import asyncio
+import functools
 import types
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -32,6 +33,7 @@ class Execution:
     # The names that the engine's resolver knows.
     built_in: list[str] = field(default_factory=list)
     module: types.ModuleType = field(default_factory=lambda: types.ModuleType("__main__"))
+    tree: ast.Module = field(default_factory=lambda: ast.Module([], []))
     definitions: dict[int, source.Definition] = field(default_factory=dict)
     diagnostics: list[Json] = field(default_factory=list)
 
@@ -48,8 +50,21 @@ class Execution:
     databases: dict[str, Any] = field(default_factory=dict)
 
     def index(self, tree: ast.Module) -> None:
+        self.tree = tree
         nodes = (node for node in ast.walk(tree) if isinstance(node, source.Definition))
         self.definitions = {source.first_line(node): node for node in nodes}
+
+    @functools.cached_property
+    def names(self) -> source.Names:
+        return source.Names(self.tree)
+
+    def faults(self) -> list[Json]:
+        return [diagnostic for diagnostic in self.diagnostics if diagnostic["severity"] == "error"]
+
+    def refuse_if_faulty(self) -> None:
+        """For work that sends the engine no diagnostics."""
+        for fault in self.faults():
+            raise ValueError(fault["message"])
 
     def name_handle(self, handle: Handle) -> str:
         """The names depend only on the order of declaration, so they hold in a restarted runner."""
@@ -81,16 +96,16 @@ def begin(model_id: str, stops: bool, built_in: list[str]) -> Execution:
     return _current
 
 
-def report(severity: str, message: str, line: int | None = None, column: int = 0) -> None:
+def report(severity: str, message: str, line: int | None = None, column: int = 0, fix: Json | None = None) -> None:
     """Adds a diagnostic, by default at the line of the source that is running."""
     line = errors.calling_line() if line is None else line
-    diagnostic = {"severity": severity, "message": message, "line": line, "column": column}
+    diagnostic = {"severity": severity, "message": message, "line": line, "column": column, "fix": fix}
     if diagnostic not in _current.diagnostics:
         _current.diagnostics.append(diagnostic)
 
 
-def unsupported(owner: str, options: dict[str, Any]) -> None:
+def unsupported(owner: str, options: Json, line: int | None = None) -> None:
     """Names each option that was given a value and will have no effect."""
     for name, value in options.items():
         if value is not None:
-            report("warning", f"Loupe does not support the option {name} of {owner}, so it has no effect.")
+            report("warning", f"Loupe does not support the option {name} of {owner}, so it has no effect.", line)

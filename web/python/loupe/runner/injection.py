@@ -52,13 +52,17 @@ class Injector:
         """The session as the function has left it, if it had access."""
         if self._context is None:
             return None
-        state = to_plain(self._context.session_state or {}, what="the session state")
+        state = to_plain(self._context.session_state or {}, what="the session state", stored=True)
         return {"state": state, "memories": self._context.memories}
 
     def refresh(self, session: Json | None) -> None:
         if session and self._context:
-            self._context.session_state.clear()
-            self._context.session_state.update(session["state"])
+            # What the call left alone stays the same object, to which the hook may hold a reference.
+            state, before = self._context.session_state, (self.session() or {})["state"]
+            same = {key for key, value in session["state"].items() if repr(to_plain(value)) == repr(before.get(key))}
+            fresh = session["state"] | {key: state[key] for key in same & state.keys()}
+            state.clear()
+            state.update(fresh)
             self._context.memories[:] = session["memories"] or []
 
     async def function_call(self) -> FunctionCall:

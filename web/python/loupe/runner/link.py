@@ -2,11 +2,12 @@
 
 import asyncio
 import itertools
-import json
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 from pyodide.ffi import can_run_sync, run_sync
+
+from loupe.typesystem import exact
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -27,7 +28,7 @@ def connect(send: Callable[[str], None]) -> None:
 
 
 def post(message: Json) -> None:
-    _send(json.dumps(message, allow_nan=False))
+    _send(exact.dumps(message))
 
 
 def notify(method: str, params: Json) -> None:

@@ -27,7 +27,19 @@ async def perform(invocation: Json) -> Json:
     except (Exception, SystemExit) as error:
         outcome = {"failure": failure_of(error)}
         results.keep_error(outcome["failure"]["message"], error)
-    return {**outcome, "session": injector.session()}
+    try:
+        return {**outcome, "session": injector.session()}
+    except TypeError as error:
+        return spoilt(outcome, error)
+
+
+def spoilt(outcome: Json, error: BaseException) -> Json:
+    """The outcome of a function whose effects could not be kept."""
+    failure = failure_of(error)
+    if outcome and "declared" not in outcome:
+        before = outcome["failure"]["message"] if "failure" in outcome else "the call ran"
+        failure = {**outcome.get("failure", {}), "message": f"{before}; then {failure['message']}"}
+    return {"failure": failure, "session": outcome.get("session")}
 
 
 def failure_of(error: BaseException) -> Json:
@@ -48,21 +60,21 @@ async def _settled(result: Any) -> Any:
     if inspect.isawaitable(result):
         result = await result
     if inspect.isasyncgen(result):
-        pieces = [_piece(item) async for item in result]
+        pieces = [piece async for item in result for piece in _pieces(item)]
     elif inspect.isgenerator(result):
-        pieces = [_piece(item) for item in result]
+        pieces = [piece for item in result for piece in _pieces(item)]
     else:
         return result
-    return "".join(pieces) if all(isinstance(piece, str) for piece in pieces) else [p for p in pieces if p != ""]
+    return "".join(pieces) if all(isinstance(piece, str) for piece in pieces) else pieces
 
 
-def _piece(item: Any) -> Any:
+def _pieces(item: Any) -> list[Any]:
     if isinstance(item, CustomEvent):
         runs.announce(item)
-        return ""
+        return []
     if isinstance(item, RunOutputEvent):
-        return item.content if item.event.endswith("RunContent") else ""
-    return item
+        return [item.content] if item.event.endswith("RunContent") else []
+    return [item]
 
 
 async def _tool(injector: Injector) -> Json:
@@ -77,7 +89,8 @@ async def _tool(injector: Injector) -> Json:
             positional += [convert(parameter.annotation, item, name) for item in given.pop(name, None) or []]
             continue
         if kind is inspect.Parameter.VAR_KEYWORD:
-            named |= {key: convert(parameter.annotation, item, key) for key, item in given.items() if key not in named}
+            named |= {key: convert(parameter.annotation, item, key) for key, item in given.items()}
+            given.clear()
             continue
         if parameter.injected:
             given.pop(name, None)
@@ -88,6 +101,9 @@ async def _tool(injector: Injector) -> Json:
             positional.append(value)
         else:
             named[name] = value
+    if unknown := [name for name, value in given.items() if value is not None]:  # a hook has added it
+        known = ", ".join(parameter.name for parameter in parameters if not parameter.injected) or "none"
+        raise TypeError(f"there is no parameter {unknown[0]}, so the call did not run; the parameters are: {known}")
     return {"value": results.pack(await _settled(injector.handle.function(*positional, **named)))}
 
 
@@ -137,7 +153,8 @@ async def _factory(injector: Injector) -> Json:
 
 
 async def _cache_key(injector: Injector) -> Json:
-    return {"value": results.pack(await _settled(await injector.call({})))}
+    key = await _settled(await injector.call({}))
+    return {"value": None if key is None else {"text": results.pack(key)["text"]}}  # as text, no two numbers merge
 
 
 async def _dynamic_schema(injector: Injector) -> Json:

@@ -34,7 +34,7 @@ async def execute(request: Json) -> Json:
             _report_failure(script, stop)
     except Exception as error:
         _report_failure(script, error)
-    if not _has_failed(script):
+    if not script.faults():
         await asyncio.gather(*script.runs, return_exceptions=True)
 
     call: Json = {"declaration": {}}
@@ -47,10 +47,6 @@ async def execute(request: Json) -> Json:
             _report_failure(script, error)
     call["declaration"]["diagnostics"] = script.diagnostics
     return call
-
-
-def _has_failed(script: Execution) -> bool:
-    return any(diagnostic["severity"] == "error" for diagnostic in script.diagnostics)
 
 
 def _reset_interpreter(script: Execution) -> None:
@@ -69,8 +65,6 @@ def _reset_interpreter(script: Execution) -> None:
 
 
 async def _run(script: Execution, code: str) -> None:
-    for line in source.lines_with_keys(code):
-        report("warning", "This looks like an API key. Links and downloads carry the source, so take it out.", line)
     tree, code, removed = source.parse(code)
     if removed:
         report("hint", f"The pasted code has {' and '.join(removed)}, which Loupe reads past.", 0)

@@ -2,16 +2,16 @@
 
 import asyncio
 import builtins
-import json
 import random
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from loupe.framework import runs
 from loupe.libraries import urllib_handler
 from loupe.runner import imports, link, roles, script, stdin, task, workspace
 from loupe.runner.link import Json
+from loupe.typesystem import exact
 
 _invocations: dict[int, asyncio.Task[None]] = {}
 
@@ -19,6 +19,7 @@ _invocations: dict[int, asyncio.Task[None]] = {}
 def prepare() -> None:
     """Does what need not wait for a sandbox. The build runs it before it takes the memory snapshot."""
     sys.dont_write_bytecode = True
+    sys.set_int_max_str_digits(0)
     sys.path.insert(0, workspace.ROOT)
     # Pyodide formats each exception that crosses run_sync by printing it, which is not the user's output.
     sys.excepthook = lambda _, error, __: traceback.print_exception(error, file=sys.__stderr__)
@@ -28,15 +29,16 @@ def prepare() -> None:
     builtins.input = stdin.read_line
 
 
-def start(send: Callable[[str], None]) -> Callable[[str], None]:
+def start(send: Callable[[str], None], take_refused: Callable[[], Iterable[int]]) -> Callable[[str], None]:
     """Returns the function that takes the engine's messages."""
     random.seed()  # or every runner would draw the snapshot's numbers
     link.connect(send)
+    workspace.take_refused = take_refused
     return _receive
 
 
 def _receive(text: str) -> None:
-    message = json.loads(text)
+    message = exact.loads(text)
     params = message.get("params")
     match message.get("method"):
         case None:
@@ -55,7 +57,9 @@ def _receive(text: str) -> None:
 async def _invoke(request: int, invocation: Json) -> None:
     current = task.Task(invocation["task"], is_script=invocation["role"] == "top_level")
     task.current.set(current)
+    task.running[current.number] = current
     link.notify("started", {"task": current.number})
+    outcome: Json = {}
     try:
         if current.is_script:
             outcome = {"declared": await script.execute(invocation["execution"])}
@@ -63,10 +67,8 @@ async def _invoke(request: int, invocation: Json) -> None:
             await workspace.pull(current)
             outcome = await roles.perform(invocation)
         await workspace.push(current)
-        current.flush()
-        link.post({"id": request, "result": outcome})
     except BaseException as error:  # the engine must get an answer, whatever happened
-        current.flush()
-        link.post({"id": request, "result": {"failure": roles.failure_of(error)}})
-    finally:
-        del _invocations[current.number]
+        outcome = roles.spoilt(outcome, error)
+    current.flush()
+    del _invocations[current.number], task.running[current.number]
+    link.post({"id": request, "result": outcome})

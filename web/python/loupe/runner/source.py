@@ -3,14 +3,11 @@
 import ast
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from loupe.runner.workspace import ROOT
 
 FILENAME = f"{ROOT}/main.py"
-
-_KEY = re.compile(r"\b(sk-[\w-]{20,}|gsk_\w{20,}|xai-\w{20,}|AIza[\w-]{30,}|gh[pousr]_\w{30,}|hf_\w{30,})")
-_KEY_SETTING = re.compile(r"""api_?key["'\]]*\s*[=:]\s*["'](?=[^"']*\d)[\w-]{20,}["']""", re.IGNORECASE)
 
 
 def _without_odd_spaces(code: str) -> str:
@@ -52,15 +49,37 @@ def parse(code: str) -> tuple[ast.Module, str, list[str]]:
     return ast.parse(code, FILENAME), code, removed
 
 
-def lines_with_keys(code: str) -> Iterator[int]:
-    for number, line in enumerate(code.split("\n"), 1):
-        if _KEY.search(line) or _KEY_SETTING.search(line):
-            yield number
-
-
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 def first_line(definition: Definition) -> int:
     """The line by which Python knows a definition: that of its first decorator."""
     return min(node.lineno for node in (definition, *definition.decorator_list))
+
+
+class Names:
+    """Where the source sets and reads the names of options."""
+
+    def __init__(self, tree: ast.Module) -> None:
+        self._set_at: dict[object, list[int]] = {}
+        self._read_of: dict[str, set[str]] = {}
+        for node in ast.walk(tree):
+            match node:
+                case ast.Attribute(attr=name, ctx=ast.Load()):
+                    self._read_of.setdefault(name, set()).add(getattr(node.value, "id", ""))
+                case (
+                    ast.keyword(arg=key)
+                    | ast.Attribute(attr=key)
+                    | ast.Constant(value=key)
+                    | ast.Name(key, ast.Store())
+                ):
+                    self._set_at.setdefault(key, []).append(node.lineno)
+
+    def line_of(self, name: str, after: int = 0) -> int:
+        """The first line from `after` on that sets it, or else the last before that, or 0."""
+        lines = self._set_at.get(name, [0])
+        return min((line for line in lines if line >= after), default=max(lines))
+
+    def reads(self, attribute: str, of: str | None = None) -> bool:
+        holders = self._read_of.get(attribute, ())
+        return of in holders if of else bool(holders)

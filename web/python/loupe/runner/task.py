@@ -19,6 +19,7 @@ class Task:
         self.number = number
         self.is_script = is_script
         self.muted = False
+        self.write_failed = False
         self._pending: list[str] = []
         self._printed = 0
         self._sends = 0
@@ -56,6 +57,7 @@ class Task:
 
 
 current: ContextVar[Task] = ContextVar("task")
+running: dict[int, Task] = {}
 
 
 class Console(io.TextIOBase):

@@ -7,18 +7,23 @@ file system.
 import asyncio
 import base64
 import os
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from loupe.runner.link import EngineError
-from loupe.runner.task import Task
+from loupe.runner.task import Task, running
 
 ROOT = "/workspace"
 MAX_FILE_BYTES = 50 << 20
 
 # For each mirrored file: the page's version of it (None if the page's is not known), and its stamp here.
 _versions: dict[str, int | None] = {}
-_stamps: dict[str, tuple[int, int]] = {}
+_stamps: dict[str, tuple[int, ...]] = {}
 _lock = asyncio.Lock()
+
+# Set by the sandbox: an entry for each file that was refused a write since it last asked. It is the file's inode, or 0
+# if the file has been emptied since, and so holds nothing half written.
+take_refused: Callable[[], Iterable[int]] = list
 
 
 def _settle(name: str) -> None:
@@ -29,13 +34,14 @@ def _settle(name: str) -> None:
     _stamps[name] = _stamp(path)
 
 
-def _stamp(path: Path) -> tuple[int, int]:
+def _stamp(path: Path) -> tuple[int, ...]:
     status = path.stat()
-    return status.st_mtime_ns, status.st_size
+    return status.st_ino, status.st_mtime_ns, status.st_size
 
 
 def _forget(name: str) -> None:
-    Path(ROOT, name).unlink(missing_ok=True)
+    if Path(ROOT, name).is_file():
+        Path(ROOT, name).unlink()
     _versions.pop(name, None)
     _stamps.pop(name, None)
 
@@ -74,20 +80,42 @@ async def pull(task: Task) -> None:
 
 
 async def push(task: Task) -> None:
-    """Hands changes to the page. One that the engine refuses is undone by the next pull."""
+    """Hands changes to the page, removals last and only if no write has failed. The next pull undoes the others.
+
+    Raises OSError if it undoes what the user's code takes for done.
+    """
     async with _lock:
-        for name in _changed():
+        if refused := list(take_refused()):
+            _note_failure(task)
+        undone, accepted = [], True
+        for name in sorted(_changed(), key=lambda name: not Path(ROOT, name).is_file()):
             path = Path(ROOT, name)
-            if path.is_file() and path.stat().st_size > MAX_FILE_BYTES:
-                _forget(name)
-                raise OSError(f"{name} is larger than the limit of 50 MB, and was not kept")
+            status = path.stat() if path.is_file() else None
             try:
-                if path.is_file():
+                if status and (status.st_size > MAX_FILE_BYTES or status.st_ino in refused):
+                    _note_failure(task)
+                    if status.st_size or name in _versions:
+                        undone.append(f"what was written to {name} is not kept, since it passes the limit of 50 MB")
+                elif status:
                     _versions[name] = None
                     _settle(name)
                     await task.ask("write", path=name, data=base64.b64encode(path.read_bytes()).decode())
-                else:
-                    del _versions[name], _stamps[name]
+                    continue
+                elif any(other.write_failed for other in running.values()):
+                    undone.append(f"{name} is not removed, since a write before that failed")
+                elif accepted:
                     await task.ask("remove", path=name)
-            except EngineError:
-                _forget(name)
+            except EngineError as refusal:
+                accepted = False
+                if not task.is_script:  # a script's are refused on purpose, while it is declared or replayed
+                    _note_failure(task)
+                    undone.append(f"the change to {name} is not kept: {refusal}")
+            _forget(name)
+        if undone:
+            raise OSError("; ".join(undone))
+
+
+def _note_failure(task: Task) -> None:
+    """Calls take turns on one file system, so the write may be that of any that is under way."""
+    for other in running.values():
+        other.write_failed |= other is task or not other.is_script

@@ -3,21 +3,25 @@
 import collections
 import collections.abc as abc
 import datetime
-import decimal
 import enum
 import inspect
+import math
 import re
 import types
 import typing
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any
 
 from loupe.typesystem.annotations import MAPPINGS, SEQUENCES, SETS, TEXT_FORMATS, Shape, shape_of
+from loupe.typesystem.exact import Number
 from loupe.typesystem.fields import LIMITS, MISSING, FieldInfo, Model, is_named_tuple, members_of, merged
 from loupe.typesystem.plain import to_plain
 
 _NUMBER = r"(\d+(?:\.\d+)?)"
-_DURATION = re.compile(rf"(-)?P(?:{_NUMBER}W)?(?:{_NUMBER}D)?(?:T(?:{_NUMBER}H)?(?:{_NUMBER}M)?(?:{_NUMBER}S)?)?")
+_DURATION = re.compile(
+    rf"(-)?P(?=T?\d)(?:{_NUMBER}W)?(?:{_NUMBER}D)?(?:T(?:{_NUMBER}H)?(?:{_NUMBER}M)?(?:{_NUMBER}S)?)?"
+)
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -44,7 +48,7 @@ def convert(annotation: Any, value: Any, path: str, exact: bool = False) -> Any:
 
 def _is_within(name: str, limit: Any, value: Any) -> bool:
     try:
-        return LIMITS[name][1](value, limit)
+        return LIMITS[name][1](value, _digits(limit) if isinstance(value, Decimal) else limit)
     except TypeError:  # the limit is meant for another alternative of a union
         return True
 
@@ -62,7 +66,7 @@ def _convert(shape: Shape, value: Any, path: str, exact: bool) -> Any:
     if isinstance(origin, typing.TypeAliasType):
         return convert(origin.__value__, value, path, exact)
     if origin is Any or not isinstance(origin, type):
-        return value
+        return _untyped(value)
     if shape.is_a(enum.Enum):
         return _choice(tuple(shape.origin), value)
     if (members := members_of(origin)) is not None:
@@ -74,14 +78,32 @@ def _convert(shape: Shape, value: Any, path: str, exact: bool) -> Any:
             raise _mismatch(value, "an object")
         keys, items = shape.argument(0), shape.argument(1)
         made = {convert(keys, key, path): convert(items, item, f"{path}.{key}", exact) for key, item in value.items()}
+        if len(made) < len(value):
+            raise ValueError(f"two of the keys {list(value)!r:.80} mean the same")
         return made if inspect.isabstract(origin) or origin is collections.defaultdict else shape.origin(made)
     return _scalar(origin, value, exact)
+
+
+def _digits(value: Any) -> Any:
+    """A float as the number that was written."""
+    return Decimal(str(value)) if isinstance(value, float) else value
+
+
+def _untyped(value: Any) -> Any:
+    """Makes each Number an ordinary float, unless that would change it."""
+    if type(value) is list:
+        return [_untyped(item) for item in value]
+    if type(value) is dict:
+        return {key: _untyped(item) for key, item in value.items()}
+    if isinstance(value, Number) and _digits(value) == _digits(ordinary := _number(float, value, exact=False)):
+        return ordinary
+    return value
 
 
 def _union(alternatives: tuple[Any, ...], value: Any, path: str, exact: bool) -> Any:
     if isinstance(value, dict):  # of several records, the one that knows the most keys
         alternatives = tuple(sorted(alternatives, key=lambda part: _unknown_keys(part, value)))
-    elif type(value) in alternatives:
+    elif type(value) in alternatives and not (isinstance(value, float) and Decimal in alternatives):
         return value
     problems = []
     for attempt in (True,) if exact else (True, False):
@@ -101,7 +123,7 @@ def _unknown_keys(annotation: Any, value: dict[str, Any]) -> int:
 def _choice(choices: tuple[Any, ...], value: Any) -> Any:
     for choice in choices:
         plain = to_plain(choice, otherwise=repr)
-        if choice is value or (plain == value and isinstance(plain, bool) == isinstance(value, bool)):
+        if choice is value or (_digits(plain) == _digits(value) and isinstance(plain, bool) == isinstance(value, bool)):
             return choice
     raise _mismatch(value, f"one of {to_plain(choices, otherwise=repr)}")
 
@@ -147,22 +169,36 @@ def convert_member(info: FieldInfo, value: Any, path: str) -> Any:
 
 
 def _scalar(cls: Any, value: Any, exact: bool) -> Any:
-    is_number = isinstance(value, int | float | decimal.Decimal) and not isinstance(value, bool)
-    is_loose_text = isinstance(value, str) and not exact
     if cls is bool and not exact and str(value).lower() in _TRUTHS:
         return _TRUTHS[str(value).lower()]
-    if cls is not bool and issubclass(cls, int | float | decimal.Decimal):
-        if not (is_number or is_loose_text):
-            raise _mismatch(value, "a number")
-        if issubclass(cls, int) and is_number and value != int(value):
-            raise _mismatch(value, "a whole number")
-        return cls(str(value) if issubclass(cls, decimal.Decimal) else value)
+    if cls is not bool and issubclass(cls, int | float | Decimal):
+        return _number(cls, value, exact)
     if isinstance(value, cls):
         return value
     if isinstance(value, str) and issubclass(cls, tuple(TEXT_FORMATS)):
         parsers: dict[type, Callable[[str], Any]] = {datetime.timedelta: _duration, bytes: str.encode}
         return parsers.get(cls, getattr(cls, "fromisoformat", cls))(value)
     raise _mismatch(value, "null" if cls is types.NoneType else f"of type {cls.__name__}")
+
+
+def _number(cls: Any, value: Any, exact: bool) -> Any:
+    """If `exact`, a float that would be rounded is refused, so that another alternative of a union can take it."""
+    if isinstance(value, bool) or not isinstance(value, int | float | Decimal | str) or (exact and type(value) is str):
+        raise _mismatch(value, "a number")
+    if type(value) is cls:
+        return value
+    try:
+        written = Decimal(str(value))
+    except ArithmeticError:
+        raise _mismatch(value, "a number") from None
+    if not written.is_finite():
+        raise _mismatch(value, "a finite number")
+    if issubclass(cls, int) and written != written.to_integral_value():
+        raise _mismatch(value, "a whole number")
+    made = cls(written)
+    if isinstance(made, float) and (math.isinf(made) or (written and not made) or (exact and _digits(made) != written)):
+        raise _mismatch(value, "a number that a float can hold")
+    return made
 
 
 def _duration(text: str) -> datetime.timedelta:
