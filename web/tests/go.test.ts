@@ -1,75 +1,34 @@
-// Typed-in Go, through loupe.js: what it can do, and what it cannot break.
+// Typed-in Go, through loupe.js. The interpreter's own logic is tested natively, in package gointerp.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { expect, test, textOf } from "./support/fixtures";
 import { CORS, calls, listen, raw } from "./support/servers";
 
-const MODERN = `package tools
+const PROGRAMS = new URL("../../internal/source/golang/gointerp/testdata/programs/", import.meta.url);
+
+test("programs print in the browser what they print when compiled", async ({ api, endpoint }) => {
+  const compiled = execFileSync("go", ["run", "."], { cwd: fileURLToPath(PROGRAMS), encoding: "utf8" });
+  for (const file of ["astype.go", "control.go", "library.go", "types.go"]) {
+    const code = readFileSync(new URL(file, PROGRAMS), "utf8");
+    const { tools } = await api.describe(api.project(code));
+    const names = [...code.matchAll(/^func ([A-Z]\w*)/gm)].map((match) => match[1]);
+    endpoint.script(...tools.map((tool) => calls([tool.function.name])));
+    const printed = textOf(await api.run(api.project(code)), "Output");
+    const sections = compiled.split("=== main.").filter((section) => names.includes(section.split("\n")[0]));
+    expect(sections).not.toEqual([]);
+    expect(printed).toBe(sections.map((section) => section.replace(/.*\n/, "")).join(""));
+  }
+});
+
+const EVERYDAY = `package tools
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"log"
-	"maps"
 	"os"
-	"regexp"
-	"slices"
-	"strings"
-	"sync"
 	"time"
 )
-
-type Level int
-
-const (
-	Low Level = iota + 1
-	High
-)
-
-type Shout string
-
-func (s *Shout) UnmarshalText(text []byte) error { *s = Shout(strings.ToUpper(string(text))); return nil }
-
-type Money int
-
-func (m Money) MarshalJSON() ([]byte, error) { return json.Marshal(fmt.Sprintf("%d kr", m)) }
-
-type Node struct {
-	Value    int    \`json:"value"\`
-	Children []Node \`json:"children,omitempty"\`
-}
-
-type Query struct {
-	Text  Shout     \`json:"text"\`
-	Limit int       \`json:"limit" jsonschema:"default=10"\`
-	Level Level     \`json:"level"\`
-	At    time.Time \`json:"at"\`
-}
-
-func Ask(q Query) (map[string]any, error) {
-	oslo, err := time.LoadLocation("Europe/Oslo")
-	return map[string]any{"text": q.Text, "limit": q.Limit, "hour": q.At.In(oslo).Hour(), "cost": Money(q.Level)}, err
-}
-
-func Total(tree Node, extra ...int) int {
-	sum := tree.Value + len(extra)
-	for _, child := range tree.Children {
-		sum += Total(child)
-	}
-	return sum
-}
-
-func largest[T cmp.Ordered](values []T) T { return slices.Max(values) }
-
-func Words(text string) string {
-	counts := map[string]int{}
-	var mu sync.Mutex
-	var all sync.WaitGroup
-	for _, word := range regexp.MustCompile(\`\\w+\`).FindAllString(text, -1) {
-		all.Go(func() { mu.Lock(); defer mu.Unlock(); counts[word]++ })
-	}
-	all.Wait()
-	return fmt.Sprint(slices.Sorted(maps.Keys(counts)), largest(slices.Collect(maps.Values(counts))))
-}
 
 func Chatter(name string) []string {
 	fmt.Println("out", name)
@@ -91,28 +50,9 @@ func Copy(from, to string) error {
 func Echo(id int64) int64 { return id }
 `;
 
-test("modern Go runs with the standard packages", async ({ api, endpoint }) => {
-  endpoint.script(
-    calls(
-      ["ask", { text: "hei", level: 2, at: "2026-07-01T10:00:00Z" }],
-      ["total", { tree: { value: 1, children: [{ value: 2, children: [{ value: 4 }] }] }, extra: [0, 0] }],
-      ["words", { text: "b a b" }],
-      ["echo", '{"id":9007199254740993}'],
-    ),
-  );
-  const events = await api.run(api.project(MODERN));
-  expect(events.at(-1)).toMatchObject({ type: "RunCompleted", content: "Done.", usage: { input: 40, output: 10 } });
-  expect(endpoint.results()).toEqual([
-    '{"cost":"2 kr","hour":12,"limit":10,"text":"HEI"}',
-    "9",
-    "[a b] 2",
-    "9007199254740993",
-  ]);
-});
-
 test("calls of a turn run side by side, and each keeps its own output", async ({ api, endpoint }) => {
   endpoint.script(calls(["chatter", { name: "a" }], ["chatter", { name: "b" }]));
-  const events = await api.run(api.project(MODERN));
+  const events = await api.run(api.project(EVERYDAY));
   const [a, b] = events.filter((event) => event.type === "ToolCallStarted");
   const printedBy = (call) =>
     textOf(
@@ -127,10 +67,10 @@ test("calls of a turn run side by side, and each keeps its own output", async ({
 test("os reads and writes the workspace", async ({ api }) => {
   const files = { "notes/a.txt": "blåbær" };
   expect(
-    await api.call(api.project(MODERN), "copy", { from: "./notes/a.txt", to: "../b.txt" }, { files }),
+    await api.call(api.project(EVERYDAY), "copy", { from: "./notes/a.txt", to: "../b.txt" }, { files }),
   ).toMatchObject({ result: "null" });
   expect(await api.changedFiles()).toMatchObject({ "b.txt": "blåbær" });
-  expect((await api.call(api.project(MODERN), "copy", { from: "c.txt", to: "d" })).error).toContain(
+  expect((await api.call(api.project(EVERYDAY), "copy", { from: "c.txt", to: "d" })).error).toContain(
     "c.txt: file does not exist",
   );
 });
@@ -138,7 +78,7 @@ test("os reads and writes the workspace", async ({ api }) => {
 test("every request can be rebuilt from the log, byte for byte", async ({ api, endpoint }) => {
   const refusal = raw(400, '{"error":{"message":"unknown field stream_options"}}');
   endpoint.script(calls(["echo", { id: 1 }]), refusal, calls(["echo", { id: 2 }]));
-  const project = api.project(MODERN, { instructions: "Be <brief>.", temperature: 0.5, extra_body: { seed: 1 } });
+  const project = api.project(EVERYDAY, { instructions: "Be <brief>.", temperature: 0.5, extra_body: { seed: 1 } });
   const first = await api.run(project);
   const second = await api.run({ ...project, prompt: "Again." }, { history: first });
   const log = [...first, ...second];
@@ -151,75 +91,46 @@ test("every request can be rebuilt from the log, byte for byte", async ({ api, e
   expect(endpoint.requests.at(-1).messages.at(-2)).toEqual({ role: "assistant", content: "Done." });
 });
 
-test("compile errors have their lines, and no request is made", async ({ api, endpoint }) => {
-  const project = api.project(
-    'import "os/exec"\n\nfunc A() int {\n\treturn strings.Count("a", "b")\n}\n\nfunc B() int { return "x" }\n',
-  );
-  expect(await api.check(project)).toMatchObject([
-    { line: 1, message: expect.stringContaining("os/exec is not available") },
-    { line: 4, column: 9, message: 'undefined: strings; add import "strings"' },
-    { line: 7, severity: "error" },
-  ]);
+test("a source that does not compile has its line, and no request is made", async ({ api, endpoint }) => {
+  const project = api.project('\nfunc A() int { return strings.Count("a", "b") }');
+  expect(await api.check(project)).toMatchObject([{ line: 2, column: 23, severity: "error" }]);
   endpoint.script();
   expect((await api.run(project)).at(-1)).toMatchObject({
     type: "RunError",
-    message: expect.stringContaining("line 4: undefined"),
+    message: expect.stringContaining("line 2: undefined"),
   });
   expect(endpoint.requests).toEqual([]);
 });
 
 const UNRULY = `package tools
 
-import (
-	"fmt"
-	"os"
-	"strings"
-	"time"
-)
+import "time"
 
 var count int
 
 func Count() int { count++; return count }
-func Index(i int) int {
-	return []int{1}[i]
-}
-func Exit() { os.Exit(3) }
 func Spin() { for {} }
 func Nap() string { time.Sleep(10 * time.Millisecond); return "rested" }
 func Hoard() {
 	var all [][]byte
 	for { all = append(all, make([]byte, 32<<20)) }
 }
-func Dive(n int) int { return Dive(n+1) + 1 }
+func Dive(n int) int { if n == 0 { return 0 }; return Dive(n-1) + 1 }
 func Background() { go func() { panic("behind your back") }(); time.Sleep(time.Second) }
-func Babble() { for range 100_000 { fmt.Println("blah") } }
-func Huge() string { return strings.Repeat("é", 2<<20) }
 func Leave() { go Spin() }
-func Spill() error { return os.WriteFile("a.bin", make([]byte, 150<<20), 0o600) }
 `;
 
 for (const [tool, args, cause] of [
-  ["index", { i: 5 }, /panic at line 14: .*index out of range \[5\]/],
-  ["exit", {}, /os\.Exit\(3\)/],
   ["hoard", {}, /out of memory \(a runner may use 512 MB\)/],
-  ["spill", {}, /a\.bin: the file is larger than the limit of 50 MB/],
-  ["dive", { n: 0 }, /recursion is too deep/],
+  ["dive", { n: -1 }, /recursion is too deep/],
   ["background", {}, /behind your back/],
 ]) {
   test(`the cause is named and the run goes on after ${tool}`, async ({ api, endpoint }) => {
-    endpoint.script(calls([tool, args]), calls(["nap"]));
+    endpoint.script(calls([tool, args]), calls(["dive", { n: 5000 }]));
     expect((await api.run(api.project(UNRULY))).at(-1).type).toBe("RunCompleted");
-    expect(endpoint.results()).toEqual([expect.stringMatching(cause), "rested"]);
+    expect(endpoint.results()).toEqual([expect.stringMatching(cause), "5000"]);
   });
 }
-
-test("output and results are cut with a mark", async ({ api, endpoint }) => {
-  endpoint.script(calls(["babble"], ["huge"]));
-  const printed = textOf(await api.run(api.project(UNRULY)), "Output");
-  expect(printed).toMatch(/\[cut: a call may print 64 KB\]\n$/);
-  expect(printed.length).toBeLessThan(66_000);
-  expect(endpoint.results()[1]).toMatch(/^é+\n\[cut: the result has 4194304 bytes, and the limit is 1 MB\]$/);
-});
 
 test("an endless call is blamed, its neighbours fail by name, and the runner starts afresh", async ({
   api,
@@ -247,11 +158,9 @@ test("cancelling stops an endless call", async ({ api, endpoint }) => {
   expect(await api.call(api.project(UNRULY), "nap")).toMatchObject({ result: "rested" });
 });
 
-test("top-level code that panics or never ends fails the run", async ({ api }) => {
-  const failure = async (code) =>
-    (await api.run(api.project(`${code}\nfunc A() {}`, { tool_timeout_seconds: 1 }))).at(-1).message;
-  expect(await failure('func init() { panic("no config") }')).toMatch(/top-level code failed: .*no config/);
-  expect(await failure("func init() { for {} }")).toMatch(/top-level code timed out/);
+test("top-level code that never ends fails the run", async ({ api }) => {
+  const events = await api.run(api.project("func init() { for {} }\nfunc A() {}", { tool_timeout_seconds: 1 }));
+  expect(events.at(-1).message).toMatch(/top-level code timed out/);
 });
 
 const FETCHING = `package tools

@@ -83,7 +83,7 @@ func (m *mender) assertion(assert *ssa.TypeAssert) {
 					}
 				}
 			}
-			assert.CommaOk = true
+			assert.CommaOk = true // now unused, so it must not panic
 		}
 	default:
 		assert.X = m.call(assert.X.Type(), func(args []any) any {

@@ -30,6 +30,21 @@ func TestCompileErrorsHaveTheirLines(t *testing.T) {
 	}
 }
 
+func TestArgumentsAreBoundAsInCompiledGo(t *testing.T) {
+	t.Parallel()
+	e := running(t, `import "time"
+
+type Node struct {
+	ID       int64     "json:\"id\" jsonschema:\"default=10\""
+	At       time.Time "json:\"at,omitzero\""
+	Children []Node    "json:\"children,omitempty\""
+}
+
+func Echo(tree Node, extra ...any) []any { return append(extra, tree) }`, nil)
+	e.expect(`[9007199254740993,{"id":10,"children":[{"id":9007199254740993,"at":"2026-07-01T10:00:00Z"}]}]`,
+		"Echo", `{"tree":{"children":[{"id":9007199254740993,"at":"2026-07-01T10:00:00Z"}]},"extra":[9007199254740993]}`, "tree", "extra")
+}
+
 const chatty = `import ("fmt"; "io"; "log"; "os"; "strings"; "sync"; "time")
 
 var both sync.WaitGroup
