@@ -97,6 +97,7 @@ case $command in
     build
     lint
     go test ./...
+    (cd web/python && ../../.cache/python/bin/pytest -q)
     find_chromium chromium-headless-shell # it opens pages faster
     in_web playwright test --project=browser "$@"
     ;;

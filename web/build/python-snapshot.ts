@@ -11,7 +11,7 @@ type Config = NonNullable<Parameters<typeof loadPyodide>[0]>;
 const [sources = "", output = ""] = process.argv.slice(2);
 const pyodide = await loadPyodide({ _makeSnapshot: true, createPyodideModule: await assumingJspi() });
 
-// The snapshot holds no files, so every module of ours must be imported before it is taken.
+// The snapshot holds no files, so every module that the sandbox uses must be imported before it is taken.
 for (const name of readdirSync(sources, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".py"))) {
   const path = posix.join("/runner/loupe", ...name.split(sep));
   pyodide.FS.mkdirTree(posix.dirname(path));
@@ -21,9 +21,9 @@ try {
   pyodide.runPython(`
 import gc, sys
 sys.path.append("/runner")
-from loupe.runner import server
+from loupe.browser import host
 sys.path.remove("/runner")
-server.prepare()
+host.prepare()
 gc.collect()
 `);
 } catch (error) {

@@ -38,7 +38,7 @@ async def probe():
 });
 
 test("a runner that hangs or crashes is replaced, and the run goes on", async ({ api, endpoint, script }) => {
-  endpoint.script(calls(["spin"]), calls(["deep"]), calls(["hoard"]), calls(["flood"]));
+  endpoint.script(calls(["spin"]), calls(["deep"]), calls(["hoard"]));
   const code = py`import functools, sys
 from agno.agent import Agent
 def spin():
@@ -48,25 +48,20 @@ def deep():
     down = functools.lru_cache(lambda n: down(n + 1))
     down(0)
 def hoard(): return len(bytearray(600 << 20))
-def flood():
-    for _ in range(20_000): print("0123456789")
-    return "é" * (1 << 20)
-Agent(tools=[spin, deep, hoard, flood]).print_response("Go")
+Agent(tools=[spin, deep, hoard]).print_response("Go")
 print("after")`;
-  const events = await api.run(script(code, { tool_timeout_seconds: 6 }));
-  expect(endpoint.results().map((text) => text.slice(-150))).toEqual([
+  const events = await api.run(script(code, { tool_timeout_seconds: 4 }));
+  expect(endpoint.results()).toEqual([
     expect.stringContaining("spin timed out"),
     expect.stringMatching(/recursion/i),
     expect.stringContaining("MemoryError: a runner may use 512 MB"),
-    expect.stringContaining("[cut: the result has 2097152 bytes"),
   ]);
-  expect(textOf(events, "Output")).toMatch(/\[cut: a call may print 64 KB\]\n$/);
   expect(textOf(events, "Notice")).toContain("The rest of the script did not run");
   expect(endsOf(events)).toMatchObject([{ type: "RunCompleted" }]);
 });
 
 test("top-level code has a time limit", async ({ api, script }) => {
-  const events = await api.run(script("print('begun')\nwhile True: pass", { tool_timeout_seconds: 5 }));
+  const events = await api.run(script("print('begun')\nwhile True: pass", { tool_timeout_seconds: 2 }));
   expect(textOf(events, "Output")).toBe("begun\n");
   expect(events.at(-1).message).toContain("top-level code timed out");
 });

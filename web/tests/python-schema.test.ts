@@ -91,21 +91,15 @@ raise SystemExit("not reached")`),
   expect(await api.changedFiles()).not.toHaveProperty(["described.txt"]);
 });
 
+// The faults that only the sandbox or the engine finds. The others are in web/python/tests.
 const FAULTS = [
-  ["x = 1\ndef f(:", "error", 2, /^SyntaxError/],
-  ["def a(): 1 / 0\ndef b(): a()\nb()", "error", 1, /^ZeroDivisionError: .* \(line 1 in a, called from line 2 in b\)$/],
   ["import io\ndef f(\n  x: io.BytesIO): ...", "error", 3, /f\.x: JSON cannot carry BytesIO/],
-  ["def f(x: 'Missing'): ...", "error", 1, /Missing, which names something that is not defined/],
+  ["def f(x: Missing): ...", "error", 1, /Missing, which names something that is not defined/],
   ["\nimport numpy", "error", 2, /Loupe has no module numpy/],
-  ["from agno.workflow import Workflow", "error", 1, /no module agno\.workflow/],
   ["from pydantic import TypeAdapter", "error", 1, /Loupe's pydantic does not have TypeAdapter/],
-  ["def f():\n  import pandas", "warning", 2, /no module pandas/],
-  ["from agno.agent import Agent\nAgent(reasoning=True)", "warning", 2, /option reasoning of Agent/],
-  ["from agno.tools import tool\n@tool(colour=1)\ndef f(): ...", "error", 2, /@tool has no option colour/],
+  ["from pydantic import Field\nField(max_digits=4)", "error", 2, /cannot check the option max_digits/],
   ["from agno.tools import tool\n@tool(cache_ttl='x')\ndef f(): ...", "error", 3, /cache_ttl must be a number/],
   ["import httpx\nhttpx.get('https://pages.test/')", "warning", 2, /without network/],
-  ["from agno.agent import *\nAgent(tools=5)", "error", 2, /tools must be a list/],
-  [">>> x = 1", "error", 1, /a prompt or a shell command/],
 ];
 
 test("a fault is named at its line", async ({ api, script }) => {
@@ -115,17 +109,12 @@ test("a fault is named at its line", async ({ api, script }) => {
   }
 });
 
-test("code pasted from a web page is read with its lines in place", async ({ api, script }) => {
-  for (const code of [
-    "\r\n   def f(x: int):\r\n       return x\r\n",
-    "\ndef\u00a0f(x:\u00a0int):\n\u00a0\u00a0return x",
-    "```python\ndef f(x: int):\n  return x\n```\n",
-    "1import json\n2def f(x: int):\n3  return x",
-  ]) {
-    const { details, diagnostics } = await api.describe(script(code));
-    expect.soft(details, code).toMatchObject([{ name: "f", line: 2 }]);
-    expect.soft(diagnostics, code).toMatchObject([{ severity: "hint" }]);
-  }
+test("a misspelt guard comes with its fix, and no run starts", async ({ api, endpoint, script }) => {
+  endpoint.script();
+  const project = script("from agno.tools import tool\n@tool(strct=True)\ndef f(): ...", {}, { prompt: "Go." });
+  expect((await api.describe(project)).diagnostics).toMatchObject([{ line: 2, fix: { from: "strct", to: "strict" } }]);
+  expect(await api.run(project)).toMatchObject([{ type: "RunError" }]);
+  expect(endpoint.requests).toEqual([]);
 });
 
 test("a source that never ends gives way to the next", async ({ api, script }) => {

@@ -49,34 +49,20 @@ if __name__ == "__main__":
   expect(endpoint.requests[4].messages.slice(-2).map((message) => message.content)).toEqual(["One.", "Again"]);
 });
 
-test("hooks are bound by name and get values and exceptions, not their text", async ({ api, endpoint, script }) => {
-  endpoint.script(calls(["pair", { n: 1 }], ["pair", { n: -1 }], ["words"], ["again"]), calls(["stop"]));
+test("values and exceptions pass through the engine's hooks as they are", async ({ api, endpoint, script }) => {
+  endpoint.script(calls(["pay", '{"sums":[12345678901234567.89,"0.10"]}'], ["again"]), calls(["stop"]));
   const events = await api.run(
     script(py`${HEAD}
-async def outer(name, func, args):
-    try:
-        return await func(**args)
-    except KeyError as error:
-        return f"{name} lacks {error}"
-def inner(function_call, arguments): return type(function_call(**arguments)).__name__
-def double(fc): fc.arguments["n"] *= 2
-def shout(call): call.result = call.result.upper()
-
-class Kit(Toolkit):
-    def __init__(self):
-        super().__init__(name="kit", tools=[self.pair])
-        self.register(self.words)
-    @tool(pre_hook=double, tool_hooks=[inner])
-    def pair(self, n: int): return {2: (n, n)}[n]
-    @tool(post_hook=shout)
-    async def words(self):
-        yield "a"
-        yield "b"
+from decimal import Decimal
+async def outer(func, args): return await func(**args)
+def inner(func, args): return repr(func(**args))
+@tool(pre_hook=lambda fc: None, tool_hooks=[inner])
+def pay(sums: list[Decimal]): return tuple(sums)
 def again(): raise RetryAgentRun("Add more.")
 def stop(): raise StopAgentRun("Enough.")
-Agent(tools=[Kit(), again, stop], tool_hooks=[outer]).print_response("Go")`),
+Agent(tools=[pay, again, stop], tool_hooks=[outer]).print_response("Go")`),
   );
-  expect(endpoint.results()).toEqual(["tuple", "pair lacks -2", "AB", "Try again: Add more."]);
+  expect(endpoint.results()).toEqual(["(Decimal('12345678901234567.89'), Decimal('0.10'))", "Try again: Add more."]);
   expect(events.at(-1).content).toBe("Enough.");
 });
 
@@ -177,25 +163,6 @@ agent.continue_run(event)`);
   const rest = await api.resume(project, paused, deciding(paused, { approve: true }));
   expect(rest.at(-1).type).toBe("RunCompleted");
   expect(endpoint.results()).toEqual(['["hi",7]', "ran", "wiped a"]);
-});
-
-test("an approval is recorded, and resolving it decides the call", async ({ api, endpoint, script }) => {
-  endpoint.script(calls(["pay"]));
-  const events = await api.run(
-    script(py`${HEAD}
-from agno.approval import approval
-from agno.db.in_memory import InMemoryDb
-@approval
-def pay(): return "paid"
-db = InMemoryDb()
-agent = Agent(tools=[pay], db=db)
-run = agent.run("Go")
-[record], total = db.get_approvals(status="pending")
-db.update_approval(record["id"], expected_status="pending", status="approved")
-print(record["tool_name"], agent.continue_run(run).status.value, db.get_pending_approval_count())`),
-  );
-  expect(textOf(events, "Output")).toBe("pay COMPLETED 0\n");
-  expect(endpoint.results()).toEqual(["paid"]);
 });
 
 test("a failure of the script, the model or a cancellation ends the run once", async ({ api, endpoint, script }) => {

@@ -1,1 +1,1 @@
-"""The Python side of the sandbox. It inspects and executes; schemas and the loop belong to the engine."""
+"""Loupe's Python runner. It inspects and executes; schemas and the loop belong to the engine."""

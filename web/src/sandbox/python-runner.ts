@@ -40,9 +40,9 @@ serveRunner(async ({ loader, glue, wasm, stdlib, snapshot }, engine) => {
   restoreTrampoline();
   globalThis.fetch = realFetch;
   reportDeath(pyodide, engine);
-  const { ROOT, MAX_FILE_BYTES } = pyodide.pyimport("loupe.runner.workspace");
+  const { ROOT, MAX_FILE_BYTES } = pyodide.pyimport("loupe.browser.workspace");
   const takeRefused = limitFiles(pyodide.FS as never, ROOT, MAX_FILE_BYTES);
-  return pyodide.pyimport("loupe.runner.server").start(engine.send, takeRefused);
+  return pyodide.pyimport("loupe.browser.host").start(engine.send, takeRefused);
 });
 
 interface Emscripten {

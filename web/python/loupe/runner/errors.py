@@ -1,13 +1,21 @@
-"""Describes an exception by the user's own frames."""
+"""The exceptions that steer a run, and how any other is described: by the user's own frames."""
 
-import errno
 import sys
 import traceback
 from types import FrameType
 
+from loupe.runner import host
 from loupe.runner.source import FILENAME
 
 MAX_FRAMES = 5
+
+
+class Retry(Exception):
+    """Asks the model for another attempt."""
+
+
+class Stop(Exception):
+    """Ends the run, with the message as its answer."""
 
 
 def calling_line() -> int:
@@ -36,29 +44,12 @@ def position(error: BaseException) -> tuple[int, int]:
     return (frames[0][0] if frames else 0), 0
 
 
-def missing_module(name: str) -> str:
-    return (
-        f"Loupe has no module {name}, and cannot install one. It offers the standard library, the tool-calling core "
-        "of agno, and parts of pydantic, httpx, requests, aiohttp, ddgs and rich"
-    )
-
-
 def summary(error: BaseException) -> str:
-    name, text = type(error).__name__, str(error)
+    name, text = type(error).__name__, host.current.explain(error)
     if isinstance(error, SyntaxError) and _is_in_source(error):
         text = error.msg
         if (error.text or "").lstrip().startswith((">>>", "pip ", "!", "$ ")):
             text += "; this line is a prompt or a shell command, not Python"
-    elif isinstance(error, ModuleNotFoundError) and error.name:
-        text = missing_module(error.name)
-    elif name == "ZoneInfoNotFoundError":
-        text = "Loupe has no time zone data; use datetime.timezone with an offset"
-    elif isinstance(error, MemoryError) and not text:  # the parser's says that the source is too complex
-        text = "a runner may use 512 MB"
-    elif isinstance(error, OSError) and error.errno == errno.EFBIG:
-        text += "; the limit of a file in the workspace is 50 MB"
-    elif isinstance(error, KeyError) and text.endswith(("_KEY'", "_TOKEN'")):
-        text += "; the sandbox has no environment variables, and the model's key is set on the page"
     return f"{name}: {text}" if text else name
 
 

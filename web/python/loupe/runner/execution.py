@@ -4,11 +4,13 @@ import ast
 import asyncio
 import functools
 import types
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from loupe.runner import errors, source
+from loupe.runner.context import RunContext
 from loupe.runner.link import Json
 
 
@@ -16,13 +18,31 @@ class Stopped(BaseException):
     """Ends a script that is only being declared."""
 
 
+class Owner(Protocol):
+    """The agent that a function works for, as its framework presents it."""
+
+    @property
+    def agent(self) -> Any: ...
+
+    @property
+    def team(self) -> Any: ...
+
+    def tool_named(self, name: str) -> Any:
+        """What a hook gets as fc.function."""
+
+    def complete(self, context: RunContext) -> None:
+        """Adds what only the script knows."""
+
+    def product(self, made: Any, factory: Callable[..., Any]) -> Any:
+        """What a factory returned, as the engine takes it: the paths of knowledge, or a declaration of tools."""
+
+
 @dataclass(frozen=True)
 class Handle:
-    """A function that the engine can invoke, with the agent and team that it works for."""
+    """A function that the engine can invoke."""
 
     function: Callable[..., Any]
-    agent: Any = None
-    team: Any = None
+    owner: Owner
 
 
 @dataclass
@@ -37,17 +57,19 @@ class Execution:
     definitions: dict[int, source.Definition] = field(default_factory=dict)
     diagnostics: list[Json] = field(default_factory=list)
 
-    agents: list[Any] = field(default_factory=list)
-    main_agent: Any = None
+    # Describes a run of the agent that was made last, as a protocol.RunCall.
+    last_agent: Callable[[], Json] | None = None
+    # The agent of the first run call.
+    main: Owner | None = None
     # The run call at which the script was stopped.
     declared: Json | None = None
-    # Whether it was given made-up input or refused a request, so that a later failure may not be its own.
+    # Whether it was given made-up input or refused something, so that a later failure may not be its own.
     misled: bool = False
     runs: list[asyncio.Future[Any]] = field(default_factory=list)
 
     handles: dict[str, Handle] = field(default_factory=dict)
-    registry: dict[str, Any] = field(default_factory=dict)
-    databases: dict[str, Any] = field(default_factory=dict)
+    # Tables, by name, that a framework keeps for as long as the script lasts.
+    tables: defaultdict[str, Json] = field(default_factory=lambda: defaultdict(dict))
 
     def index(self, tree: ast.Module) -> None:
         self.tree = tree
@@ -78,8 +100,8 @@ class Execution:
     def find_handle(self, name: str) -> Handle:
         if name in self.handles:
             return self.handles[name]
-        if callable(function := vars(self.module).get(name)):  # a hook that the project names
-            return Handle(function, self.main_agent)
+        if self.main and callable(function := vars(self.module).get(name)):  # a hook that the project names
+            return Handle(function, self.main)
         raise LookupError(f"the source has no function {name}, or made it after its first run call and was restarted")
 
 

@@ -8,70 +8,43 @@ import importlib.util
 import re
 import sys
 import types
-import typing
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from loupe.framework import (
-    agent,
-    approvals,
-    builtin,
-    context,
-    exceptions,
-    knowledge,
-    logs,
-    media,
-    models,
-    outputs,
-    sessions,
-    tools,
-)
-from loupe.libraries import aiohttp, dotenv, duckduckgo, httpx, pydantic, requests, rich
-from loupe.runner import errors
+from loupe.runner import host
 from loupe.runner.execution import report
 
 
 @dataclass(frozen=True)
-class _Exports:
+class Exports:
     """The public names of some modules. `other` may find a name that they lack."""
 
     modules: tuple[types.ModuleType, ...] = ()
     other: Callable[[str], Any] = lambda _: None
+    # Attributes that are modules, as in `import requests; requests.exceptions`.
+    submodules: tuple[str, ...] = ()
 
     def names(self) -> dict[str, Any]:
         return {name: getattr(module, name) for module in self.modules for name in module.__all__}
 
 
-_FRAMEWORK = (agent, context, exceptions, knowledge, logs, media, outputs, tools)
-_TOOLS = _Exports((*_FRAMEWORK, builtin), builtin.named)
-
-# For each pattern of module names, the first that matches, where to look up an imported name.
-_MODULES: dict[str, _Exports] = {
-    r"(agno|kern)\.models(\.\w+)*": _Exports(_FRAMEWORK, models.named),
-    r"(agno|kern)\.db(\.\w+)*": _Exports(other=sessions.database_named),
-    r"(agno|kern)\.tools(\.\w+)*": _TOOLS,
-    r"(agno|kern)\.approval(\.\w+)?": _Exports((approvals,)),
-    r"(agno|kern)\.utils": _Exports(),
-    r"(agno|kern)(\.(agent|team|run|knowledge)(\.\w+)?|\.(media|exceptions|utils\.log|utils\.pprint))?": _Exports(
-        _FRAMEWORK
-    ),
-    r"praisonaiagents(\.agent|\.tools(\.(resolver|registry|decorator))?)?|praisonai_tools": _TOOLS,
-    r"pydantic(\.fields)?": _Exports((pydantic,)),
-    r"httpx": _Exports((httpx,)),
-    r"requests(\.exceptions)?": _Exports((requests,)),
-    r"aiohttp": _Exports((aiohttp,)),
-    r"duckduckgo_search|ddgs": _Exports((duckduckgo,)),
-    r"rich(\.(console|prompt|pretty|panel|markdown|table|text|json))?": _Exports((rich,)),
-    r"dotenv": _Exports((dotenv,)),
-    r"typing_extensions": _Exports((typing,)),
-}
-# Attributes that are modules, as in `from agno.utils import pprint`.
-_SUBMODULES = re.compile(r"(agno|kern)\.utils\.(log|pprint)|requests\.exceptions|praisonaiagents\.tools(\.registry)?")
+_provided: dict[str, Exports] = {}
 
 
-def _lookup_for(module: str) -> _Exports | None:
-    return next((lookup for pattern, lookup in _MODULES.items() if re.fullmatch(pattern, module)), None)
+def provide(modules: dict[str, Exports]) -> None:
+    """Takes patterns of module names. These come before any real package of the same name."""
+    _provided.update(modules)
+    if not any(isinstance(finder, _Finder) for finder in sys.meta_path):
+        sys.meta_path.insert(0, _Finder())
+
+
+def is_provided(module: str) -> bool:
+    return _lookup_for(module) is not None
+
+
+def _lookup_for(module: str) -> Exports | None:
+    return next((lookup for pattern, lookup in _provided.items() if re.fullmatch(pattern, module)), None)
 
 
 class NotProvided(ImportError):
@@ -80,12 +53,12 @@ class NotProvided(ImportError):
 
 class _Facade(types.ModuleType):
     def __getattr__(self, name: str) -> Any:
-        exports = _lookup_for(self.__name__) or _Exports()
+        exports = _lookup_for(self.__name__) or Exports()
         if name == "__all__":
             return list(exports.names())
         if name.startswith("_"):
             raise AttributeError(name)
-        if _SUBMODULES.fullmatch(f"{self.__name__}.{name}"):
+        if name in exports.submodules:
             return importlib.import_module(f"{self.__name__}.{name}")
         if (found := exports.names().get(name, exports.other(name))) is None:
             raise NotProvided(f"Loupe's {self.__name__} does not have {name}")
@@ -101,10 +74,6 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def exec_module(self, module: types.ModuleType) -> None:
         """A facade has no code."""
-
-
-def install() -> None:
-    sys.meta_path.insert(0, _Finder())
 
 
 def check_deferred(definitions: Iterable[ast.AST]) -> None:
@@ -126,8 +95,8 @@ def _check(module: str, names: list[str], line: int) -> None:
             for name in names:
                 getattr(imported, name)
         elif package not in sys.modules and importlib.util.find_spec(package) is None:
-            raise ModuleNotFoundError
+            raise ModuleNotFoundError(f"No module named {module!r}", name=module)
     except NotProvided as missing:
         report("warning", f"{missing}.", line)
-    except ModuleNotFoundError:
-        report("warning", f"{errors.missing_module(module)}.", line)
+    except ModuleNotFoundError as missing:
+        report("warning", f"{host.current.explain(missing)}.", line)

@@ -1,16 +1,17 @@
 """Supplies the parameters that the run fills in."""
 
+import functools
 import inspect
+from collections.abc import Callable
 from typing import Any
 
-from loupe.framework import context, media, runs
-from loupe.framework.context import RunContext, SessionState
-from loupe.framework.tools import Function, FunctionCall
-from loupe.runner import task
+from loupe.runner import context, media, task
+from loupe.runner.context import FunctionCall, RunContext, SessionState
 from loupe.runner.execution import Handle
 from loupe.runner.link import Json
-from loupe.typesystem.parameters import parameters_of
-from loupe.typesystem.plain import to_plain
+from loupe.runner.typesystem.convert import convert
+from loupe.runner.typesystem.parameters import parameters_of
+from loupe.runner.typesystem.plain import to_plain
 
 _NOTHING = object()
 _FROM_CONTEXT = ("session_state", "dependencies", "metadata", "user_id", "session_id")
@@ -24,36 +25,31 @@ class Injector:
         self.invocation = invocation
         self.arguments: Json = invocation.get("arguments") or {}
         self._context: RunContext | None = None
-        self._call: FunctionCall | None = None
 
     async def context(self) -> RunContext:
         if self._context is None:
-            told = await task.current.get().ask("context")
+            told = await task.current().ask("context")
             identity = {name: told[name] for name in ("run_id", "user_id", "session_id")}
             self._context = RunContext(
                 run_id=told["run_id"],
                 user_id=told["user_id"] or None,
                 session_id=told["session_id"] or None,
                 session_state=SessionState(told["session_state"], **identity),
-                messages=runs.messages_of(told["run_id"]),
-                dependencies={**(told["dependencies"] or {}), **self._live_dependencies()},
+                dependencies=told["dependencies"] or {},
                 metadata=told["metadata"] or {},
                 memories=told["agent"]["memories"] or [],
                 media=[media.from_wire(item) for item in told["media"] or []],
             )
+            self.handle.owner.complete(self._context)
             context.active.set(self._context)
         return self._context
-
-    def _live_dependencies(self) -> Json:
-        owners = [owner for owner in (self.handle.team, self.handle.agent) if owner]
-        return {name: value for owner in owners for name, value in owner.live_dependencies.items()}
 
     def session(self) -> Json | None:
         """The session as the function has left it, if it had access."""
         if self._context is None:
             return None
         state = to_plain(self._context.session_state or {}, what="the session state", stored=True)
-        return {"state": state, "memories": self._context.memories}
+        return {"state": state, "memories": to_plain(self._context.memories, what="the memories")}
 
     def refresh(self, session: Json | None) -> None:
         if session and self._context:
@@ -65,30 +61,57 @@ class Injector:
             state.update(fresh)
             self._context.memories[:] = session["memories"] or []
 
-    async def function_call(self) -> FunctionCall:
-        if self._call is None:
-            name = self.invocation.get("name", "")
-            function = self.handle.agent and self.handle.agent.declared_functions.get(name)
-            self._call = FunctionCall(function or Function(name=name), self.arguments, self.invocation.get("call_id"))
-        return self._call
+    @functools.cached_property
+    def function_call(self) -> FunctionCall:
+        function = self.handle.owner.tool_named(self.invocation.get("name", ""))
+        return FunctionCall(function, self.arguments, self.invocation.get("call_id"))
 
     async def value(self, name: str) -> Any:
         """Takes a name of typesystem.parameters.Parameter.injected."""
         if name == "fc":
-            return await self.function_call()
+            return self.function_call
         run = await self.context()
         match name:
             case "run_context":
                 return run
             case "agent":
-                return self.handle.agent
+                return self.handle.owner.agent
             case "team":
-                return self.handle.team
+                return self.handle.owner.team
         attached = [item for item in run.media if item.kind == name.removesuffix("s")]
         return (attached if name.endswith("s") else next(iter(attached), None)) or None
 
-    async def call(self, offered: Json, otherwise: object = _NOTHING) -> Any:
-        """Calls a hook or factory, binding parameters by name. The first that nothing fits gets `otherwise`."""
+    async def bind_tool(self) -> Callable[[], Any]:
+        """Returns the tool's call. That converts the arguments too, since validators are the user's code."""
+        parameters = parameters_of(self.handle.function)
+        injected = {each.name: await self.value(each.injected) for each in parameters if each.injected}
+        takes_args = any(each.kind is inspect.Parameter.VAR_POSITIONAL for each in parameters)
+
+        def call() -> Any:
+            given = {name: value for name, value in self.arguments.items() if name not in injected}
+            positional: list[Any] = []
+            named: Json = {}
+            for parameter in parameters:
+                name, kind = parameter.name, parameter.kind
+                if kind is inspect.Parameter.VAR_POSITIONAL:
+                    positional += [convert(parameter.annotation, item, name) for item in given.pop(name, None) or []]
+                elif kind is inspect.Parameter.VAR_KEYWORD:
+                    named |= {key: convert(parameter.annotation, given.pop(key), key) for key in list(given)}
+                elif kind is inspect.Parameter.POSITIONAL_ONLY or (
+                    takes_args and kind is not inspect.Parameter.KEYWORD_ONLY
+                ):
+                    positional.append(injected[name] if parameter.injected else parameter.take(given))
+                else:
+                    named[name] = injected[name] if parameter.injected else parameter.take(given)
+            if unknown := [name for name, value in given.items() if value is not None]:  # a hook has added it
+                known = ", ".join(each.name for each in parameters if not each.injected) or "none"
+                raise TypeError(f"there is no parameter {unknown[0]}, so the call did not run; there are: {known}")
+            return self.handle.function(*positional, **named)
+
+        return call
+
+    async def bind(self, offered: Json, otherwise: object = _NOTHING) -> Callable[[], Any]:
+        """Returns the call of a hook or factory, bound by name. The first that nothing fits gets `otherwise`."""
         function = self.handle.function
         positional, named = [], {}
         for parameter in parameters_of(function):
@@ -111,4 +134,4 @@ class Injector:
                 positional.append(value)
             else:
                 named[parameter.name] = value
-        return function(*positional, **named)
+        return functools.partial(function, *positional, **named)

@@ -2,14 +2,11 @@
 
 import asyncio
 import itertools
-from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any
 
-from pyodide.ffi import can_run_sync, run_sync
+from loupe.runner import host
+from loupe.runner.typesystem import exact
 
-from loupe.typesystem import exact
-
-T = TypeVar("T")
 Json = dict[str, Any]
 
 
@@ -19,16 +16,10 @@ class EngineError(RuntimeError):
 
 _ids = itertools.count(1)
 _waiting: dict[int, asyncio.Future[Any]] = {}
-_send: Callable[[str], None]
-
-
-def connect(send: Callable[[str], None]) -> None:
-    global _send
-    _send = send
 
 
 def post(message: Json) -> None:
-    _send(exact.dumps(message))
+    host.current.send(exact.dumps(message))
 
 
 def notify(method: str, params: Json) -> None:
@@ -36,6 +27,7 @@ def notify(method: str, params: Json) -> None:
 
 
 def request(method: str, params: Json) -> asyncio.Future[Any]:
+    """Only for the runner's own event loop."""
     number = next(_ids)
     post({"id": number, "method": method, "params": params})
     _waiting[number] = asyncio.get_event_loop().create_future()
@@ -50,29 +42,3 @@ def settle(answer: Json) -> None:
         future.set_exception(EngineError(answer["error"]))
     else:
         future.set_result(answer.get("result"))
-
-
-def can_wait() -> bool:
-    """Whether plain functions can wait, which takes JavaScript Promise Integration."""
-    return bool(can_run_sync())
-
-
-def wait(awaitable: Awaitable[T]) -> T:
-    """Blocks the calling function, while other calls go on."""
-    if not can_wait():
-        if asyncio.iscoroutine(awaitable):
-            awaitable.close()
-        raise RuntimeError("this browser lacks JSPI, so a plain function cannot wait; use async def and await")
-    raised: list[BaseException] = []
-
-    async def catching() -> T | None:
-        try:
-            return await awaitable
-        except BaseException as error:  # it must not pass through JavaScript, or the loop would act on an exit
-            raised.append(error)
-            return None
-
-    result: T = run_sync(catching())
-    if raised:
-        raise raised[0]
-    return result

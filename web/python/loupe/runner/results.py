@@ -1,17 +1,17 @@
 """Packs results for the engine, and keeps the latest so that a hook gets the value or exception itself."""
 
 import base64
+import functools
 import itertools
 import re
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from loupe.framework.outputs import RunOutput
-from loupe.framework.tools import ToolResult
+from loupe.runner import adapter
 from loupe.runner.link import Json
-from loupe.typesystem import exact
-from loupe.typesystem.plain import to_plain
+from loupe.runner.typesystem import exact
+from loupe.runner.typesystem.plain import to_plain
 
 MAX_RESULT_BYTES = 1 << 20
 _KEPT = 64
@@ -39,7 +39,8 @@ def pack(result: Any) -> Json:
             raise TypeError(f"JSON cannot carry {_WHAT}: the {type(item).__name__} in it shows only an address")
         return text
 
-    plain = to_plain(result.content if isinstance(result, ToolResult | RunOutput) else result, last_resort, _WHAT)
+    content = functools.reduce(lambda value, framework: framework.content_of(value), adapter.installed, result)
+    plain = to_plain(content, last_resort, _WHAT)
     is_json = not isinstance(plain, str)
     text = exact.dumps(plain, ensure_ascii=False, separators=(",", ":")) if is_json else plain
     encoded = text.encode(errors="backslashreplace")  # for lone surrogates

@@ -5,9 +5,8 @@ import re
 import textwrap
 from collections.abc import Callable
 
-from loupe.runner.workspace import ROOT
-
-FILENAME = f"{ROOT}/main.py"
+# No file's name, since the workspace may have a main.py of its own.
+FILENAME = "<source>"
 
 
 def _without_odd_spaces(code: str) -> str:

@@ -1,26 +1,26 @@
-"""input(), which pauses the run until the page answers."""
+"""input(), which pauses the run until the user answers."""
 
-from loupe.runner import execution, link, task, workspace
+from loupe.runner import execution, host, link, task
 
 
 def read_line(prompt: object = "") -> str:
-    script, caller = execution.current(), task.current.get()
-    if script.stops and caller.is_script:
+    script = execution.current()
+    if script.stops and task.current().is_script:
         # Nobody can answer yet. One empty line may get the script as far as its agent.
-        if script.agents or script.misled:
+        if script.last_agent or script.misled:
             raise execution.Stopped
         script.misled = True
         return ""
-    answer = link.wait(_ask(caller, str(prompt)))
+    answer = host.current.wait(_ask(str(prompt)))
     print(f"{prompt}{answer}")  # as a terminal echoes it
     return answer
 
 
-async def _ask(caller: task.Task, prompt: str) -> str:
-    await workspace.push(caller)
+async def _ask(prompt: str) -> str:
+    await host.current.push()
     try:
-        answer: str = await caller.ask("input", prompt=prompt)
+        answer: str = await task.current().ask("input", prompt=prompt)
     except link.EngineError as refusal:
         raise EOFError(str(refusal)) from None
-    await workspace.pull(caller)
+    await host.current.pull()
     return answer

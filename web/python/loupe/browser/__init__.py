@@ -1,0 +1,1 @@
+"""The runner in the page's sandbox, on Pyodide."""
