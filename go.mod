@@ -10,6 +10,7 @@ require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/andybalholm/cascadia v1.3.5
 	github.com/bmatcuk/doublestar/v4 v4.10.7
+	github.com/dlclark/regexp2 v1.11.0
 	github.com/goplus/ixgo v1.2.8
 	github.com/goplus/reflectx v1.8.4
 	github.com/invopop/jsonschema v0.14.0
@@ -51,3 +52,6 @@ require (
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/time v0.15.0 // indirect
 )
+
+// Later releases time a match on another goroutine, which WebAssembly never runs meanwhile.
+replace github.com/dlclark/regexp2 => github.com/dlclark/regexp2 v1.7.0

@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"loupe/core/chat"
-	"loupe/core/internal/arguments"
+	"loupe/internal/arguments"
 )
 
 // admission is what becomes of a call before any of the user's code runs.
@@ -27,13 +27,12 @@ func (r *run) admit(turn *turn, call chat.Call, number int) admission {
 	refuse := func(err error) admission { return admission{settled: failed(call, err)} }
 	decision, decided := turn.decisions[call.ID]
 	earlier, wasPending := turn.pending[call.ID]
+	started := json.RawMessage(turn.started[call.ID])
 	o := r.offerNamed(call.Name)
 	switch {
-	case r.overLimit(number):
-		return refuse(fmt.Errorf("the limit of %d tool calls is reached, so this one did not run. Answer with what you have", *r.agent.ToolCallLimit))
 	case o != nil && turn.delegated[call.ID] != "":
 		// It was admitted before, and its member is under way.
-		logged, err := arguments.Parse(turn.started[call.ID])
+		logged, err := arguments.Parse(string(started))
 		if err != nil {
 			return refuse(err)
 		}
@@ -41,35 +40,41 @@ func (r *run) admit(turn *turn, call chat.Call, number int) admission {
 		j.resumes.Store(&resumption{turn.delegated[call.ID], maps.Clone(turn.decisions)})
 		return admission{job: j}
 	case decision.rejects():
-		return refuse(decision.rejection())
+		return refuse(decision.rejection(len(started) > 0))
+	case len(started) > 0 && decision.Result != nil:
+		return admission{settled: outcomeOf(call, cmp.Or(o, &offer{}).Tool, *decision.Result, nil)}
+	case len(started) > 0 && (earlier.Kind != Interrupted || !decision.approves()): // an approval from before the start is spent
+		return admission{pending: &Pending{CallID: call.ID, Name: call.Name, Kind: Interrupted, Arguments: started, ArgumentsJSON: string(started)}}
+	case r.overLimit(number):
+		return refuse(fmt.Errorf("the limit of %d tool calls is reached, so this one did not run. Answer with what you have", *r.agent.ToolCallLimit))
 	case o == nil:
 		return refuse(fmt.Errorf("there is no tool named %q. The tools are: %s", call.Name, cmp.Or(r.toolNames(), "(none)")))
 	}
 
-	given, changes, err := checkText(o.sent.Parameters, call.Arguments)
+	given, changes, err := o.checkWritten(call.Arguments)
 	if err != nil {
 		return refuse(err)
 	}
-	if len(changes) > 0 && !wasPending && turn.started[call.ID] == "" {
+	if len(changes) > 0 && !wasPending {
 		r.notice(call.ID, "In the call of %s, %s.", call.Name, strings.Join(changes, "; "))
-	}
-	for _, name := range o.Tool.UserInputFields {
-		delete(given, name) // only the user may give these
 	}
 
 	kind := r.pauseKind(o, earlier.Kind)
+	if first := turn.startedBy[call.ID]; kind == Interrupted && first.hasInput() {
+		kind, decision = UserInput, first
+	}
 	wait := func() admission { return admission{pending: newPending(call.ID, o.Tool, kind, given)} }
 	ready := given
 	switch {
-	case kind == "":
+	case kind == "" || kind == Interrupted:
 	case earlier.Kind == Step && kind != Step: // leave to take a step is no approval
 		return wait()
 	case (kind == Confirmation || kind == Step) && decision.approves():
 	case kind == ExternalExecution && decision.Result != nil:
 		return admission{settled: outcomeOf(call, o.Tool, *decision.Result, nil)}
-	case kind == UserInput && (decision.Input != nil || decision.InputJSON != ""):
+	case kind == UserInput && decision.hasInput():
 		if ready, err = decision.over(given); err == nil {
-			ready, _, err = check(parametersOf(o.Tool), ready)
+			ready, _, err = o.check(parametersOf(o.Tool), ready)
 		}
 		if err != nil {
 			r.notice(call.ID, "The input for %s was not accepted: %v.", call.Name, err)
@@ -84,7 +89,7 @@ func (r *run) admit(turn *turn, call chat.Call, number int) admission {
 
 	if o.sent.Strict && !bytes.Equal(o.sent.Parameters, o.Tool.Parameters) {
 		// Strict form says null for an argument left out; the tool's own schema reads it back.
-		if ready, _, err = check(parametersOf(o.Tool), ready); err != nil {
+		if ready, _, err = o.check(parametersOf(o.Tool), ready); err != nil {
 			return refuse(err)
 		}
 	}
@@ -99,20 +104,24 @@ func (r *run) toolNames() string {
 	return strings.Join(names, ", ")
 }
 
-func checkText(parameters json.RawMessage, text string) (map[string]any, []string, error) {
+// checkWritten checks the model's arguments against the schema that it was sent.
+func (o *offer) checkWritten(text string) (map[string]any, []string, error) {
 	given, err := arguments.Parse(text)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w. They were: %.200s", err, text)
 	}
-	return check(parameters, given)
+	for _, name := range o.Tool.UserInputFields {
+		delete(given, name) // only the user may give these
+	}
+	return o.check(o.sent.Parameters, given)
 }
 
-func check(parameters json.RawMessage, given map[string]any) (map[string]any, []string, error) {
+func (o *offer) check(parameters json.RawMessage, given map[string]any) (map[string]any, []string, error) {
 	checker, err := checkers.of(parameters)
 	if err != nil {
 		return nil, nil, fmt.Errorf("the tool's schema is not valid: %w", err)
 	}
-	mended, changes, err := checker.Check(given)
+	mended, changes, err := checker.Check(given, o.Tool.OpenParameters)
 	if err != nil {
 		return nil, nil, fmt.Errorf("invalid arguments: %w", err)
 	}

@@ -44,7 +44,8 @@ type Agent struct {
 	// IncludeTools, unless nil, keeps only these tools. ExcludeTools wins over it.
 	IncludeTools []string
 	ExcludeTools []string
-	// ToolOptions adjust tools by name, wherever they came from.
+	// ToolOptions adjust tools by name, wherever they came from. A name here or
+	// in ExcludeTools that matches no tool is an error, and no run starts.
 	ToolOptions map[string]func(*tool.Tool)
 	// ToolHooks wrap every tool, outside the tool's own.
 	ToolHooks []tool.Wrapper
@@ -104,7 +105,8 @@ type Input struct {
 
 // Stream runs the agent and yields each event as it happens. The last is a
 // [RunCompleted], [RunPaused], [RunError] or [RunCancelled]; only the latter two
-// come with an error. Leaving the loop early cancels the run.
+// come with an error. Leaving the loop early cancels the run. A call begins only
+// once the loop's body is done with its [ToolCallStarted], so that can be saved first.
 //
 // A run that starts from the context of a tool call nests in the caller's log.
 func (a *Agent) Stream(ctx context.Context, in Input) iter.Seq2[Event, error] {
@@ -118,7 +120,8 @@ func (a *Agent) Stream(ctx context.Context, in Input) iter.Seq2[Event, error] {
 // Resume continues the last outermost run of log from wherever the log ends,
 // and yields only the new events. If that run had a History, log must begin
 // with it. Decisions answer the pending calls by id; a call without one stays
-// paused. No call that the log shows as completed runs again.
+// paused. No call that the log shows as completed runs again, and one that only
+// started pauses as [Interrupted].
 func (a *Agent) Resume(ctx context.Context, log Log, decisions map[string]Decision) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
 		r := newRun(ctx, a, log, yield)

@@ -74,6 +74,9 @@ func TestAssignmentsResumeFromAnyPointOfTheLog(t *testing.T) {
 	whole := run(t, leader).Log
 	for cut := 1; cut < len(whole); cut++ {
 		result := decide(t, leader, agent.Result{Log: slices.Clone(whole[:cut])})
+		if result.Pending != nil { // an interrupted call
+			result = decide(t, leader, result, approve)
+		}
 		same(t, []any{cut, result.Content, len(eventsOf[*agent.RunStarted](result.Log))}, []any{cut, "Done.", 3})
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"loupe/core/internal/recent"
@@ -38,15 +40,68 @@ type cacheEntry struct {
 	// Text is the result as the model got it, and IsJSON says that it encodes a value.
 	Text   string `json:"text"`
 	IsJSON bool   `json:"is_json"`
+	// ByContext stands in place of a result: the call read the run context, so its
+	// results are under keys that include that.
+	ByContext bool `json:"by_context,omitempty"`
 }
 
-func (j *job) cacheKey(arguments json.RawMessage) string {
+// invokeCached reuses a result only for a call that can see what the first one saw.
+// A call that changes the session or its files is not kept, since a hit would not.
+func (j *job) invokeCached(ctx context.Context, call *tool.Call, arguments json.RawMessage) (any, error) {
+	key, err := j.cacheKey(ctx, arguments)
+	if err != nil {
+		Noticef(ctx, "The cache cannot be used, so %s runs: %v", j.tool.Name, err)
+		return j.invoke(ctx, call)
+	}
+	entry, found := j.recall(ctx, key)
+	if found && entry.ByContext {
+		entry, found = j.recall(ctx, key+"-"+call.RunContext().Fingerprint())
+	}
+	if j.cached.Store(found); found && entry.IsJSON {
+		return json.RawMessage(entry.Text), nil
+	} else if found {
+		return entry.Text, nil
+	}
+
+	var seen atomic.Pointer[string]
+	watched := *call
+	watched.RunContext = sync.OnceValue(func() *tool.RunContext {
+		seen.Store(new(call.RunContext().Fingerprint()))
+		return call.RunContext()
+	})
+	value, err := j.invoke(ctx, &watched)
+	if err != nil {
+		return value, err
+	}
+	if after, _ := j.cacheKey(ctx, arguments); after != key {
+		return value, nil
+	}
+	if fingerprint := seen.Load(); fingerprint != nil {
+		if *fingerprint != call.RunContext().Fingerprint() {
+			return value, nil
+		}
+		j.remember(ctx, key, cacheEntry{ByContext: true})
+		key += "-" + *fingerprint
+	}
+	if text, err := tool.Text(value); err == nil { // or else the call fails with this error
+		_, isString := value.(string)
+		j.remember(ctx, key, cacheEntry{Text: text, IsJSON: !isString && json.Valid([]byte(text))})
+	}
+	return value, nil
+}
+
+func (j *job) cacheKey(ctx context.Context, arguments json.RawMessage) (string, error) {
 	parts := []any{j.tool.Name, j.tool.Revision, string(j.tool.Parameters), arguments}
-	if start := j.run.state.start; len(j.tool.Hidden) > 0 {
-		parts = append(parts, start.UserID, start.SessionID, start.Media)
+	if j.tool.Reads != nil {
+		defer Untimed(ctx)()
+		read, err := j.tool.Reads(ctx)
+		if err != nil {
+			return "", err
+		}
+		parts = append(parts, read)
 	}
 	sum := sha256.Sum256(jsonutil.Must(parts))
-	return hex.EncodeToString(sum[:])
+	return hex.EncodeToString(sum[:]), nil
 }
 
 func (j *job) cache() Cache {
@@ -56,29 +111,18 @@ func (j *job) cache() Cache {
 	return defaultCache{&j.run.agent.results}
 }
 
-func (j *job) recall(ctx context.Context, key string) (value any, found bool) {
+func (j *job) recall(ctx context.Context, key string) (entry cacheEntry, found bool) {
 	data, err := j.cache().Get(ctx, j.tool.CacheDir, key)
 	if err != nil {
 		Noticef(ctx, "The cache could not be read, so %s runs: %v", j.tool.Name, err)
 	}
-	var entry cacheEntry
-	if json.Unmarshal(data, &entry) != nil || entry.Version != cacheEntryVersion ||
-		time.Since(time.UnixMilli(entry.Time)).Seconds() >= cmp.Or(j.tool.CacheTTL, defaultCacheTTL) {
-		return nil, false
-	}
-	if entry.IsJSON {
-		return json.RawMessage(entry.Text), true
-	}
-	return entry.Text, true
+	found = json.Unmarshal(data, &entry) == nil && entry.Version == cacheEntryVersion &&
+		time.Since(time.UnixMilli(entry.Time)).Seconds() < cmp.Or(j.tool.CacheTTL, defaultCacheTTL)
+	return entry, found
 }
 
-func (j *job) remember(ctx context.Context, key string, value any) {
-	text, err := tool.Text(value)
-	if err != nil {
-		return // the call fails with this error
-	}
-	_, isString := value.(string)
-	entry := cacheEntry{cacheEntryVersion, time.Now().UnixMilli(), text, !isString && json.Valid([]byte(text))}
+func (j *job) remember(ctx context.Context, key string, entry cacheEntry) {
+	entry.Version, entry.Time = cacheEntryVersion, time.Now().UnixMilli()
 	if err := j.cache().Put(ctx, j.tool.CacheDir, key, jsonutil.Must(entry)); err != nil {
 		Noticef(ctx, "The result of %s could not be cached: %v", j.tool.Name, err)
 	}

@@ -91,3 +91,35 @@ func TestABrokenCacheIsOnlyNoticed(t *testing.T) {
 	mentions(t, notices(run(t, a).Log), "locked", "full")
 	same(t, model.results(), []string{"3"})
 }
+
+func TestACachedResultFollowsWhatItRead(t *testing.T) {
+	files := "ann's"
+	byHand := tool.Tool{
+		Name: "role", Options: cached,
+		Reads: func(context.Context) (string, error) { return files, nil },
+		Run: func(_ context.Context, call *tool.Call) (any, error) {
+			return call.RunContext().SessionState["role"], nil
+		},
+	}
+	a, model := scripted(tool.List{byHand}, turn{`role`})
+	as := func(role string) agent.Input { return agent.Input{SessionState: map[string]any{"role": role}} }
+	same(t, [][]bool{hits(t, a, as("admin")), hits(t, a, as("admin")), hits(t, a, as("guest"))}, [][]bool{{false}, {true}, {false}})
+	same(t, model.results(), []string{"guest"})
+	files = "bob's"
+	same(t, hits(t, a, as("guest")), []bool{false})
+}
+
+func TestACallThatChangesTheSessionIsNotCached(t *testing.T) {
+	a, _ := scripted(tool.List{with(fn("sign_in", func(run *tool.RunContext) { run.SessionState["in"] = true }), cached)}, turn{`sign_in`})
+	run(t, a)
+	same(t, sessionOf(t, run(t, a).Log).State, map[string]any{"in": true})
+}
+
+func TestAFactorysToolsAreCachedForTheirUserAlone(t *testing.T) {
+	a, model := scripted(tool.List{&tool.Factory{Make: func(_ context.Context, run *tool.RunContext) (tool.Provider, error) {
+		return with(fn("mine", func() string { return run.UserID }), cached), nil
+	}}}, turn{`mine`})
+	run(t, a, agent.Input{UserID: "ann"})
+	run(t, a, agent.Input{UserID: "bob"})
+	same(t, model.results(), []string{"bob"})
+}

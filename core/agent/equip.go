@@ -17,8 +17,6 @@ import (
 const (
 	maxTools       = 512
 	maxOpenAITools = 128
-	// Each warning about a name compares it with every tool's.
-	maxUnknownNames = 10
 )
 
 // Offer is a tool with the agent's options applied.
@@ -41,7 +39,8 @@ type offer struct {
 }
 
 // Offers returns the tools that a run with this input would have, in order, and
-// the warnings that it would log. Factories run; no model is asked.
+// the warnings that it would log. Factories run; no model is asked. With an error
+// no run would start, and the offers are those that could be made.
 func (a *Agent) Offers(ctx context.Context, in Input) (offers []Offer, warnings []string, err error) {
 	r := newRun(ctx, a, in.History, func(event Event, _ error) bool {
 		if notice, ok := event.(*Notice); ok {
@@ -85,17 +84,21 @@ func (r *run) offerNamed(name string) *offer {
 
 func (r *run) offers() ([]Offer, error) {
 	var tools []tool.Tool
-	var err error
+	var misspelt error
+	names := toolNames{known: map[string]bool{}, renamed: map[string]string{}}
 	// Factories see the session as the run began, so a resumed run gets the same tools.
-	scope := tool.Scope{Run: r.runContext(r.state.start.Session), Resolver: r.agent.Resolver}
+	scope := tool.Scope{Run: r.runContext(r.state.start.Session), Resolver: r.agent.Resolver, Withhold: names.add}
 	r.during(func() {
-		tools, err = perform(r, "", func(ctx context.Context) ([]tool.Tool, error) {
+		tools, misspelt = perform(r, "", func(ctx context.Context) ([]tool.Tool, error) {
 			scope.Warn = func(message string) { Noticef(ctx, "%s", message) }
 			return tool.List(r.agent.Tools).Provide(ctx, scope)
 		})
 	})
-	if err != nil {
-		return nil, fmt.Errorf("the tools could not be set up: %w", err)
+	if _, ok := errors.AsType[*suggest.UnknownError](misspelt); misspelt != nil && !ok {
+		return nil, fmt.Errorf("the tools could not be set up: %w", misspelt)
+	}
+	if names.incomplete { // a factory chooses among them
+		names.add(slices.Collect(maps.Keys(r.agent.Resolver.Registry))...)
 	}
 	if r.agent.ReadChatHistory {
 		tools = append(tools, r.historyTool())
@@ -105,7 +108,7 @@ func (r *run) offers() ([]Offer, error) {
 	}
 
 	var offers []Offer
-	known, taken, count := map[string]bool{}, map[string]bool{}, 0
+	taken, count := map[string]bool{}, 0
 	included, excluded := setOf(r.agent.IncludeTools), setOf(r.agent.ExcludeTools)
 	for _, t := range tools {
 		declared := t.Name
@@ -113,7 +116,9 @@ func (r *run) offers() ([]Offer, error) {
 			t.ToolHooks = slices.Clip(t.ToolHooks) // so that an append cannot reach another run's copy
 			adjust(&t)
 		}
-		known[declared], known[t.Name] = true, true
+		if names.add(declared); t.Name != declared {
+			names.renamed[t.Name] = declared
+		}
 		if taken[t.Name] {
 			r.notice("", "Two tools are named %s; the first is used.", t.Name)
 			continue
@@ -129,18 +134,15 @@ func (r *run) offers() ([]Offer, error) {
 		return nil, fmt.Errorf("there are %d tools, and the limit is %d", count, maxTools)
 	}
 	for i, o := range offers {
+		var err error
 		if offers[i].Function, err = functionOf(o.Tool); err != nil {
 			offers[i].Fault = fmt.Errorf("%s: %w", o.Tool.Name, err)
 		}
 	}
-
-	r.warnOfUnknown("include_tools", r.agent.IncludeTools, known)
-	r.warnOfUnknown("exclude_tools", r.agent.ExcludeTools, known)
-	r.warnOfUnknown("tool_options", slices.Sorted(maps.Keys(r.agent.ToolOptions)), known)
 	if count > maxOpenAITools {
 		r.notice("", "There are %d tools; OpenAI refuses more than %d.", count, maxOpenAITools)
 	}
-	return offers, nil
+	return offers, errors.Join(misspelt, r.checkNames(names))
 }
 
 func setOf(names []string) map[string]bool {
@@ -149,16 +151,6 @@ func setOf(names []string) map[string]bool {
 		set[name] = true
 	}
 	return set
-}
-
-func (r *run) warnOfUnknown(setting string, names []string, known map[string]bool) {
-	unknown := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return known[name] })
-	for _, name := range unknown[:min(len(unknown), maxUnknownNames)] {
-		r.notice("", "%s names %q, which is not a tool.%s", setting, name, suggest.Nearest(name, slices.Collect(maps.Keys(known))))
-	}
-	if len(unknown) > maxUnknownNames {
-		r.notice("", "%s has %d more names that are not tools.", setting, len(unknown)-maxUnknownNames)
-	}
 }
 
 var validName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)

@@ -36,6 +36,8 @@ type RunStarted struct {
 	UserID    string         `json:"user_id,omitempty"`
 	SessionID string         `json:"session_id,omitempty"`
 	Session
+	// Exact repeats, as text, the values of the session state that JavaScript could round.
+	Exact map[string]string `json:"exact,omitempty"`
 	// Member marks the run of a team's member, which works on its parent's session.
 	Member bool `json:"member,omitempty"`
 	// PreviousRunID is the run that this one follows in its conversation, of
@@ -159,8 +161,10 @@ type Debug struct {
 // so that it can be replayed. An [Agent] neither writes nor reads it.
 type Recorded struct {
 	Header
-	Step   string `json:"step"`
-	Answer string `json:"answer,omitempty"`
+	Step string `json:"step"`
+	// Request is the method and address, for a step that is an HTTP request.
+	Request string `json:"request,omitempty"`
+	Answer  string `json:"answer,omitempty"`
 }
 
 // RunPaused ends a run that waits for decisions.

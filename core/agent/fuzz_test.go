@@ -13,8 +13,8 @@ import (
 	"pgregory.net/rapid"
 
 	"loupe/core/agent"
-	"loupe/core/internal/cost"
 	"loupe/core/internal/seeded"
+	"loupe/internal/cost"
 	"loupe/internal/jsonutil"
 )
 

@@ -120,20 +120,17 @@ func (j *job) throughCache(ctx context.Context, call *tool.Call) (any, error) {
 		return nil, fmt.Errorf("JSON cannot carry the arguments that a hook gave: %w", err)
 	}
 	if j.resumes.Load() == nil {
-		taskOf(ctx).post(&ToolCallStarted{CallID: call.ID, Name: call.Name, Arguments: encoded, ArgumentsJSON: string(encoded)})
+		started := &ToolCallStarted{CallID: call.ID, Name: call.Name, Arguments: encoded, ArgumentsJSON: string(encoded)}
+		if err := taskOf(ctx).postAndWait(ctx, started); err != nil {
+			return nil, err
+		}
 	}
-	invoke := func() (any, error) { return recovering(func() (any, error) { return j.tool.Run(ctx, call) }) }
-	if !j.tool.CacheResults {
-		return invoke()
+	if j.tool.CacheResults {
+		return j.invokeCached(ctx, call, encoded)
 	}
-	key := j.cacheKey(encoded)
-	if value, found := j.recall(ctx, key); found {
-		j.cached.Store(true)
-		return value, nil
-	}
-	value, err := invoke()
-	if err == nil {
-		j.remember(ctx, key, value)
-	}
-	return value, err
+	return j.invoke(ctx, call)
+}
+
+func (j *job) invoke(ctx context.Context, call *tool.Call) (any, error) {
+	return recovering(func() (any, error) { return j.tool.Run(ctx, call) })
 }

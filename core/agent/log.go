@@ -64,6 +64,7 @@ func (l *Log) UnmarshalJSON(data []byte) error {
 			}
 			depths[head.RunID] = depths[head.ParentRunID] + 1
 		}
+		restoreExact(event)
 		*l = append(*l, event)
 	}
 	return nil

@@ -126,7 +126,7 @@ func TestCancelLeavesUnfinishedCallsToResume(t *testing.T) {
 		same(t, result.Log[len(result.Log)-1].Head().Type, "RunCancelled")
 		same(t, len(eventsOf[*agent.ToolCallCompleted](result.Log)), 1)
 
-		resumed := decide(t, a, result).Log[len(result.Log):]
+		resumed := decide(t, a, decide(t, a, result), approve, approve).Log[len(result.Log):]
 		same(t, slices.Sorted(slices.Values(started(resumed))), []string{"note", "sleep"})
 		same(t, model.results(), []string{"9", "3", "n"})
 	})

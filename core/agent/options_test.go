@@ -43,12 +43,12 @@ func TestWhichToolsAreOffered(t *testing.T) {
 	a, model := scripted(tool.List{echo, tool.Name("sum"), tool.Name("sun"), fn("add", func() {}), note, remove}, turn{`say {"text":"hi"}`, addCall, removeCall})
 	a.Resolver.Registry = tool.Catalog{"sum": add}
 	a.IncludeTools, a.ExcludeTools = []string{"add", "echo", "note", "nope"}, []string{"note"}
-	a.ToolOptions = map[string]func(*tool.Tool){"echo": func(t *tool.Tool) { t.Name, t.Description = "say", "Says it." }, "gone": nil}
+	a.ToolOptions = map[string]func(*tool.Tool){"echo": func(t *tool.Tool) { t.Name, t.Description = "say", "Says it." }}
 	log := run(t, a).Log
 	same(t, model.offered(), []string{"say", "add"})
 	same(t, model.last().Tools[0].Description, "Says it.")
 	same(t, model.results(), []string{"hi", "3", `Error: there is no tool named "remove". The tools are: say, add`})
-	mentions(t, notices(log), "Nearest: sum.", "Two tools are named add", `include_tools names "nope"`, `tool_options names "gone"`)
+	mentions(t, notices(log), "Nearest: sum.", "Two tools are named add", `include_tools names "nope"`)
 
 	offers, warnings, err := a.Offers(t.Context(), agent.Input{})
 	same(t, []any{len(offers), offers[2].Excluded, strings.Join(warnings, "\n"), err}, []any{4, true, notices(log), nil})
@@ -77,7 +77,7 @@ func TestStrict(t *testing.T) {
 	log := run(t, a).Log
 	sent := model.last().Tools[0]
 	same(t, []any{sent.Strict, gjson.GetBytes(sent.Parameters, "required").Raw, model.results()[0], notices(log)}, []any{true, `["size"]`, "10", ""})
-	mentions(t, model.results()[1], "'x' not allowed")
+	mentions(t, model.results()[1], "x is not a parameter")
 }
 
 func TestShowResult(t *testing.T) {
@@ -189,5 +189,36 @@ func TestKnowledgeFromAFactory(t *testing.T) {
 		run(t, a, agent.Input{UserID: user})
 		same(t, gjson.Get(model.results()[0], "passages.#.text").Raw, want)
 		mentions(t, model.last().System, "Search it first")
+	}
+}
+
+func TestAGuardThatNamesNoToolStopsTheRun(t *testing.T) {
+	making := func(tools ...tool.Provider) tool.List {
+		return tool.List{&tool.Factory{Make: func(context.Context, *tool.RunContext) (tool.Provider, error) { return tool.List(tools), nil }}}
+	}
+	guard := func(name string) map[string]func(*tool.Tool) {
+		return map[string]func(*tool.Tool){name: func(*tool.Tool) {}}
+	}
+	kit := func(options tool.ToolkitOptions) tool.List {
+		return tool.List{tool.Toolkit{Name: "Kit", Tools: []tool.Tool{remove, add}, ToolkitOptions: options}}
+	}
+	for name, c := range map[string]struct {
+		agent *agent.Agent
+		stops bool
+	}{
+		"an exclusion":                  {&agent.Agent{Tools: tool.List{remove}, ExcludeTools: []string{"remvoe"}}, true},
+		"options":                       {&agent.Agent{Tools: tool.List{remove}, ToolOptions: guard("delete_everything")}, true},
+		"a toolkit's pause":             {&agent.Agent{Tools: kit(tool.ToolkitOptions{RequiresConfirmationTools: []string{"remvoe"}})}, true},
+		"a member's":                    {&agent.Agent{Members: []*agent.Agent{{Tools: tool.List{remove}, ToolOptions: guard("remvoe")}}}, true},
+		"a factory's tool, misspelt":    {&agent.Agent{Tools: making(remove), ToolOptions: guard("remvoe")}, true},
+		"a factory's tool for others":   {&agent.Agent{Tools: making(add), ToolOptions: guard("remove")}, false},
+		"a tool that its toolkit hides": {&agent.Agent{Tools: kit(tool.ToolkitOptions{ExcludeTools: []string{"remove"}}), ToolOptions: guard("remove")}, false},
+	} {
+		model := &script{}
+		c.agent.Model = model
+		_, err := c.agent.Run(t.Context(), agent.Input{Prompt: "Go."})
+		if same(t, []any{name, err != nil, model.requests == nil}, []any{name, c.stops, c.stops}); c.stops {
+			mentions(t, err, "Nearest: remove")
+		}
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"maps"
 
-	"loupe/core/internal/arguments"
 	"loupe/core/tool"
+	"loupe/internal/arguments"
 	"loupe/internal/jsonutil"
 )
 
@@ -18,6 +18,9 @@ const (
 	Confirmation      PauseKind = "confirmation"
 	UserInput         PauseKind = "user_input"
 	ExternalExecution PauseKind = "external_execution"
+	// Interrupted is a call that started and whose end is not in the log. Approve runs
+	// it again, Result stands for its outcome, and a rejection leaves that unknown.
+	Interrupted PauseKind = "interrupted"
 	// Step is a stop of a Stepwise agent. Before a request, the pending call has no name.
 	Step PauseKind = "step"
 )
@@ -51,8 +54,13 @@ func (d Decision) approves() bool { return d.Approve != nil && *d.Approve }
 
 func (d Decision) rejects() bool { return d.Approve != nil && !*d.Approve }
 
-func (d Decision) rejection() error {
+func (d Decision) hasInput() bool { return d.Input != nil || d.InputJSON != "" }
+
+func (d Decision) rejection(started bool) error {
 	message := "the user rejected this call, so it did not run."
+	if started {
+		message = "this call was interrupted, so its outcome is unknown: it may have taken effect. The user chose not to run it again."
+	}
 	if d.Note != "" {
 		message += " Their note: " + d.Note
 	}

@@ -3,6 +3,8 @@ package agent_test
 import (
 	"slices"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -42,7 +44,52 @@ func TestAnApprovalIsGoodForOneStart(t *testing.T) {
 			start, ok := event.(*agent.ToolCallStarted)
 			return ok && start.Name == "remove"
 		})
-		same(t, len(decide(t, a, agent.Result{Log: log[:cut]}).Pending), 1)
+		stale := map[string]agent.Decision{eventsOf[*agent.RunPaused](log)[0].Pending[0].CallID: approve}
+		asked, _ := agent.Collect(a.Resume(t.Context(), log[:cut], stale))
+		same(t, []any{asked.Pending[0].Kind, started(asked.Log)}, []any{agent.Interrupted, nil})
+	}
+}
+
+// cutAtStart is a log that ends where its last call has just begun.
+func cutAtStart(log agent.Log) agent.Result {
+	starts := eventsOf[*agent.ToolCallStarted](log)
+	return agent.Result{Log: log[:1+slices.Index(log, agent.Event(starts[len(starts)-1]))]}
+}
+
+func TestAnInterruptedCallWaitsForADecision(t *testing.T) {
+	for want, decision := range map[string]agent.Decision{"3": approve, "4": {Result: new("4")}, "outcome is unknown": {Approve: new(false)}} {
+		a, model := scripted(tool.List{add}, turn{addCall})
+		asked := decide(t, a, cutAtStart(run(t, a).Log))
+		same(t, []any{asked.Pending[0].Kind, asked.Pending[0].ArgumentsJSON}, []any{"interrupted", `{"a":1,"b":2}`})
+		done := decide(t, a, asked, decision)
+		mentions(t, model.results()[0], want)
+		same(t, len(started(done.Log)) == 2, want == "3")
+	}
+}
+
+func TestAnInterruptedCallKeepsTheUsersInput(t *testing.T) {
+	a, model := scripted(tool.List{with(add, tool.Options{UserInputFields: []string{"b"}})}, turn{addCall})
+	whole := decide(t, a, run(t, a), agent.Decision{InputJSON: `{"b":40}`})
+	decide(t, a, decide(t, a, cutAtStart(whole.Log)), approve)
+	same(t, model.results(), []string{"41"})
+}
+
+func TestACallBeginsOnlyAfterItsStartIsTaken(t *testing.T) {
+	ran := false
+	act := fn("act", func() { ran = true })
+	alone, _ := scripted(tool.List{act}, turn{`act`})
+	member, _ := scripted(tool.List{act}, turn{`act`})
+	leader, _ := leading(member, turn{delegateCall})
+	for _, a := range []*agent.Agent{alone, leader} {
+		synctest.Test(t, func(t *testing.T) {
+			for event := range a.Stream(t.Context(), agent.Input{Prompt: "Go."}) {
+				if start, ok := event.(*agent.ToolCallStarted); ok && start.Name == "act" {
+					time.Sleep(time.Hour) // a save that is slow, and then fails
+					break
+				}
+			}
+			same(t, ran, false)
+		})
 	}
 }
 

@@ -61,7 +61,9 @@ func (w *world) agent(level int) *agent.Agent {
 		a.Members = []*agent.Agent{w.agent(level + 1)}
 	}
 	for _, name := range w.confirm {
-		a.ToolOptions[name] = func(t *tool.Tool) { t.RequiresConfirmation = true }
+		if name != "delegate_task_to_member" || a.Members != nil {
+			a.ToolOptions[name] = func(t *tool.Tool) { t.RequiresConfirmation = true }
+		}
 	}
 	return a
 }
@@ -95,9 +97,27 @@ func outcome(t *rapid.T, log agent.Log) []any {
 	return []any{last, session, settled}
 }
 
+// withoutRaces keeps, of each turn's calls that share the session, only the first.
+// A call that waits is overtaken by the others of its turn, which would show.
+func (p plan) withoutRaces() plan {
+	for _, turns := range p.turns {
+		for i, calls := range turns {
+			seen := 0
+			turns[i] = slices.DeleteFunc(calls, func(call string) bool {
+				if call != delegateCall && call[:4] != "note" {
+					return false
+				}
+				seen++
+				return seen > 1
+			})
+		}
+	}
+	return p
+}
+
 func TestCuttingTheLogAnywhereChangesNothing(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
-		unbroken := &world{plan: drawPlan(t)}
+		unbroken := &world{plan: drawPlan(t).withoutRaces()}
 		whole, begins := unbroken.start()
 		log := whole
 		for range 3 { // a resumed run may be cut again
@@ -105,7 +125,9 @@ func TestCuttingTheLogAnywhereChangesNothing(t *testing.T) {
 			cut := log[:begins+1+spread*rapid.IntRange(0, 999).Draw(t, "cut")%(len(log)-begins-1)]
 			answered := len(eventsOf[*agent.ModelRequestCompleted](cut[begins:]))
 			resumed := &world{plan: unbroken.plan, requests: slices.Clone(unbroken.requests[:answered])}
-			log = resumed.resume(t, cut, nil)
+			for log = resumed.resume(t, cut, nil); len(rerunning(log)) > 0; {
+				log = resumed.resume(t, log, rerunning(log))
+			}
 			same(t, resumed.requests, unbroken.requests)
 			same(t, outcome(t, log), outcome(t, whole))
 			for _, start := range eventsOf[*agent.ToolCallStarted](log[len(cut):]) {
@@ -119,21 +141,7 @@ func TestCuttingTheLogAnywhereChangesNothing(t *testing.T) {
 
 func TestPausingAnywhereChangesNothing(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
-		p := drawPlan(t)
-		// A call that waits is overtaken by the others of its turn, which shows
-		// if they share the session. So a turn keeps only one that does.
-		for _, turns := range p.turns {
-			for i, calls := range turns {
-				seen := 0
-				turns[i] = slices.DeleteFunc(calls, func(call string) bool {
-					if call != delegateCall && call[:4] != "note" {
-						return false
-					}
-					seen++
-					return seen > 1
-				})
-			}
-		}
+		p := drawPlan(t).withoutRaces()
 		unbroken := &world{plan: p}
 		whole, _ := unbroken.start()
 

@@ -55,6 +55,11 @@ func (r *run) start(in Input) (Event, error) {
 	if err := r.open(in); err != nil {
 		return nil, err
 	}
+	if r.leader == nil {
+		if err := r.checkMembers(r.agent, 1); err != nil {
+			return nil, err
+		}
+	}
 	return r.proceed()
 }
 
@@ -173,6 +178,7 @@ func (r *run) publish(event Event, err error) {
 			head.ParentRunID, head.ParentCallID = r.caller.runID, r.caller.callID
 		}
 	}
+	keepExact(event)
 	r.state.apply(event)
 	if r.caller != nil {
 		r.caller.post(event)
@@ -190,10 +196,16 @@ func (r *run) during(work func()) {
 		r.inbox <- nil
 	}()
 	for event := range r.inbox {
-		if event == nil {
+		switch receipt, isReceipt := event.(*receipt); {
+		case event == nil:
 			return
+		case !isReceipt:
+			r.emit(event)
+		case r.caller != nil:
+			r.caller.post(receipt)
+		default:
+			close(receipt.taken)
 		}
-		r.emit(event)
 	}
 }
 

@@ -212,3 +212,16 @@ func mentions(t *testing.T, got any, parts ...string) {
 		}
 	}
 }
+
+// rerunning approves each of the log's last pending calls that was interrupted.
+func rerunning(log agent.Log) map[string]agent.Decision {
+	decisions := map[string]agent.Decision{}
+	if paused, ok := log[len(log)-1].(*agent.RunPaused); ok {
+		for _, pending := range paused.Pending {
+			if pending.Kind == agent.Interrupted {
+				decisions[pending.CallID] = approve
+			}
+		}
+	}
+	return decisions
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"loupe/core/tool"
+	"loupe/internal/govalue"
 	"loupe/internal/jsonutil"
 )
 
@@ -23,6 +24,49 @@ type Changes struct {
 	Removed []string                   `json:"removed,omitempty"`
 	// Memories, unless nil, is the new list.
 	Memories *[]string `json:"memories,omitempty"`
+	// Exact repeats, as text, the values of Set that JavaScript could round.
+	Exact map[string]string `json:"exact,omitempty"`
+}
+
+// exactOf finds an event's values of the session state, and their twins as text.
+func exactOf(event Event) (values map[string]json.RawMessage, exact *map[string]string) {
+	var changes *Changes
+	switch event := event.(type) {
+	case *RunStarted:
+		return event.State, &event.Exact
+	case *RunContinued:
+		changes = event.Changes
+	case *ToolCallCompleted:
+		changes = event.Changes
+	}
+	if changes == nil {
+		return nil, nil
+	}
+	return changes.Set, &changes.Exact
+}
+
+// keepExact prepares an event for a passage through JavaScript.
+func keepExact(event Event) {
+	values, exact := exactOf(event)
+	for key, value := range values {
+		if !govalue.MayRound(value) || (*exact)[key] != "" {
+			continue
+		}
+		if *exact == nil {
+			*exact = map[string]string{}
+		}
+		(*exact)[key] = string(value)
+	}
+}
+
+// restoreExact undoes what such a passage did.
+func restoreExact(event Event) {
+	values, exact := exactOf(event)
+	for key := range values {
+		if text := json.RawMessage((*exact)[key]); json.Valid(text) {
+			values[key] = text
+		}
+	}
 }
 
 // with returns the changed session. Sessions are never changed in place, so
@@ -82,7 +126,7 @@ func (s Session) values() map[string]any {
 	values := map[string]any{}
 	for key, encoded := range s.State {
 		var value any
-		if json.Unmarshal(encoded, &value) != nil {
+		if govalue.Unmarshal(encoded, &value) != nil {
 			value = encoded // a number beyond float64
 		}
 		values[key] = value
@@ -99,7 +143,7 @@ type loan struct {
 // session is base with what has been changed in the view.
 func (l *loan) session() (Session, error) {
 	now, err := newSession(l.view.SessionState, l.view.Agent.Memories)
-	// Compared with the view as it was lent, so that a number which float64 rounds counts as untouched.
+	// Compared with the view as it was lent, so that a value which is only spelled otherwise counts as untouched.
 	lent, _ := newSession(l.base.values(), l.base.Memories) // it came from JSON
 	return l.base.with(lent.changesTo(now)), err
 }

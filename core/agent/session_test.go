@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -79,7 +80,7 @@ func TestFollowingUpOnARunWithoutAnAnswer(t *testing.T) {
 		}}}
 	}
 	for first, want := range map[*agent.Agent][]string{
-		paused:               {"user 1", "assistant ", "tool Error: the run ended before this call finished.", "assistant (The run ended without an answer.)", "user 2"},
+		paused:               {"user 1", "assistant ", "tool Error: the run ended before this call began.", "assistant (The run ended without an answer.)", "user 2"},
 		stopped:              {"user 1", "assistant ", "tool 3", "assistant 3", "user 2"},
 		failingAfter("Half"): {"user 1", "assistant Half", "user 2"},
 		failingAfter(""):     {"user 2"},
@@ -89,4 +90,19 @@ func TestFollowingUpOnARunWithoutAnAnswer(t *testing.T) {
 		run(t, a, agent.Input{Prompt: "2", History: result.Log})
 		same(t, spoken(model.last()), want)
 	}
+}
+
+func TestLargeIntegersSurviveJavaScript(t *testing.T) {
+	const id = "9007199254740993"
+	keep := fn("keep", func(run *tool.RunContext) { run.SessionState["kept"] = []any{run.SessionState["given"]} })
+	a, _ := scripted(tool.List{keep}, turn{`keep`})
+	encoded, _ := json.Marshal(run(t, a, agent.Input{SessionState: map[string]any{"given": json.Number(id)}}).Log)
+	var floats any
+	var log agent.Log
+	_ = json.Unmarshal(encoded, &floats)
+	encoded, _ = json.Marshal(floats)
+	if err := json.Unmarshal(encoded, &log); err != nil {
+		t.Fatal(err)
+	}
+	same(t, sessionOf(t, log).State, json.RawMessage(`{"given":`+id+`,"kept":[`+id+`]}`))
 }

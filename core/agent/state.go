@@ -53,6 +53,8 @@ type turn struct {
 	// started holds the arguments of each call that began, and delegated the member's run that it began.
 	started   map[string]string
 	delegated map[string]string
+	// startedBy holds the decision, if any, by which each call first began.
+	startedBy map[string]Decision
 }
 
 func newState(runID string) *state {
@@ -87,7 +89,7 @@ func (s *state) apply(event Event) {
 		s.turn = &turn{
 			text: event.Message.Text, calls: event.Message.Calls,
 			results: map[string]*ToolCallCompleted{}, decisions: map[string]Decision{}, pending: map[string]Pending{},
-			started: map[string]string{}, delegated: map[string]string{},
+			started: map[string]string{}, delegated: map[string]string{}, startedBy: map[string]Decision{},
 		}
 	case *RunCompleted:
 		s.completed = true
@@ -159,11 +161,17 @@ func (s *state) applyToTurn(event Event) {
 		for _, pending := range event.Pending {
 			s.turn.pending[pending.CallID] = pending
 		}
+	case *RunError:
+		clear(s.turn.decisions) // the tools may be mended before the next try
 	case *RunContinued:
 		maps.Copy(s.turn.decisions, event.Decisions)
 	case *ToolCallStarted:
+		if s.turn.started[event.CallID] == "" {
+			s.turn.startedBy[event.CallID] = s.turn.decisions[event.CallID]
+		}
 		// An approval is good for one start: a call that was cut short asks again.
 		delete(s.turn.decisions, event.CallID)
+		delete(s.turn.pending, event.CallID)
 		s.turn.started[event.CallID] = event.ArgumentsJSON
 	case *ToolCallCompleted:
 		s.turn.results[event.CallID] = event
@@ -196,7 +204,10 @@ func (s *state) feedBack() {
 		return
 	}
 	for _, call := range s.turn.calls {
-		text := "Error: the run ended before this call finished."
+		text := "Error: the run ended before this call began."
+		if s.turn.started[call.ID] != "" {
+			text = "Error: the run ended before this call finished, so its outcome is unknown."
+		}
 		if result := s.turn.results[call.ID]; result != nil {
 			text = result.Text()
 		}

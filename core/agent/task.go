@@ -84,6 +84,26 @@ func (t *task) post(event Event) {
 	}
 }
 
+// receipt follows an event out through the runs that enclose it. It is not logged.
+type receipt struct {
+	Header
+	taken chan struct{}
+}
+
+// postAndWait returns once whoever ranges over the outermost run is done with
+// the event. It fails if they have left, or the task was cancelled meanwhile.
+func (t *task) postAndWait(ctx context.Context, event Event) error {
+	defer Untimed(ctx)()
+	taken := make(chan struct{})
+	t.post(event)
+	t.post(&receipt{taken: taken})
+	select {
+	case <-taken:
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
 // perform runs the user's code so that no panic, hang or cancellation of it can
 // take the run down. It must be called inside [run.during]. If the work is
 // abandoned, its result is the zero value.

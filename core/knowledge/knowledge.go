@@ -4,6 +4,7 @@ package knowledge
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 
 	"loupe/core/tool"
@@ -59,6 +60,7 @@ func (b Base) Provide(context.Context, tool.Scope) ([]tool.Tool, error) {
 	if err != nil {
 		return nil, err
 	}
+	search.Revision, search.Reads = search.Revision+fmt.Sprint(b.Paths), userfiles.Versions(b.corpus().Files)
 	search.Instructions = "You have a knowledge base. Search it first, with search_knowledge_base, and answer from what it returns."
 	return []tool.Tool{search}, nil
 }

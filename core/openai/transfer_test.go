@@ -13,7 +13,7 @@ import (
 
 	"loupe/core/chat"
 	"loupe/core/fetch"
-	"loupe/core/internal/cost"
+	"loupe/internal/cost"
 )
 
 // lingering returns a client whose endpoint sends a part every minute, and then

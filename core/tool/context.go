@@ -1,6 +1,14 @@
 package tool
 
-import "loupe/core/chat"
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+
+	"loupe/core/chat"
+	"loupe/internal/govalue"
+)
 
 // RunContext tells a tool about the run that calls it. A function given to [New]
 // receives it by declaring a *RunContext parameter; *[Agent], *[Team], [Images],
@@ -10,7 +18,8 @@ type RunContext struct {
 	UserID    string `json:"user_id"`
 	SessionID string `json:"session_id"`
 	// SessionState is a copy for this call, never nil. What the call changes in
-	// it is kept. It holds what JSON holds, so numbers are float64.
+	// it is kept. It holds what JSON holds, so numbers are float64; an integer
+	// beyond 2^53, which that would round, is a json.Number.
 	SessionState map[string]any `json:"session_state"`
 	// Dependencies and Metadata are the agent's own; do not change them.
 	Dependencies map[string]any `json:"dependencies"`
@@ -21,6 +30,23 @@ type RunContext struct {
 	Team *Team `json:"team"`
 	// Media are the attachments of the prompt.
 	Media []chat.Media `json:"media"`
+}
+
+// Fingerprint changes with anything here that a result may depend on, but not with the run's id.
+func (r *RunContext) Fingerprint() string {
+	hash := sha256.New()
+	for _, part := range []any{r.UserID, r.SessionID, r.SessionState, r.Dependencies, r.Metadata, r.Agent, r.Team, r.Media} {
+		if json.NewEncoder(hash).Encode(part) != nil {
+			fmt.Fprint(hash, part) // a dependency such as a function
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// UnmarshalJSON rounds no integer.
+func (r *RunContext) UnmarshalJSON(data []byte) error {
+	type plain RunContext
+	return govalue.Unmarshal(data, (*plain)(r))
 }
 
 // Agent is the agent that calls a tool.

@@ -17,10 +17,10 @@ import (
 	"pgregory.net/rapid"
 
 	"loupe/core/chat"
-	"loupe/core/internal/arguments"
 	"loupe/core/internal/seeded"
 	"loupe/core/schema"
 	"loupe/core/tool"
+	"loupe/internal/arguments"
 	"loupe/internal/jsonutil"
 )
 
@@ -51,7 +51,7 @@ func call(t tool.Tool, text string, run *tool.RunContext) (string, error) {
 	}
 	given, err := arguments.Parse(text)
 	if err == nil {
-		given, _, err = checker.Check(given)
+		given, _, err = checker.Check(given, false)
 	}
 	if err != nil {
 		return "", err
@@ -192,7 +192,7 @@ func TestCalls(t *testing.T) {
 		{"default", func(p *page) int { return p.Size }, nil, `{}`, `10`},
 		{"zero is not absent", func(p page) int { return p.Size }, nil, `{"size":0}`, `0`},
 		{"defaults at depth", func(m map[string]*tree) any { return m }, []string{"m"}, `{"m":{"a":{"children":[{}]}}}`, `{"a":{"label":"leaf","children":[{"label":"leaf"}]}}`},
-		{"another case is no way past a limit", func(p []page) int { return p[0].Size }, []string{"p"}, `{"p":[{"ſize":99}]}`, `10`},
+		{"another case is no way past a limit", func(p []page) int { return p[0].Size }, []string{"p"}, `{"p":[{"ſize":99}]}`, `p.0.ſize is not a parameter`},
 		{"any keeps its keys", func(v any) any { return v }, []string{"v"}, `{"v":{"a":[{"b":1}]}}`, `{"a":[{"b":1}]}`},
 		{"error", func() (int, error) { return 1, errors.New("no") }, nil, `{}`, `no`},
 		{"no result", func() error { return nil }, nil, `{}`, `null`},

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -12,6 +13,7 @@ import (
 // [Name], a *[Factory], or a knowledge base.
 type Provider interface {
 	// Provide returns the entry's tools. It is called when a run starts or resumes.
+	// Any that come with an error can be shown, but no run starts.
 	Provide(ctx context.Context, scope Scope) ([]Tool, error)
 }
 
@@ -22,6 +24,15 @@ type Scope struct {
 	Resolver Resolver
 	// Warn reports something that was skipped.
 	Warn func(message string)
+	// Withhold reports tools that exist but are not provided to this run, so that a
+	// setting may name them. With no names, it says that there may be any.
+	Withhold func(names ...string)
+}
+
+func (s Scope) withhold(names ...string) {
+	if s.Withhold != nil {
+		s.Withhold(names...)
+	}
 }
 
 func (s Scope) warn(format string, args ...any) {
@@ -39,14 +50,12 @@ type List []Provider
 // Provide returns the tools of every entry.
 func (l List) Provide(ctx context.Context, scope Scope) ([]Tool, error) {
 	var all []Tool
+	var faults []error
 	for _, provider := range l {
 		tools, err := provider.Provide(ctx, scope)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, tools...)
+		all, faults = append(all, tools...), append(faults, err)
 	}
-	return all, nil
+	return all, errors.Join(faults...)
 }
 
 // Factory chooses tools or knowledge when a run starts.
@@ -67,6 +76,7 @@ const maxFactoryKeys = 1024
 
 // Provide returns the tools of what the factory makes, or made before.
 func (f *Factory) Provide(ctx context.Context, scope Scope) ([]Tool, error) {
+	scope.withhold()
 	key, err := f.key(ctx, scope.Run)
 	if err != nil {
 		return nil, fmt.Errorf("the factory's cache key function failed: %w", err)
@@ -76,14 +86,30 @@ func (f *Factory) Provide(ctx context.Context, scope Scope) ([]Tool, error) {
 		if provider, err = f.Make(ctx, scope.Run); err != nil {
 			return nil, fmt.Errorf("the factory failed: %w", err)
 		}
-		if provider == nil {
-			provider = List{}
-		}
+		provider = madeTools{provider, scope.Run.Fingerprint()}
 		if key != "" {
 			provider = f.keep(key, provider)
 		}
 	}
 	return provider.Provide(ctx, scope)
+}
+
+// madeTools keeps the cached results of a factory's tools apart by the run that
+// they were made for, of which they may hold anything.
+type madeTools struct {
+	Provider
+	madeFor string
+}
+
+func (m madeTools) Provide(ctx context.Context, scope Scope) ([]Tool, error) {
+	if m.Provider == nil {
+		return nil, nil
+	}
+	tools, err := List{m.Provider}.Provide(ctx, scope)
+	for i := range tools {
+		tools[i].Revision += m.madeFor
+	}
+	return tools, err
 }
 
 // keep returns what is now kept under the key, so that runs which began together share one too.

@@ -25,7 +25,7 @@ func provide(t *testing.T, provider tool.Provider, scope tool.Scope) (tools []to
 func TestToolkitOptions(t *testing.T) {
 	kit := tool.Toolkit{Name: "Kit", Tools: []tool.Tool{{Name: "ask"}, {Name: "away", Options: tool.Options{CacheTTL: 5}}, {Name: "both"}, {Name: "unlisted"}}}
 	kit.ToolkitOptions = tool.ToolkitOptions{
-		IncludeTools: []string{"away", "ask", "both"}, ExcludeTools: []string{"both", "asl"},
+		IncludeTools: []string{"away", "ask", "both", "asl"}, ExcludeTools: []string{"both"},
 		RequiresConfirmationTools: []string{"ask"}, ShowResultTools: []string{"ask"},
 		ExternalExecutionRequiredTools: []string{"away"}, StopAfterToolCallTools: []string{"away"},
 		Instructions: "Not added.", CacheResults: true, CacheTTL: 60, CacheDir: "d",

@@ -17,13 +17,18 @@ type Tool struct {
 	// Parameters is the JSON Schema of the arguments. Nil means none.
 	Parameters json.RawMessage `json:"-"`
 	Options
+	// OpenParameters lets a call have any argument that the schema allows, as suits
+	// a schema from elsewhere. Otherwise one that it does not name refuses the call.
+	OpenParameters bool `json:"-"`
 	// Hidden names the parameters that the run fills in and the model never sees.
-	// If there are any, cached results are kept apart by user and session.
 	Hidden []string `json:"-"`
 	// Toolkit is the name of the toolkit that provided the tool, if one did.
 	Toolkit string `json:"-"`
 	// Revision is part of the cache key. Change it when the tool's code changes.
 	Revision string `json:"-"`
+	// Reads, unless nil, describes the present state of whatever else the tool can
+	// read, such as files. It is part of the cache key.
+	Reads func(ctx context.Context) (string, error) `json:"-"`
 	// Run does the work, with arguments that the schema accepted. Calls of one
 	// turn run concurrently.
 	Run func(ctx context.Context, call *Call) (any, error) `json:"-"`

@@ -3,6 +3,7 @@ package tool
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"loupe/internal/suggest"
@@ -36,7 +37,8 @@ type ToolkitOptions struct {
 	CacheDir     string  `json:"cache_dir"`
 }
 
-// Provide returns the toolkit's tools with its options applied.
+// Provide returns the toolkit's tools with its options applied. It fails if a name
+// that is to exclude or pause a tool matches none.
 func (k Toolkit) Provide(_ context.Context, scope Scope) ([]Tool, error) {
 	var names []string
 	var tools []Tool
@@ -44,6 +46,7 @@ func (k Toolkit) Provide(_ context.Context, scope Scope) ([]Tool, error) {
 		names = append(names, t.Name)
 		listed := func(list []string) bool { return slices.Contains(list, t.Name) }
 		if listed(k.ExcludeTools) || k.IncludeTools != nil && !listed(k.IncludeTools) {
+			scope.withhold(t.Name)
 			continue
 		}
 		t.Toolkit = k.Name
@@ -58,11 +61,16 @@ func (k Toolkit) Provide(_ context.Context, scope Scope) ([]Tool, error) {
 		}
 		tools = append(tools, t)
 	}
-	for _, name := range slices.Concat(k.IncludeTools, k.ExcludeTools, k.RequiresConfirmationTools,
-		k.ExternalExecutionRequiredTools, k.StopAfterToolCallTools, k.ShowResultTools) {
-		if !slices.Contains(names, name) {
-			scope.warn("The toolkit %s has no tool %q.%s", k.Name, name, suggest.Nearest(name, names))
+	unknown := func(lists ...[]string) (faults []error) {
+		for _, name := range slices.Concat(lists...) {
+			if !slices.Contains(names, name) {
+				faults = append(faults, suggest.Unknown(name, names, "The toolkit %s has no tool %q.", k.Name, name))
+			}
 		}
+		return faults
 	}
-	return tools, nil
+	for _, harmless := range unknown(k.IncludeTools, k.StopAfterToolCallTools, k.ShowResultTools) {
+		scope.warn("%v", harmless)
+	}
+	return tools, errors.Join(unknown(k.ExcludeTools, k.RequiresConfirmationTools, k.ExternalExecutionRequiredTools)...)
 }

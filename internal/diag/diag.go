@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"loupe/core/schema"
 	"loupe/internal/suggest"
@@ -31,10 +30,10 @@ type Diagnostic struct {
 	Fix Respelling `json:"fix,omitzero"`
 }
 
-// Respelling replaces a name as it was written.
+// Respelling replaces a name as it was written. To is empty if no known name is near it.
 type Respelling struct {
 	From string `json:"from"`
-	To   string `json:"to"`
+	To   string `json:"to,omitempty"`
 }
 
 // List holds diagnostics without repeats.
@@ -67,7 +66,7 @@ func (l *List) AddErr(severity Severity, line int, err error) {
 		for _, problem := range problems {
 			l.Add(severity, problem.Line, "%s", problem.Message)
 		}
-	} else if unknown, ok := errors.AsType[*suggest.UnknownError](err); ok && unknown.Meant != "" {
+	} else if unknown, ok := errors.AsType[*suggest.UnknownError](err); ok {
 		l.Put(Diagnostic{Severity: severity, Line: line, Message: err.Error(), Fix: Respelling{unknown.Name, unknown.Meant}})
 	} else if err != nil {
 		l.Add(severity, line, "%v", err)
@@ -76,18 +75,18 @@ func (l *List) AddErr(severity Severity, line int, err error) {
 
 // Err joins the errors, each with its line. It is nil if there are none.
 func (l List) Err() error {
-	var lines []string
-	for _, diagnostic := range l {
+	var faults []error
+	for _, d := range l {
+		if d.Line > 0 {
+			d.Message = fmt.Sprintf("line %d: %s", d.Line, d.Message)
+		}
 		switch {
-		case diagnostic.Severity != Error:
-		case diagnostic.Line > 0:
-			lines = append(lines, fmt.Sprintf("line %d: %s", diagnostic.Line, diagnostic.Message))
+		case d.Severity != Error:
+		case d.Fix.From != "":
+			faults = append(faults, &suggest.UnknownError{Name: d.Fix.From, Meant: d.Fix.To, Message: d.Message})
 		default:
-			lines = append(lines, diagnostic.Message)
+			faults = append(faults, errors.New(d.Message))
 		}
 	}
-	if lines == nil {
-		return nil
-	}
-	return errors.New(strings.Join(lines, "\n"))
+	return errors.Join(faults...)
 }

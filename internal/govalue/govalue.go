@@ -19,10 +19,13 @@ import (
 
 var manyDigits = regexp.MustCompile(`\d{16}`)
 
+// MayRound reports whether JSON may hold an integer that a float64, and so JavaScript, would round.
+func MayRound(data []byte) bool { return manyDigits.Match(data) }
+
 // Unmarshal is json.Unmarshal, except that an interface gets an integer beyond
 // 2^53 as a json.Number, since a float64 would round it.
 func Unmarshal(data []byte, target any) error {
-	if !manyDigits.Match(data) {
+	if !MayRound(data) {
 		return json.Unmarshal(data, target)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))

@@ -4,19 +4,23 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
 	"loupe/internal/diag"
+	"loupe/internal/suggest"
 
 	"github.com/tidwall/gjson"
 )
 
-// Decode reads data into target, which stands at path in the project. A value
-// of the wrong type, or a negative number, is an error; an unknown key a warning.
+// Decode reads data into target, which stands at path in the project. A value of
+// the wrong type or a negative number is an error. So is an unknown key, which may
+// be a misspelt guard, except in the parts of a [Project] outside its agent.
 func Decode(data []byte, target any, path string, diagnostics *diag.List) {
-	inspect(gjson.ParseBytes(data), reflect.TypeOf(target), path, diagnostics)
+	inspect(gjson.ParseBytes(data), reflect.TypeOf(target), path, diag.Error, diagnostics)
 	if err := json.Unmarshal(data, target); err != nil {
 		reportMismatch(err, path, diagnostics)
 	}
@@ -56,31 +60,45 @@ func Expected(t reflect.Type) string {
 
 func join(path, key string) string { return strings.Trim(path+"."+key, ".") }
 
-func inspect(value gjson.Result, t reflect.Type, path string, diagnostics *diag.List) {
+func inspect(value gjson.Result, t reflect.Type, path string, unknown diag.Severity, diagnostics *diag.List) {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
+	switch t {
+	case reflect.TypeFor[Project]():
+		unknown = diag.Warning
+	case reflect.TypeFor[Overrides]():
+		t = reflect.TypeFor[ToolOptions]()
+		if err := json.Unmarshal([]byte(value.Raw), &ToolOptions{}); err != nil {
+			reportMismatch(err, path, diagnostics)
+		}
+	}
+	if path == "agent" {
+		unknown = diag.Error
+	}
 	switch {
-	case t == overridesType:
-		Decode([]byte(value.Raw), reflect.New(toolOptionsType).Interface(), path, diagnostics)
 	case t == reflect.TypeFor[json.RawMessage]():
 	case value.Type == gjson.Number && value.Num < 0 && (t.Kind() == reflect.Int || t.Kind() == reflect.Float64):
 		diagnostics.Add(diag.Error, 0, "%s cannot be negative.", path)
 	case t.Kind() == reflect.Slice && value.IsArray():
 		for i, item := range value.Array() {
-			inspect(item, t.Elem(), fmt.Sprintf("%s[%d]", path, i), diagnostics)
+			inspect(item, t.Elem(), fmt.Sprintf("%s[%d]", path, i), unknown, diagnostics)
 		}
 	case t.Kind() == reflect.Map && value.IsObject():
 		for key, item := range value.ForEach {
-			inspect(item, t.Elem(), join(path, key.Str), diagnostics)
+			inspect(item, t.Elem(), join(path, key.Str), unknown, diagnostics)
 		}
 	case t.Kind() == reflect.Struct && value.IsObject():
 		for key, item := range value.ForEach {
 			if field := Keys(t)[key.Str]; field != nil {
-				inspect(item, field, join(path, key.Str), diagnostics)
-			} else {
-				diagnostics.Add(diag.Warning, 0, "%s is not a setting, and is ignored.", join(path, key.Str))
+				inspect(item, field, join(path, key.Str), unknown, diagnostics)
+				continue
 			}
+			known, severity := slices.Collect(maps.Keys(Keys(t))), unknown
+			if slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, key.Str) }) {
+				severity = diag.Error // encoding/json would take it, where the page would not
+			}
+			diagnostics.AddErr(severity, 0, suggest.Unknown(key.Str, known, "%s is not a setting.", join(path, key.Str)))
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"reflect"
 	"slices"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 
 	"loupe/core/tool"
 	"loupe/internal/diag"
+	"loupe/internal/govalue"
 )
 
 // Version is the newest version of the format.
@@ -106,12 +106,12 @@ type Agent struct {
 	MaxTurns           int     `json:"max_turns,omitempty"`
 	ToolTimeoutSeconds float64 `json:"tool_timeout_seconds,omitempty"`
 
-	AddHistoryToContext *bool          `json:"add_history_to_context,omitempty"`
-	NumHistoryRuns      *int           `json:"num_history_runs,omitempty"`
-	ReadChatHistory     bool           `json:"read_chat_history,omitempty"`
-	Dependencies        map[string]any `json:"dependencies,omitempty"`
-	Metadata            map[string]any `json:"metadata,omitempty"`
-	DebugMode           bool           `json:"debug_mode,omitempty"`
+	AddHistoryToContext *bool  `json:"add_history_to_context,omitempty"`
+	NumHistoryRuns      *int   `json:"num_history_runs,omitempty"`
+	ReadChatHistory     bool   `json:"read_chat_history,omitempty"`
+	Dependencies        Values `json:"dependencies,omitempty"`
+	Metadata            Values `json:"metadata,omitempty"`
+	DebugMode           bool   `json:"debug_mode,omitempty"`
 
 	// Knowledge lists the workspace's files and folders to search; "." is all of it.
 	Knowledge Strings `json:"knowledge,omitempty"`
@@ -155,6 +155,14 @@ type ToolOptions struct {
 
 // Overrides holds some keys of [ToolOptions].
 type Overrides map[string]json.RawMessage
+
+// Values is an object in which no integer is rounded.
+type Values map[string]any
+
+// UnmarshalJSON reads numbers as tool.RunContext holds them.
+func (v *Values) UnmarshalJSON(data []byte) error {
+	return govalue.Unmarshal(data, (*map[string]any)(v))
+}
 
 // Strings is a list that may also be written as one string.
 type Strings []string
@@ -238,8 +246,3 @@ func (p Project) AgentOver(source map[string]json.RawMessage, diagnostics *diag.
 	Decode(encoded, &merged, "agent", diagnostics)
 	return merged
 }
-
-var (
-	overridesType   = reflect.TypeFor[Overrides]()
-	toolOptionsType = reflect.TypeFor[ToolOptions]()
-)

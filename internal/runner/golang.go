@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"slices"
 	"sync"
 	"time"
 
@@ -24,9 +25,16 @@ var mayRunInBackground = regexp.MustCompile(`\b(go|Go|AfterFunc|SetFinalizer|Add
 type Go struct {
 	spare spare
 
-	mu      sync.Mutex
-	current *goProgram
+	mu sync.Mutex
+	// kept holds a program for each session, the one used last at the end.
+	kept []*goProgram
 }
+
+// maxSessions is how many sessions keep their variables while they are not running.
+const maxSessions = 3
+
+// Session is whose variables a program holds.
+type Session struct{ Scope, UserID, ID string }
 
 // Check compiles the source and runs nothing.
 func (g *Go) Check(ctx context.Context, code string) (diagnostics diag.List, err error) {
@@ -49,17 +57,23 @@ func compile(ctx context.Context, p *process, method, code string) (diag.List, e
 	return diagnostics, err
 }
 
-// Program returns the program of a source, for use until release is called. Its
-// variables last until another source is asked for, or fresh is set.
-func (g *Go) Program(code string, fresh bool) (program *Program, release func()) {
+// Program returns a session's program of a source, for use until release is called.
+// Its variables last until the session asks for another source, or fresh is set.
+func (g *Go) Program(code string, session Session, fresh bool) (program *Program, release func()) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if old := g.current; old == nil || old.code != code || fresh {
-		g.current = &goProgram{owner: g, code: code}
-		g.retire(old)
+	held := &goProgram{owner: g, code: code, session: session}
+	if at := slices.IndexFunc(g.kept, func(p *goProgram) bool { return p.session == session }); at >= 0 {
+		old := g.kept[at]
+		if g.kept = slices.Delete(g.kept, at, at+1); old.code == code && !fresh {
+			held = old
+		} else {
+			g.retire(old)
+		}
 	}
-	held := g.current
 	held.users++
+	g.kept = append(g.kept, held)
+	g.keepAtMost(maxSessions)
 	return &Program{ready: held.ready}, func() {
 		g.mu.Lock()
 		defer g.mu.Unlock()
@@ -68,25 +82,32 @@ func (g *Go) Program(code string, fresh bool) (program *Program, release func())
 	}
 }
 
-// Close stops the current program's runner, once that has been released.
+// Close stops the programs' runners, each once it has been released.
 func (g *Go) Close() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	old := g.current
-	g.current = nil
-	g.retire(old)
+	g.keepAtMost(0)
+}
+
+func (g *Go) keepAtMost(count int) {
+	for len(g.kept) > count {
+		oldest := g.kept[0]
+		g.kept = g.kept[1:]
+		g.retire(oldest)
+	}
 }
 
 func (g *Go) retire(program *goProgram) {
-	if program != nil && program != g.current && program.users == 0 && program.process != nil {
-		program.process.kill(errors.New("the source has changed"))
+	if !slices.Contains(g.kept, program) && program.users == 0 && program.process != nil {
+		program.process.kill(errors.New("its session has ended"))
 	}
 }
 
 type goProgram struct {
-	owner *Go
-	code  string
-	users int
+	owner   *Go
+	code    string
+	session Session
+	users   int
 
 	loading lock
 	process *process

@@ -2,6 +2,7 @@ package service
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -53,7 +54,9 @@ type blueprint struct {
 // read takes in the project, but not yet its source.
 func (e *Engine) read(r request, purpose purpose) *blueprint {
 	b := &blueprint{engine: e, purpose: purpose, options: r.Options, factories: &e.factories}
-	if b.project, b.diagnostics = project.Parse(r.Project); b.diagnostics.Err() != nil {
+	b.project, b.diagnostics = project.Parse(r.Project)
+	// With no worse than a misspelt key, the tools can still be shown.
+	if slices.ContainsFunc(b.diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error && d.Fix.From == "" }) {
 		return b
 	}
 	if b.language = e.languageNamed(b.project.Source.Language); b.language == nil {
@@ -143,7 +146,19 @@ func (b *blueprint) offerEverything() {
 		}
 	}
 	add(b.agent.Members)
-	b.agent.Tools = append(b.agent.Tools, providersIn(b.declared)...)
+	b.agent.Tools = tool.List{distinctTools{append(b.agent.Tools, providersIn(b.declared)...)}}
+}
+
+// distinctTools leaves out, with no warning, each tool whose name an earlier one has.
+type distinctTools struct{ tool.List }
+
+func (d distinctTools) Provide(ctx context.Context, scope tool.Scope) ([]tool.Tool, error) {
+	tools, err := d.List.Provide(ctx, scope)
+	seen := map[string]bool{}
+	return slices.DeleteFunc(tools, func(t tool.Tool) (repeated bool) {
+		repeated, seen[t.Name] = seen[t.Name], true
+		return repeated
+	}), err
 }
 
 // input is what the project gives a run, and where it is silent, what the script's call does.

@@ -3,16 +3,17 @@ package service
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"reflect"
 	"slices"
 	"sync"
 
-	"loupe/core/agent"
 	"loupe/core/tool"
 	"loupe/internal/diag"
 	"loupe/internal/project"
 	"loupe/internal/runner/protocol"
+	"loupe/internal/suggest"
 	"loupe/tools/calculator"
 )
 
@@ -73,16 +74,19 @@ type configuredToolkit struct {
 }
 
 func (c configuredToolkit) Provide(ctx context.Context, scope tool.Scope) ([]tool.Tool, error) {
+	var faults []error
 	var provider tool.Provider = builtIn{c.name, c.own}
 	if _, takesOptions := scope.Resolver.BuiltIn[c.name].(builtIn); !takesOptions || scope.Resolver.Registry[c.name] != nil {
 		provider = tool.Name(c.name)
+		known := slices.Collect(maps.Keys(project.Keys(reflect.TypeFor[tool.ToolkitOptions]())))
 		for _, key := range slices.Sorted(maps.Keys(c.own)) {
-			agent.Noticef(ctx, "%s.%s is not a setting, and is ignored.", c.name, key)
+			faults = append(faults, suggest.Unknown(key, known, "%s.%s is not a setting.", c.name, key))
 		}
 	}
 	tools, err := provider.Provide(ctx, scope)
-	if err != nil || tools == nil {
-		return nil, err
+	if faults = append(faults, err); tools != nil {
+		tools, err = tool.Toolkit{Name: c.name, Tools: tools, ToolkitOptions: c.common}.Provide(ctx, scope)
+		faults = append(faults, err)
 	}
-	return tool.Toolkit{Name: c.name, Tools: tools, ToolkitOptions: c.common}.Provide(ctx, scope)
+	return tools, errors.Join(faults...)
 }

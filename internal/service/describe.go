@@ -83,10 +83,8 @@ func (b *blueprint) describe(ctx context.Context) Description {
 func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member string, d *Description) {
 	broken := b.diagnostics.Err() != nil
 	offers, warnings, err := a.Offers(ctx, agent.Input{})
-	if err != nil {
-		b.diagnostics.Add(diag.Error, 0, "%v", err)
-	}
 	if !broken { // or a tool that failed to build would also be reported as unknown
+		b.diagnostics.AddErr(diag.Error, 0, err)
 		for _, warning := range warnings {
 			b.diagnostics.Add(diag.Warning, 0, "%s", warning)
 		}

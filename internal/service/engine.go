@@ -8,12 +8,17 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/tidwall/gjson"
 
 	"loupe/core/agent"
 	"loupe/core/chat"
 	"loupe/core/knowledge"
 	"loupe/internal/jsonutil"
 	"loupe/internal/provider"
+	"loupe/internal/secret"
 )
 
 // Engine holds what outlives a request. Its zero value is ready.
@@ -24,6 +29,7 @@ type Engine struct {
 	indexes   knowledge.Cache
 	toolkits  toolkits
 	sources   sharedSources
+	digests   digests
 }
 
 // request holds the parameters of every method; each uses some.
@@ -41,23 +47,41 @@ type request struct {
 
 // options are those of loupe.js that are data.
 type options struct {
-	APIKey       string                     `json:"apiKey"`
-	Headers      map[string]string          `json:"headers"`
-	Secrets      map[string]string          `json:"secrets"`
-	Relay        bool                       `json:"relay"`
-	History      json.RawMessage            `json:"history"`
-	Media        []chat.Media               `json:"media"`
-	SessionState map[string]json.RawMessage `json:"sessionState"`
-	Memories     []string                   `json:"memories"`
-	Restart      bool                       `json:"restart"`
-	Step         bool                       `json:"step"`
+	APIKey       string            `json:"apiKey"`
+	Headers      map[string]string `json:"headers"`
+	Secrets      map[string]string `json:"secrets"`
+	Relay        bool              `json:"relay"`
+	History      json.RawMessage   `json:"history"`
+	Media        []chat.Media      `json:"media"`
+	SessionState sessionState      `json:"sessionState"`
+	Memories     []string          `json:"memories"`
+	Scope        string            `json:"scope"`
+	Restart      bool              `json:"restart"`
+	Step         bool              `json:"step"`
 }
 
-// Handle serves one request in a context that carries its host. It gives send
-// a run's events as JSON lists, and returns {"result": …} or {"error": "…"}.
-func (e *Engine) Handle(ctx context.Context, method string, params []byte, send func(events []byte)) []byte {
-	out := outbox{send: send}
-	result, err := e.dispatch(ctx, method, params, out.add)
+// sessionState is an object, or a string that holds one and so keeps its large integers.
+type sessionState map[string]json.RawMessage
+
+func (s *sessionState) UnmarshalJSON(data []byte) error {
+	if text := gjson.ParseBytes(data); text.Type == gjson.String {
+		data = []byte(text.Str)
+	}
+	return json.Unmarshal(data, (*map[string]json.RawMessage)(s))
+}
+
+// Handle serves one request in a context that carries its host, and returns
+// {"result": …} or {"error": "…"}. It gives send a run's events as JSON lists.
+// With wait set, something is about to happen that must be on record first, so
+// send is to return only when the list's reader has dealt with it.
+func (e *Engine) Handle(ctx context.Context, method string, params []byte, send func(events []byte, wait bool)) []byte {
+	var r request
+	if err := json.Unmarshal(params, &r); err != nil {
+		return jsonutil.Must(map[string]string{"error": "the options cannot be read: " + err.Error()})
+	}
+	keys := sync.OnceValue(r.keys)
+	out := outbox{send: func(events []byte, wait bool) { send(keys().Mask(events), wait) }}
+	result, err := e.dispatch(ctx, method, r, out.add)
 	var encoded []byte
 	if err = cmp.Or(err, out.close()); err == nil {
 		encoded, err = jsonutil.Marshal(map[string]any{"result": result})
@@ -65,19 +89,29 @@ func (e *Engine) Handle(ctx context.Context, method string, params []byte, send 
 	if err != nil {
 		encoded = jsonutil.Must(map[string]string{"error": err.Error()})
 	}
+	if err != nil || method == "call" {
+		return keys().Mask(encoded)
+	}
 	return encoded
 }
 
-func (e *Engine) dispatch(ctx context.Context, method string, params []byte, emit func(agent.Event)) (result any, err error) {
+// keys are those that came with the request, in its options or typed into its project.
+func (r request) keys() secret.Keys {
+	keys := secret.Entered(r.Options.APIKey, r.Options.Headers, r.Options.Secrets)
+	for part, value := range gjson.ParseBytes(r.Project).ForEach {
+		if !slices.Contains([]string{"experiment", "lesson", "recording"}, part.Str) { // large, and no part of a run
+			keys = append(keys, secret.In(value)...)
+		}
+	}
+	return keys.Distinctive()
+}
+
+func (e *Engine) dispatch(ctx context.Context, method string, r request, emit func(agent.Event)) (result any, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("a fault in Loupe's engine: %v", cause)
 		}
 	}()
-	var r request
-	if err := json.Unmarshal(params, &r); err != nil {
-		return nil, fmt.Errorf("the options cannot be read: %w", err)
-	}
 	switch method {
 	case "describe":
 		return e.describe(ctx, r), nil

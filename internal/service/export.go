@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"loupe/internal/convert/goexport"
@@ -33,6 +34,17 @@ func (e *Engine) exportGo(ctx context.Context, r request) (*GoProgram, error) {
 	program, err := goexport.Export(b.project, call.Declaration, goexport.Session{APIKey: r.Options.APIKey, Headers: r.Options.Headers, HasFiles: len(files) > 0})
 	if err != nil {
 		return nil, err
+	}
+	keys := r.keys()
+	for number, line := range strings.Split(b.project.Source.Code, "\n") {
+		if keys.AnyIn(line) {
+			return nil, fmt.Errorf("There seems to be a key in line %d of the source. Take it out before you export.", number+1)
+		}
+	}
+	for _, file := range program.Files {
+		if keys.AnyIn(file.Text) {
+			return nil, errors.New("There seems to be a key in the base URL or another setting. Take it out before you export.")
+		}
 	}
 	for _, diagnostic := range b.diagnostics {
 		if diagnostic.Severity == diag.Warning {

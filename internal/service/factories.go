@@ -16,23 +16,32 @@ import (
 	"loupe/internal/runner/protocol"
 )
 
-// factories keeps the factories of the latest source, and with them what they have made.
+// factories keeps the factories of the latest source and scope, and with them what they have made.
 type factories struct {
-	mu   sync.Mutex
-	code string
-	kept map[factoryKey]*tool.Factory
+	mu          sync.Mutex
+	code, scope string
+	kept        map[factoryKey]*tool.Factory
 }
+
+// unknownTools stands for tools that cannot be listed now, which a setting may name all the same.
+var unknownTools = &tool.Factory{NoCache: true, Make: func(context.Context, *tool.RunContext) (tool.Provider, error) { return nil, nil }}
 
 type factoryKey struct {
 	function, keyFunction string
 	knowledge, noCache    bool
 }
 
-func (f *factories) get(code string, key factoryKey) *tool.Factory {
+func (f *factories) forget() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.kept == nil || f.code != code {
-		f.code, f.kept = code, map[factoryKey]*tool.Factory{}
+	f.kept = nil
+}
+
+func (f *factories) get(code, scope string, key factoryKey) *tool.Factory {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.kept == nil || f.code != code || f.scope != scope {
+		f.code, f.scope, f.kept = code, scope, map[factoryKey]*tool.Factory{}
 	}
 	if f.kept[key] == nil {
 		f.kept[key] = &tool.Factory{NoCache: key.noCache, Make: func(ctx context.Context, run *tool.RunContext) (tool.Provider, error) {
@@ -56,7 +65,7 @@ func (k factoryKey) make(ctx context.Context, run *tool.RunContext, code string)
 		return workspaceKnowledge(paths), err
 	}
 	choice, err := runner.Factory[toolChoice](ctx, run, k.function)
-	b := blueprint{project: project.Project{Source: &project.Source{Code: code}}, registry: tool.Catalog{}, lines: map[string]int{}}
+	b := blueprint{engine: toolkitsOf(ctx).engine, purpose: running, project: project.Project{Source: &project.Source{Code: code}}, registry: tool.Catalog{}, lines: map[string]int{}}
 	made := append(providersIn(b.declare(choice.declared)), b.providersOf(choice.named)...)
 	for _, diagnostic := range choice.declared.Diagnostics {
 		agent.Noticef(ctx, "%s", diagnostic.Message)
@@ -87,10 +96,11 @@ func (b *blueprint) factoriesOf(spec project.Agent) tool.List {
 		switch {
 		case key.function == "":
 		case b.purpose == running:
-			providers = append(providers, b.factories.get(b.project.Source.Code, key))
+			providers = append(providers, b.factories.get(b.project.Source.Code, b.options.Scope, key))
 		case key.knowledge:
 			providers = append(providers, workspaceKnowledge{"."}) // its tool is the same whatever the paths
 		default:
+			providers = append(providers, unknownTools)
 			b.diagnostics.Add(diag.Hint, 0, "%s chooses the tools when a run starts. The source's tools are shown here, and each turn's request shows its choice.", key.function)
 		}
 	}

@@ -26,6 +26,9 @@ func (g *golang) check(ctx context.Context, code string) (diag.List, error) {
 }
 
 func (g *golang) load(ctx context.Context, b *blueprint) (context.Context, func(), error) {
+	if b.options.Restart {
+		b.factories.forget()
+	}
 	b.build(g.declare(ctx, b))
 	if err := b.diagnostics.Err(); err != nil {
 		return nil, nil, err
@@ -33,7 +36,8 @@ func (g *golang) load(ctx context.Context, b *blueprint) (context.Context, func(
 	if strings.TrimSpace(b.project.Source.Code) != "" {
 		b.agent.Tools = slices.Insert(b.agent.Tools, 0, tool.Provider(runner.Loader{}))
 	}
-	program, release := g.runners.Program(b.project.Source.Code, b.options.Restart)
+	session := runner.Session{Scope: b.options.Scope, UserID: b.project.UserID, ID: b.project.SessionID}
+	program, release := g.runners.Program(b.project.Source.Code, session, b.options.Restart)
 	return runner.With(ctx, program), release, nil
 }
 

@@ -43,7 +43,7 @@ func (b *blueprint) declareImported() (entries []declaredEntry) {
 
 func toolOfImported(imported project.ImportedTool) (tool.Tool, error) {
 	parameters, err := imported.Schema()
-	t := tool.Tool{Name: imported.Name, Description: imported.Description, Parameters: parameters}
+	t := tool.Tool{Name: imported.Name, Description: imported.Description, Parameters: parameters, OpenParameters: true}
 	t.Strict, t.ExternalExecution = imported.Strict, imported.Result == nil
 	if imported.Result != nil {
 		t.Revision = *imported.Result // so that the cache never answers with an earlier one

@@ -25,6 +25,7 @@ type workspaceKnowledge []string
 func (paths workspaceKnowledge) Provide(ctx context.Context, scope tool.Scope) ([]tool.Tool, error) {
 	tools, err := knowledge.Base{}.Provide(ctx, scope)
 	for i := range tools {
+		tools[i].Reads = toolkitsOf(ctx).engine.digests.ofWorkspace
 		// The files are listed anew for each search, since tools may write them.
 		tools[i].Run = func(ctx context.Context, call *tool.Call) (any, error) {
 			defer agent.Untimed(ctx)() // a first search indexes, which takes as long as the files are large

@@ -25,6 +25,8 @@ func externalCatalog(ctx context.Context) (tool.Catalog, error) {
 			found := use.listServer(ctx, of)
 			if found.err != nil {
 				agent.Noticef(ctx, "The tools of the MCP server %s are not listed: %v.", server.Name, found.err)
+				add(server.Name, unknownTools)
+				continue
 			}
 			toolkit := found.toolkit(ctx, of)
 			add(server.Name, toolkit)

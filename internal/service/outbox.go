@@ -7,6 +7,7 @@ import (
 
 	"loupe/core/agent"
 	"loupe/internal/jsonutil"
+	"loupe/internal/source/script"
 )
 
 // restBetweenBatches is about two frames. Waking the page for each event of a
@@ -17,9 +18,10 @@ const restBetweenBatches = 32 * time.Millisecond
 const fullBatchBytes = 1 << 20
 
 // outbox sends a request's events as JSON lists. An event goes at once unless
-// others have just gone, and then it goes with the next batch.
+// others have just gone, and then it goes with the next batch. One that announces
+// an effect always goes at once, and is waited for.
 type outbox struct {
-	send func(events []byte)
+	send func(events []byte, wait bool)
 
 	mu      sync.Mutex
 	waiting []agent.Event
@@ -31,8 +33,10 @@ type outbox struct {
 func (o *outbox) add(event agent.Event) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.waiting = append(o.waiting, event); o.resting == nil {
-		o.flush()
+	if o.waiting = append(o.waiting, event); script.Announces(event) {
+		o.flush(true)
+	} else if o.resting == nil {
+		o.flush(false)
 		o.resting = time.AfterFunc(restBetweenBatches, o.wake)
 	}
 }
@@ -44,7 +48,7 @@ func (o *outbox) wake() {
 		o.resting = nil
 		return
 	}
-	o.flush()
+	o.flush(false)
 	o.resting.Reset(restBetweenBatches)
 }
 
@@ -52,11 +56,11 @@ func (o *outbox) wake() {
 func (o *outbox) close() error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.flush()
+	o.flush(false)
 	return o.err
 }
 
-func (o *outbox) flush() {
+func (o *outbox) flush(wait bool) {
 	events := o.waiting
 	o.waiting = nil
 	if o.err != nil {
@@ -72,7 +76,7 @@ func (o *outbox) flush() {
 		}
 		batch, size = append(batch, encoded), size+len(encoded)
 		if size > fullBatchBytes || i == len(events)-1 {
-			o.send(jsonutil.Array(batch))
+			o.send(jsonutil.Array(batch), wait && i == len(events)-1)
 			batch, size = nil, 0
 		}
 	}

@@ -16,7 +16,7 @@ import (
 func TestEventsThatComeCloseTogetherGoTogether(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var batches []string
-		out := outbox{send: func(list []byte) { batches = append(batches, gjson.GetBytes(list, "#.text").Raw) }}
+		out := outbox{send: func(list []byte, _ bool) { batches = append(batches, gjson.GetBytes(list, "#.text").Raw) }}
 		add := func(texts ...string) {
 			for _, text := range texts {
 				out.add(&agent.RunContent{Text: text})
@@ -36,7 +36,7 @@ func TestEventsThatComeCloseTogetherGoTogether(t *testing.T) {
 func TestLargeEventsGoApart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var counts []int64
-		out := outbox{send: func(list []byte) { counts = append(counts, gjson.GetBytes(list, "#").Int()) }}
+		out := outbox{send: func(list []byte, _ bool) { counts = append(counts, gjson.GetBytes(list, "#").Int()) }}
 		large := strings.Repeat("x", fullBatchBytes)
 		for _, text := range []string{"at once", "with", large, large, "the rest"} {
 			out.add(&agent.RunContent{Text: text})
@@ -48,7 +48,7 @@ func TestLargeEventsGoApart(t *testing.T) {
 }
 
 func TestNothingFollowsAnEventThatCannotBeEncoded(t *testing.T) {
-	out := outbox{send: func(list []byte) { t.Errorf("%s was sent", list) }}
+	out := outbox{send: func(list []byte, _ bool) { t.Errorf("%s was sent", list) }}
 	out.add(&agent.ToolCallStarted{Arguments: json.RawMessage("{")})
 	out.add(&agent.RunCompleted{})
 	if out.close() == nil {

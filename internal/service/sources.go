@@ -85,7 +85,7 @@ func openSource(ctx context.Context, b *blueprint) (*sharedSource, error) {
 		return source, nil
 	}
 	var runners runner.Go
-	program, release := runners.Program(b.project.Source.Code, false)
+	program, release := runners.Program(b.project.Source.Code, runner.Session{}, false)
 	source.program, source.stop = program, func() {
 		runners.Close()
 		release()

@@ -60,12 +60,13 @@ func (l listing) toolkit(ctx context.Context, of protocol.Toolkit) tool.Toolkit 
 		agent.Noticef(ctx, "%s", warning.Message)
 	}
 	public := of
-	public.Secrets = nil
+	public.Secrets, public.Scope = nil, ""
 	revision, _ := json.Marshal(public) // so that a cached sample is never taken for the real thing
 	made := tool.Toolkit{Name: of.Name}
 	for _, provided := range l.Tools {
 		t := provided.Tool
 		t.Parameters, t.Revision = provided.Schema, string(revision)
+		t.Reads, t.OpenParameters = toolkitsOf(ctx).engine.digests.ofWorkspace, of.URL != ""
 		t.Run = func(ctx context.Context, call *tool.Call) (any, error) {
 			return toolkitsOf(ctx).runner.Call(ctx, of, provided.Name, call)
 		}
@@ -78,6 +79,7 @@ func (l listing) toolkit(ctx context.Context, of protocol.Toolkit) tool.Toolkit 
 // because a factory keeps its providers for later requests, with other keys.
 type toolkitUse struct {
 	*toolkits
+	engine  *Engine
 	access  protocol.Access
 	servers []project.MCPServer
 	// fresh says that MCP servers are asked for their tools even if they have been before.
@@ -99,7 +101,7 @@ func (b *blueprint) withToolkits(ctx context.Context) context.Context {
 		ctx = host.With(ctx, sampleHost{host.From(ctx)})
 	}
 	return context.WithValue(ctx, toolkitsKey{}, &toolkitUse{
-		toolkits: &b.engine.toolkits, servers: b.project.MCPServers, fresh: b.purpose == running || b.options.Restart,
-		access: protocol.Access{Secrets: b.options.Secrets, Relay: b.options.Relay, Sample: b.project.SampleData},
+		toolkits: &b.engine.toolkits, engine: b.engine, servers: b.project.MCPServers, fresh: b.purpose == running || b.options.Restart,
+		access: protocol.Access{Secrets: b.options.Secrets, Scope: b.options.Scope, Relay: b.options.Relay, Sample: b.project.SampleData},
 	})
 }

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 
 	"loupe/core/tool"
 	"loupe/internal/diag"
-	"loupe/internal/host"
 	"loupe/internal/project"
 	"loupe/internal/runner"
 	"loupe/internal/runner/protocol"
@@ -59,7 +57,7 @@ func (b *blueprint) declare(declaration protocol.Declaration) (entries []declare
 		}
 		t := tool.Tool{
 			Name: function.Name, Description: function.Description, Parameters: function.Parameters,
-			Hidden: declared.Hidden, Revision: revision, Run: runner.Tool(declared),
+			Hidden: declared.Hidden, Revision: revision, Reads: b.engine.digests.ofWorkspace, Run: runner.Tool(declared),
 		}
 		if declared.Options != nil {
 			applyOptions(&t, declared.Options)
@@ -88,7 +86,8 @@ func (b *blueprint) checkOptions(declared protocol.DeclaredTool) {
 		project.Decode(declared.Options, &project.ToolOptions{}, declared.Signature.Name, &faults)
 	}
 	for _, fault := range faults {
-		b.diagnostics.Add(fault.Severity, declared.Signature.Line, "%s", fault.Message)
+		fault.Line = declared.Signature.Line
+		b.diagnostics.Put(fault)
 	}
 }
 
@@ -169,15 +168,4 @@ func wrappersOf(functions []string) []tool.Wrapper {
 		wrappers = append(wrappers, runner.ToolHook(function))
 	}
 	return wrappers
-}
-
-// hostCache keeps results with the host of whichever request is asking.
-type hostCache struct{}
-
-func (hostCache) Get(ctx context.Context, dir, key string) ([]byte, error) {
-	return host.From(ctx).Get(ctx, dir, key)
-}
-
-func (hostCache) Put(ctx context.Context, dir, key string, entry []byte) error {
-	return host.From(ctx).Put(ctx, dir, key, entry)
 }

@@ -33,7 +33,7 @@ var spelled = map[reflect.Type]string{
 	reflect.TypeFor[provider.Cause]():    `"ok" | "no_call" | "unreachable" | "bad_key" | "redirect" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other"`,
 	reflect.TypeFor[project.Recording](): "RunEvent[]",
 	reflect.TypeFor[agent.Log]():         "RunEvent[]",
-	reflect.TypeFor[agent.PauseKind]():   `"confirmation" | "user_input" | "external_execution" | "stdin" | "step"`,
+	reflect.TypeFor[agent.PauseKind]():   `"confirmation" | "user_input" | "external_execution" | "interrupted" | "stdin" | "step"`,
 	reflect.TypeFor[chat.MediaKind]():    `"image" | "audio" | "video" | "file"`,
 	reflect.TypeFor[chat.Role]():         `"user" | "assistant" | "tool"`,
 	reflect.TypeFor[diag.Severity]():     `"error" | "warning" | "hint"`,

@@ -27,19 +27,19 @@ func Nearest(name string, known []string) string {
 type UnknownError struct {
 	// Meant is the known name of which Name looks like a misspelling, if there is one.
 	Name, Meant string
-	message     string
+	Message     string
 }
 
 // Unknown returns an [UnknownError] whose text is the formatted sentence, and then the nearest names.
 func Unknown(name string, known []string, format string, args ...any) error {
-	unknown := &UnknownError{Name: name, message: fmt.Sprintf(format, args...) + Nearest(name, known)}
+	unknown := &UnknownError{Name: name, Message: fmt.Sprintf(format, args...) + Nearest(name, known)}
 	if nearest := byDistance(name, known); nearest != nil && distance(name, nearest[0]) <= max(len(name)/3, 2) {
 		unknown.Meant = nearest[0]
 	}
 	return unknown
 }
 
-func (e *UnknownError) Error() string { return e.message }
+func (e *UnknownError) Error() string { return e.Message }
 
 func byDistance(name string, known []string) []string {
 	distances := map[string]int{}

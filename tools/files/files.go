@@ -72,6 +72,7 @@ func New(options Options) (tool.Toolkit, error) {
 		if enabled || k.All {
 			t := tool.Must(tool.New(name, doc, function, params...))
 			t.Revision += k.BaseDir // so that no other folder's result is taken from the cache
+			t.Reads = userfiles.Versions(k.visible)
 			kit.Tools = append(kit.Tools, t)
 		}
 	}

@@ -53,6 +53,7 @@ func NewFileRead(options FileReadOptions) (tool.Toolkit, error) {
 		}
 		return userfiles.WithNewlines(file.text[start:end]), nil
 	})
+	read.Reads = userfiles.Versions(files)
 	return tool.Toolkit{Name: "FileReadTool", Tools: []tool.Tool{read}}, err
 }
 
@@ -89,6 +90,7 @@ func NewDirectoryRead(options DirectoryReadOptions) (tool.Toolkit, error) {
 			func(ctx context.Context) ([]string, error) { return list(ctx, options.Directory) })
 		read.Revision += options.Directory
 	}
+	read.Reads = userfiles.Versions(files)
 	return tool.Toolkit{Name: "DirectoryReadTool", Tools: []tool.Tool{read}}, err
 }
 

@@ -99,7 +99,8 @@ func (c *Client) list(ctx context.Context) (tools []tool.Tool, serverNames []str
 			serverNames = append(serverNames, listed.Name)
 			tools = append(tools, tool.Tool{
 				Name: modelName(listed.Name, taken), Description: c.transport.web.Redact(listed.Description),
-				Parameters: c.schemas.of(listed.Name, c.transport.web.Redact), Revision: c.transport.url, Run: c.runner(listed.Name),
+				Parameters: c.schemas.of(listed.Name, c.transport.web.Redact), OpenParameters: true,
+				Revision: c.transport.url, Run: c.runner(listed.Name),
 			})
 		}
 		if cursor = page.NextCursor; cursor == "" {

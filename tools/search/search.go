@@ -42,6 +42,9 @@ func New(name string, options Options) (tool.Toolkit, error) {
 		return tool.Toolkit{}, err
 	}
 	offered.Revision += fmt.Sprint(options.changed()) // so that no other source's result is taken from the cache
+	if strings.Contains(k.sourceDoc, "path") {
+		offered.Reads = userfiles.Versions(s.Files)
+	}
 	return tool.Toolkit{Name: name, Tools: []tool.Tool{offered}}, nil
 }
 

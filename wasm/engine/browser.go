@@ -17,7 +17,7 @@ import (
 )
 
 // browser is a host.Host over the worker's object of the same shape
-// (hostFor in web/src/engine/worker.ts).
+// (hostFor in web/src/api/engine/worker.ts).
 type browser struct{ js.Value }
 
 func (b browser) await(ctx context.Context, method string, args ...any) (js.Value, error) {

@@ -25,7 +25,11 @@ func main() {
 			ctx, cancel := context.WithCancel(host.With(context.Background(), browser{page}))
 			cancels[id] = cancel
 			go func() {
-				answer := e.Handle(ctx, method, params, func(events []byte) { page.Call("emit", bridge.ToText(events)) })
+				answer := e.Handle(ctx, method, params, func(events []byte, wait bool) {
+					if taken := page.Call("emit", bridge.ToText(events), wait); wait {
+						_, _ = bridge.Await(ctx, taken) // it fails only with the request, which then does nothing more
+					}
+				})
 				cancel()
 				delete(cancels, id)
 				page.Call("finish", bridge.ToText(answer))

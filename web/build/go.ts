@@ -13,6 +13,7 @@ const HOT_PACKAGES = [
   "encoding/json",
   "github.com/tidwall/...",
   "loupe/core/openai",
+  "loupe/core/internal/wire",
 ];
 const SMALL = ["-gcflags=all=-l", ...HOT_PACKAGES.map((pattern) => `-gcflags=${pattern}=`)];
 

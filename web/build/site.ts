@@ -22,10 +22,10 @@ const assets: typeof ASSETS = {
   engine: addAsset("engine.wasm.brbin", buildGo("engine", { small: true, compress: brotliCompressed })),
   engineWorker: addAsset(
     "engine.js",
-    bundle("src/engine/worker.ts", { format: "iife", define: { "import.meta.url": "location.href" } }),
+    bundle("src/api/engine/worker.ts", { format: "iife", define: { "import.meta.url": "location.href" } }),
   ),
   markdown: addAsset("markdown.wasm.gzbin", buildGo("markdown", { small: true })),
-  markdownWorker: addAsset("markdown.js", bundle("src/engine/markdown-worker.ts", { format: "iife" })),
+  markdownWorker: addAsset("markdown.js", bundle("src/api/engine/markdown-worker.ts", { format: "iife" })),
   catalog: catalogAsset(),
   agentsYAML: addAsset("agents-yaml.js", bundle("src/agents-yaml/read.ts")),
   sandbox: addAsset("sandbox.html", readFileSync(join(web, "src/sandbox/frame.html"))),

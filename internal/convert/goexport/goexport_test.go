@@ -57,7 +57,7 @@ func (runner) Kill()                 {}
 // ask returns the engine's answer and the events of a run. More is further members of the request.
 func (p *playground) ask(t *testing.T, method, project, more string) (answer gjson.Result, events []string) {
 	params := fmt.Sprintf(`{"project":%s,"options":{"apiKey":%q,"relay":true,"headers":{"X-Team":%[2]q}}%s}`, project, key, more)
-	return gjson.ParseBytes(p.engine.Handle(host.With(t.Context(), p), method, []byte(params), func(list []byte) {
+	return gjson.ParseBytes(p.engine.Handle(host.With(t.Context(), p), method, []byte(params), func(list []byte, _ bool) {
 		for _, event := range gjson.ParseBytes(list).Array() {
 			events = append(events, event.Raw)
 		}

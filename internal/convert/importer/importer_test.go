@@ -15,7 +15,7 @@ import (
 
 const (
 	key    = "sk-test-0123456789abcdefghij"
-	schema = `{"type":"object","properties":{"2":{"maximum":9223372036854775807},"1":{"$ref":"#/$defs/a"}}}`
+	schema = `{"type":"object","properties":{"2":{"maximum":9223372036854775807},"1":{"$ref":"#"}}}`
 	tide   = `{"name":"tide","description":"Tell the tide.","parameters":` + schema + `}`
 	body   = `{"tools":[{"type":"function","function":` + tide + `}]}`
 	route  = "https://models.example/v1/chat/completions"
@@ -77,7 +77,7 @@ func TestARequestOffersItsTextsAndModel(t *testing.T) {
 }
 
 func TestTheKeyIsDroppedWhereverItStands(t *testing.T) {
-	repeating := `{"input":"My key is ` + key + `",` + strings.Replace(body[1:], "#/$defs/a", key, 1)
+	repeating := `{"input":"My key is ` + key + `",` + strings.Replace(body[1:], "the tide", key, 1)
 	texts := []string{
 		`{"api_key":"` + key + `",` + repeating[1:],
 		`{"headers":{"X-Api-Key":"` + key + `"},"body":` + repeating + `}`,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"loupe/internal/arguments"
 	"loupe/internal/jsonutil"
 	"loupe/internal/project"
 )
@@ -58,6 +59,9 @@ func (r *reader) readTool(entry gjson.Result) {
 	}
 	if t.Parameters = nil; compact != nil {
 		t.Parameters = jsonutil.Must(string(compact))
+		if _, err := arguments.NewChecker(compact); err != nil {
+			r.note("The schema of %s is not valid, so every call of it is refused until that is mended: %.400v.", t.Name, err)
+		}
 	}
 	if slices.ContainsFunc(r.Tools, func(other project.ImportedTool) bool { return other.Name == t.Name }) {
 		r.note("%s is defined more than once; the first is imported.", t.Name)

@@ -30,9 +30,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"maps"
 
 	"loupe/core/schema"
 	"loupe/core/tool"
+	"loupe/internal/govalue"
 	"loupe/internal/jsonutil"
 )
 
@@ -179,9 +181,14 @@ func SessionOf(run *tool.RunContext) (*Session, error) {
 // Into writes the session into a run context, keeping its map, to which the
 // user's code may hold a reference.
 func (s *Session) Into(run *tool.RunContext) error {
-	clear(run.SessionState)
+	var state map[string]any
+	err := govalue.Unmarshal(s.State, &state)
+	if clear(run.SessionState); run.SessionState == nil {
+		run.SessionState = state
+	}
+	maps.Copy(run.SessionState, state)
 	run.Agent.Memories = s.Memories
-	return json.Unmarshal(s.State, &run.SessionState)
+	return err
 }
 
 // Next continues the call that a tool hook wraps.

@@ -35,8 +35,10 @@ type Toolkit struct {
 // Access is what a request lets toolkits use.
 type Access struct {
 	Secrets map[string]string `json:"secrets,omitempty"`
-	Relay   bool              `json:"relay,omitempty"`
-	Sample  bool              `json:"sample,omitempty"`
+	// Scope keeps apart what toolkits hold between calls, such as an MCP session.
+	Scope  string `json:"scope,omitempty"`
+	Relay  bool   `json:"relay,omitempty"`
+	Sample bool   `json:"sample,omitempty"`
 }
 
 // Provided is what a toolkit offers.

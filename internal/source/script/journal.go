@@ -2,23 +2,19 @@ package script
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
 	"loupe/core/agent"
-	"loupe/internal/jsonutil"
-	"loupe/internal/runner/protocol"
 )
 
 const (
 	// standsAlone is the step that marks an outermost run which no agent made.
 	standsAlone = "script"
 	runStep     = "run"
-	fetchStep   = "fetch"
-	// A larger response to a GET is left out of the log, and fetched again by a replay.
-	maxRecordedBytes = 1 << 20
 )
 
 // journal numbers what a script asks for, and holds what an earlier execution was told.
@@ -28,6 +24,8 @@ type journal struct {
 	// replay holds until the script asks for something that the log does not answer.
 	replay  bool
 	answers map[string]string
+	// unclaimed is true for each logged request with an effect that the script has not made again.
+	unclaimed map[string]bool
 	// stretches holds the events of each run call that ended, and unfinished those of the next.
 	stretches  map[string]agent.Log
 	unfinished agent.Log
@@ -40,7 +38,7 @@ type journal struct {
 }
 
 func (j *journal) init() {
-	j.counts, j.answers = map[string]int{}, map[string]string{}
+	j.counts, j.answers, j.unclaimed = map[string]int{}, map[string]string{}, map[string]bool{}
 	j.stretches, j.ends, j.inputs = map[string]agent.Log{}, map[string]agent.Event{}, map[string]agent.Decision{}
 }
 
@@ -56,7 +54,9 @@ func (j *journal) read(events agent.Log, outermost string) error {
 		switch event := event.(type) {
 		case *agent.Recorded:
 			j.answers[event.Step] = event.Answer
-			if !strings.HasPrefix(event.Step, fetchStep) {
+			if strings.HasPrefix(event.Step, fetchStep) {
+				j.unclaimed[event.Step] = event.Request != "" && !isHarmless(event.Request)
+			} else {
 				j.stretches[event.Step], j.unfinished = j.unfinished, nil
 			}
 			if strings.HasPrefix(event.Step, runStep) {
@@ -144,34 +144,11 @@ func (j *journal) catchUp() agent.Log {
 	return unfinished
 }
 
-func (s *Session) record(step string, answer any) {
-	encoded, _ := jsonutil.Marshal(answer) // events and responses always encode
-	s.trace.own(&agent.Recorded{Step: step, Answer: string(encoded)})
-}
-
-type fetched struct {
-	Response *protocol.Response `json:"response,omitempty"`
-	Error    string             `json:"error,omitempty"`
-}
-
-// Fetch records the replies that the script gets, so that a replay sends nothing twice.
-func (s *Session) Fetch(request protocol.Request, send func() (*protocol.Response, error)) (*protocol.Response, error) {
-	step := s.journal.next(fetchStep)
-	var reply fetched
-	if json.Unmarshal([]byte(s.journal.answers[step]), &reply) == nil {
-		if reply.Response == nil {
-			return nil, errors.New(reply.Error)
-		}
-		return reply.Response, nil
-	}
-	defer s.clock.hold()() // the user may be asked about the origin
-	response, err := send()
-	switch {
-	case s.ctx.Err() != nil:
-	case err != nil:
-		s.record(step, fetched{Error: err.Error()})
-	case len(response.Body) <= maxRecordedBytes || request.Method != "GET":
-		s.record(step, fetched{Response: response})
-	}
-	return response, err
+// claim returns the log's record of a request, and whether any with an effect is still unclaimed.
+func (j *journal) claim(step string) (answer string, found, othersLeft bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	answer, found = j.answers[step]
+	delete(j.unclaimed, step)
+	return answer, found, slices.Contains(slices.Collect(maps.Values(j.unclaimed)), true)
 }

@@ -33,7 +33,8 @@ func (s *Session) pause(pending []agent.Pending) error {
 func (s *Session) decide(decisions map[string]agent.Decision) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.decisions = decisions
+	s.decisions = answersIn(s.decisions) // for a tool that has yet to run again
+	maps.Copy(s.decisions, decisions)
 	s.trace.answered(answersIn(decisions))
 }
 

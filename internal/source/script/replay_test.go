@@ -17,7 +17,9 @@ func approving(log agent.Log) map[string]agent.Decision {
 	decisions := map[string]agent.Decision{}
 	if paused, ok := log[len(log)-1].(*agent.RunPaused); ok {
 		for _, pending := range paused.Pending {
-			decisions[pending.CallID] = agent.Decision{Approve: new(true), Result: new(answers[pending.CallID])}
+			if decisions[pending.CallID] = (agent.Decision{Approve: new(true)}); pending.Kind == Stdin {
+				decisions[pending.CallID] = agent.Decision{Result: new(answers[pending.CallID])}
+			}
 		}
 	}
 	return decisions

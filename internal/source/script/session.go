@@ -76,6 +76,7 @@ func New(script Script, request Request) *Session {
 	s.journal.init()
 	ctx := runner.WithStage(runner.With(requestValues{context.Background(), &s.request}, script.Program()), s)
 	s.ctx, s.cancel = context.WithCancelCause(ctx)
+	s.trace.closed = s.ctx.Done()
 	return s
 }
 

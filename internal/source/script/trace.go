@@ -15,12 +15,14 @@ import (
 )
 
 // trace puts the events of a script and its runs in the shape of one run. Adding
-// to it never blocks.
+// to it blocks only for an event that [Announces] an effect.
 type trace struct {
 	history agent.Log
 	// watched is false for a call by hand, which has no page to pause for.
 	watched bool
 	ready   chan struct{}
+	// closed ends any wait.
+	closed <-chan struct{}
 
 	mu        sync.Mutex
 	outermost string
@@ -78,6 +80,7 @@ func (t *trace) count(event agent.Event) {
 // relay adds an event of a run. It reports false for one that would end the
 // outermost run, which it leaves out.
 func (t *trace) relay(event agent.Event) bool {
+	defer t.await(event)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	head := event.Head()
@@ -98,6 +101,40 @@ func (t *trace) relay(event agent.Event) bool {
 	}
 	t.push(event)
 	return true
+}
+
+// await returns once the queue as it stands has been emitted, if the event needs that.
+func (t *trace) await(event agent.Event) {
+	if !t.watched || !Announces(event) {
+		return
+	}
+	emitted := &flushed{done: make(chan struct{})}
+	t.mu.Lock()
+	t.push(emitted)
+	t.mu.Unlock()
+	select {
+	case <-emitted.done:
+	case <-t.closed:
+	}
+}
+
+// announce adds an event of the script's and waits for it, unless there is no log
+// yet from which a replay could repeat the effect.
+func (t *trace) announce(event agent.Event) {
+	t.mu.Lock()
+	logged := t.outermost != ""
+	t.mu.Unlock()
+	if logged {
+		t.proceed()
+		t.own(event)
+		t.await(event)
+	}
+}
+
+// flushed marks a place in the queue, and is not emitted.
+type flushed struct {
+	agent.Header
+	done chan struct{}
 }
 
 func clone(event agent.Event) agent.Event {
@@ -221,7 +258,13 @@ func (t *trace) drain(emit func(agent.Event)) {
 			continue
 		}
 		event := t.queue[0]
-		t.queue, t.last = t.queue[1:], event
+		t.queue = t.queue[1:]
+		if mark, ok := event.(*flushed); ok {
+			t.mu.Unlock()
+			close(mark.done)
+			continue
+		}
+		t.last = event
 		done := t.ends(event)
 		t.mu.Unlock()
 		if emit(event); done {

@@ -77,7 +77,7 @@ func (p *page) call(project, options, name, arguments string) string {
 func (p *page) run(project, more string) gjson.Result {
 	var events []string
 	params := `{"project":{"version":1,"prompt":"Go.","model":{"base_url":"http://model.test","id":"m"},` + project + "}" + more + "}"
-	p.engine.Handle(host.With(p.t.Context(), p), map[bool]string{true: "run", false: "resume"}[more == ""], []byte(params), func(batch []byte) {
+	p.engine.Handle(host.With(p.t.Context(), p), map[bool]string{true: "run", false: "resume"}[more == ""], []byte(params), func(batch []byte, _ bool) {
 		for _, event := range gjson.ParseBytes(batch).Array() {
 			events = append(events, event.Raw)
 		}

@@ -1,5 +1,5 @@
-import { messageOf } from "../engine/messages";
 import { wholeBody } from "./download";
+import { messageOf } from "./engine/messages";
 import type { Progress } from "./options";
 
 /** Downloads the site's large files, each once, and reports how far they are. */

@@ -1,4 +1,4 @@
-import type { ToolRequest, ToolResponse } from "../engine/messages";
+import type { ToolRequest, ToolResponse } from "./engine/messages";
 
 /** One byte past the engine's limit, which is the engine's to report. */
 const MOST_BYTES = (50 << 20) + 1;

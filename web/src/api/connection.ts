@@ -1,5 +1,5 @@
-import { type FromWorker, messageOf, type RequestServices, type ToWorker } from "../engine/messages";
 import type { Assets } from "./assets";
+import { type FromWorker, messageOf, type RequestServices, type ToWorker } from "./engine/messages";
 import { Sandboxes } from "./sandboxes";
 import type { RunEvent } from "./types.gen";
 
@@ -10,7 +10,8 @@ export interface EngineRequest {
   /** The site through whose relay to fetch, if any. */
   relaySite?: string;
   signal?: AbortSignal;
-  onEvents?(events: RunEvent[]): void;
+  /** Calls taken, if that is given, once the events have been dealt with. */
+  onEvents?(events: RunEvent[], taken?: () => void): void;
 }
 
 interface OpenRequest extends EngineRequest {
@@ -87,9 +88,12 @@ export class Connection {
       case "died":
         this.close(`the engine crashed, and starts anew on its next use: ${message.reason}`);
         break;
-      case "events":
-        this.#requests.get(message.request)?.onEvents?.(JSON.parse(message.events));
+      case "events": {
+        const { request, events, question } = message;
+        const taken = question === undefined ? undefined : () => this.#post({ kind: "answer", question });
+        this.#requests.get(request)?.onEvents?.(JSON.parse(events), taken);
         break;
+      }
       case "finished": {
         const request = this.#requests.get(message.request);
         const { result, error }: { result?: unknown; error?: string } = JSON.parse(message.answer);

@@ -1,10 +1,11 @@
 // dist/loupe.js. Its declarations are types.ts.
-import { clearCache } from "../engine/cache";
-import { messageOf } from "../engine/messages";
-import { relayToken } from "../engine/relay";
+
 import { Assets } from "./assets";
+import { clearCache } from "./cache";
 import { Connection, type EngineRequest } from "./connection";
 import { diagnose } from "./diagnose";
+import { messageOf } from "./engine/messages";
+import { relayToken } from "./engine/relay";
 import { MarkdownRenderer } from "./markdown";
 import { servicesFor } from "./services";
 import { streamRun } from "./stream";
@@ -24,12 +25,25 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
     extra?: Pick<EngineRequest, "signal" | "onEvents">,
   ): Promise<Result> {
     if (connection.failure) connection = new Connection(assets);
-    const { apiKey, headers, secrets, history, media, sessionState, memories, restart, step, signal } = given ?? {};
+    const { apiKey, headers, secrets, history, signal } = given ?? {};
+    const { media, sessionState, memories, scope, restart, step } = given ?? {};
     // Toolkits choose their backend by it, so wanting a relay is not enough.
     if (given?.relay) relayFound ??= hasRelay();
     const relay = Boolean(given?.relay && (await relayFound));
     const log = withoutEvidence(history);
-    const options = { apiKey, headers, secrets, relay, history: log, media, sessionState, memories, restart, step };
+    const options = {
+      apiKey,
+      headers,
+      secrets,
+      relay,
+      history: log,
+      media,
+      sessionState,
+      memories,
+      scope,
+      restart,
+      step,
+    };
     const relaySite = given?.relay ? import.meta.url : undefined;
     const services = servicesFor(given ?? {});
     return (await connection.send({

@@ -1,5 +1,5 @@
-import type { FromMarkdownWorker } from "../engine/markdown-worker";
 import type { Assets } from "./assets";
+import type { FromMarkdownWorker } from "./engine/markdown-worker";
 
 /** The Markdown worker, started on first use and again after a failure. */
 export class MarkdownRenderer {

@@ -11,6 +11,12 @@ export interface Progress {
   total: number;
 }
 
+/** Keeps the results of tools with cache_results. Dir is a tool's cache_dir. */
+export interface ResultCache {
+  get(dir: string, key: string): string | undefined | Promise<string | undefined>;
+  put(dir: string, key: string, entry: string): unknown;
+}
+
 /** What a call needs beside the project. None of it is stored, and no secret of it is in any event. */
 export interface Options {
   /** The key for the project's endpoint. */
@@ -42,17 +48,22 @@ export interface Options {
   /** Told of each file that a tool writes or, with no data, removes. */
   onFileChange?(path: string, data: Uint8Array | undefined): void;
 
+  /** Takes the place of the browser's one store of cached results. */
+  cache?: ResultCache;
+  /** Calls of different scopes share no variables of the source, and nothing that a factory made. */
+  scope?: string;
+
   /** The events of the conversation's earlier runs, from which messages, state and memories carry on. */
   history?: RunEvent[];
-  /** Replaces the session state that history or the project gives. */
-  sessionState?: Record<string, unknown>;
+  /** Replaces the session state that history or the project gives. As JSON text, it keeps large integers. */
+  sessionState?: Record<string, unknown> | string;
   /** Replaces the user's memories that history gives. */
   memories?: string[];
   /** Attachments of the prompt, with data in base64. */
   media?: Media[];
   /**
-   * Runs the source's top-level code anew; otherwise its variables last until the source
-   * changes. For describe, asks MCP servers anew for their tools.
+   * Runs the source's top-level code and its factories anew; otherwise a session's variables
+   * last until the source changes. For describe, asks MCP servers anew for their tools.
    */
   restart?: boolean;
 }

@@ -1,5 +1,6 @@
-import type { RequestServices } from "../engine/messages";
+import { browserCache } from "./cache";
 import { confinedFetch } from "./confined-fetch";
+import type { RequestServices } from "./engine/messages";
 import type { Options } from "./options";
 
 // The engine indexes a file once for each version of it, and a version is an array.
@@ -19,6 +20,7 @@ function originOf(address: string): string | undefined {
 /** Answers the engine's questions from one call's options. */
 export function servicesFor(options: Options): RequestServices {
   const files = new Map(Object.entries(options.files ?? {}).map(([path, data]) => [path.replace(/^\.?\//, ""), data]));
+  const cache = options.cache ?? browserCache;
   const verdicts = new Map<string, boolean | Promise<boolean>>();
   const permitted = new Set(options.allowOrigins?.flatMap((origin) => originOf(origin) ?? []));
   return {
@@ -35,6 +37,8 @@ export function servicesFor(options: Options): RequestServices {
       if (!options.playModel) throw new Error('a model with "api": "manual" needs the option playModel');
       return JSON.stringify((await options.playModel(body)) ?? {});
     },
+    cacheGet: (dir, key) => cache.get(dir, key),
+    cachePut: async (dir, key, entry) => void (await cache.put(dir, key, entry)),
     relayed: (origin) => options.onRelay?.(origin),
     listFiles: () =>
       JSON.stringify([...files].map(([path, data]) => ({ path, size: data.length, version: versionOf(data) }))),

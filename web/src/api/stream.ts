@@ -1,11 +1,12 @@
-import { messageOf } from "../engine/messages";
+import { messageOf } from "./engine/messages";
 import type { RunEvent } from "./types.gen";
 
-type Start = (signal: AbortSignal, onEvents: (events: RunEvent[]) => void) => Promise<unknown>;
+type Start = (signal: AbortSignal, onEvents: (events: RunEvent[], taken?: () => void) => void) => Promise<unknown>;
 
 /**
  * Yields the events of a run. Whatever goes wrong, the last event ends the
- * outermost run; leaving the loop early cancels it.
+ * outermost run; leaving the loop early cancels it. A tool begins only when the
+ * reader comes back for the event after its ToolCallStarted.
  */
 export async function* streamRun(
   start: Start,
@@ -15,13 +16,13 @@ export async function* streamRun(
   const aborter = new AbortController();
   const abort = () => aborter.abort();
   let runID = resumed;
-  let arrived: RunEvent[] = [];
+  const arrived: [events: RunEvent[], taken?: () => void][] = [];
   let over = false;
   let wake = () => {};
 
-  const receive = (events: RunEvent[]) => {
+  const receive = (events: RunEvent[], taken?: () => void) => {
     runID ??= events[0]?.run_id;
-    arrived = arrived.concat(events);
+    arrived.push([events, taken]);
     wake();
   };
   const fail = (error: unknown) => {
@@ -44,9 +45,9 @@ export async function* streamRun(
   try {
     while (!over || arrived.length > 0) {
       if (arrived.length === 0) await new Promise<void>((resolve) => (wake = resolve));
-      const batch = arrived;
-      arrived = [];
-      for (const event of batch) yield event;
+      const [events = [], taken] = arrived.shift() ?? [];
+      for (const event of events) yield event;
+      taken?.();
     }
   } finally {
     signal?.removeEventListener("abort", abort);

@@ -30,6 +30,7 @@ export interface RunStarted {
   session_id?: string;
   session_state?: Record<string, unknown>;
   memories?: string[];
+  exact?: Record<string, string>;
   member?: boolean;
   previous_run_id?: string;
   history_runs?: number;
@@ -47,6 +48,7 @@ export interface Changes {
   set?: Record<string, unknown>;
   removed?: string[];
   memories?: string[];
+  exact?: Record<string, string>;
 }
 
 export interface RunContinued {
@@ -210,6 +212,7 @@ export interface Recorded {
   parent_call_id?: string;
   time: number;
   step: string;
+  request?: string;
   answer?: string;
 }
 
@@ -218,7 +221,7 @@ export interface Pending {
   name: string;
   arguments: unknown;
   arguments_json: string;
-  kind: "confirmation" | "user_input" | "external_execution" | "stdin" | "step";
+  kind: "confirmation" | "user_input" | "external_execution" | "interrupted" | "stdin" | "step";
   parameters?: unknown;
   fields?: string[];
 }
@@ -446,7 +449,7 @@ export interface ToolOptions {
 
 export interface Respelling {
   from: string;
-  to: string;
+  to?: string;
 }
 
 export interface Diagnostic {

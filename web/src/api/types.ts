@@ -58,7 +58,7 @@ export interface Loupe {
   hasRelay(): Promise<boolean>;
   /** Renders Markdown as HTML that is safe to insert into a page. */
   markdown(text: string): Promise<string>;
-  /** Forgets every cached tool result, and returns how many there were. */
+  /** Forgets every result that was cached without the option cache, and returns how many there were. */
   clearCache(): Promise<number>;
   /** Stops the engine and its runners. A later call starts them again. */
   close(): void;

@@ -14,9 +14,9 @@ let token: string | undefined;
 
 /**
  * Returns undefined if the relay is off or may not reach this host, which the browser perhaps can.
- * A redirect is the answer whatever the caller asks, since only the engine knows where a key may go.
+ * A redirect is the answer, since only the engine knows where a key may go.
  */
-export async function throughRelay(site: string, request: Outgoing, _redirect?: string): Promise<Incoming | undefined> {
+export async function throughRelay(site: string, request: Outgoing): Promise<Incoming | undefined> {
   const known = token;
   token ??= await relayToken(site);
   if (!token) return undefined;

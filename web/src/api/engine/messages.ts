@@ -1,5 +1,5 @@
 // What passes between loupe.js and the engine's worker.
-import type { Progress } from "../api/options";
+import type { Progress } from "../options";
 
 export interface ToolRequest {
   method: string;
@@ -28,6 +28,8 @@ export interface RequestServices {
   writeFile(path: string, data: Uint8Array): void;
   /** Returns whether the file was there. */
   removeFile(path: string): boolean;
+  cacheGet(dir: string, key: string): string | undefined | Promise<string | undefined>;
+  cachePut(dir: string, key: string, entry: string): Promise<void>;
   relayed(origin: string): void;
 }
 
@@ -41,8 +43,8 @@ export type ToWorker =
 export type FromWorker =
   | { kind: "ready" }
   | { kind: "died"; reason: string }
-  /** Both as JSON. */
-  | { kind: "events"; request: number; events: string }
+  /** Both as JSON. With a question, the engine waits to hear that the events have been dealt with. */
+  | { kind: "events"; request: number; events: string; question?: number }
   | { kind: "finished"; request: number; answer: string }
   | { kind: "ask"; request: number; question: number; service: keyof RequestServices; args: unknown[] }
   | { kind: "working"; progress: Progress }

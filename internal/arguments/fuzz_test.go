@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"loupe/core/internal/cost"
+	"loupe/internal/cost"
 	"loupe/internal/jsonutil"
 )
 
@@ -23,14 +23,14 @@ func FuzzCheck(f *testing.F) {
 			return
 		}
 		acceptable := checker.schema.Validate(given) == nil
-		mended, _, err := checker.Check(given)
+		mended, _, err := checker.Check(given, false)
 		if err != nil {
 			if acceptable && !strings.Contains(err.Error(), "is not a parameter") {
 				t.Fatalf("the schema accepts what Check refuses: %v", err)
 			}
 			return
 		}
-		again, changes, err := checker.Check(mended)
+		again, changes, err := checker.Check(mended, false)
 		if err != nil || changes != nil || string(jsonutil.Must(again)) != string(jsonutil.Must(mended)) {
 			t.Fatalf("%s was mended again to %s: %q, %v", jsonutil.Must(mended), jsonutil.Must(again), changes, err)
 		}

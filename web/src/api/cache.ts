@@ -1,5 +1,6 @@
-// The results of tools with cache_results. A tool's cache_dir is the first part of the key.
+// Where cached results go if the caller gives no store of its own.
 import { type IDBPDatabase, openDB } from "idb";
+import type { ResultCache } from "./options";
 
 const STORE = "results";
 let opened: Promise<IDBPDatabase> | undefined;
@@ -9,13 +10,10 @@ function database(): Promise<IDBPDatabase> {
   return opened;
 }
 
-export async function cacheGet(dir: string, key: string): Promise<string | undefined> {
-  return (await database()).get(STORE, [dir, key]);
-}
-
-export async function cachePut(dir: string, key: string, entry: string): Promise<void> {
-  await (await database()).put(STORE, entry, [dir, key]);
-}
+export const browserCache: ResultCache = {
+  get: async (dir, key) => (await database()).get(STORE, [dir, key]),
+  put: async (dir, key, entry) => (await database()).put(STORE, entry, [dir, key]),
+};
 
 /** Forgets every result, and returns how many there were. */
 export async function clearCache(): Promise<number> {

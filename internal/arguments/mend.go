@@ -18,7 +18,9 @@ import (
 // mender changes values that a schema refuses into ones that say the same and
 // that it accepts. It never changes its input.
 type mender struct {
+	open    bool
 	changes []string
+	// unknown tells of each argument that the function does not take.
 	unknown []string
 }
 
@@ -26,22 +28,11 @@ func (m *mender) note(format string, args ...any) {
 	m.changes = append(m.changes, fmt.Sprintf(format, args...))
 }
 
-// dropUnknown removes arguments that the function has no parameter for.
-func (m *mender) dropUnknown(s *jsonschema.Schema, arguments map[string]any) map[string]any {
-	composed := s.Ref != nil || s.AnyOf != nil || s.OneOf != nil || s.AllOf != nil
-	if composed || s.Properties == nil || s.AdditionalProperties != nil || s.PatternProperties != nil {
-		return arguments
-	}
-	known := map[string]any{}
-	for _, name := range slices.Sorted(maps.Keys(arguments)) {
-		if s.Properties[name] != nil {
-			known[name] = arguments[name]
-			continue
-		}
-		m.note("ignored %s, which is not a parameter", name)
-		m.unknown = append(m.unknown, name+" is not a parameter")
-	}
-	return known
+// lacks reports whether a function's schema leaves no room for a member of this name.
+func (m *mender) lacks(s *jsonschema.Schema, name string) bool {
+	composed := s.AnyOf != nil || s.OneOf != nil || s.AllOf != nil || s.PatternProperties != nil
+	closed := s.AdditionalProperties == false || s.AdditionalProperties == nil && s.Properties != nil
+	return !m.open && !composed && closed && s.Properties[name] == nil
 }
 
 // mend follows the schema into the value. Within holds the unions that already
@@ -85,21 +76,26 @@ func (m *mender) mend(s *jsonschema.Schema, value any, path string, within ...*j
 	return value
 }
 
-// mendAlternatives prefers an alternative that takes the value as it is.
+// mendAlternatives prefers an alternative that has every member of the value,
+// and among those one that takes the value as it is.
 func (m *mender) mendAlternatives(arms []*jsonschema.Schema, value any, path string, within []*jsonschema.Schema) any {
+	best, taken := mender{}, false
+	result := value
 	for _, arm := range arms {
-		if arm.Validate(value) == nil {
-			return m.mend(arm, value, path, within...)
+		trial := mender{open: m.open}
+		mended := trial.mend(arm, value, path, within...)
+		if arm.Validate(mended) != nil {
+			continue
+		}
+		if !taken || cmp.Or(len(trial.unknown)-len(best.unknown), len(trial.changes)-len(best.changes)) < 0 {
+			best, taken, result = trial, true, mended
+		}
+		if best.unknown == nil && best.changes == nil {
+			break
 		}
 	}
-	for _, arm := range arms {
-		var trial mender
-		if mended := trial.mend(arm, value, path, within...); arm.Validate(mended) == nil {
-			m.changes = append(m.changes, trial.changes...)
-			return mended
-		}
-	}
-	return value
+	m.changes, m.unknown = append(m.changes, best.changes...), append(m.unknown, best.unknown...)
+	return result
 }
 
 func (m *mender) mendObject(s *jsonschema.Schema, object map[string]any, path string) map[string]any {
@@ -107,14 +103,18 @@ func (m *mender) mendObject(s *jsonschema.Schema, object map[string]any, path st
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		at := strings.TrimPrefix(path+"."+name, ".")
 		property := s.Properties[name]
-		if object[name] == nil && property != nil && !slices.Contains(s.Required, name) && property.Validate(nil) != nil {
+		switch lacked := m.lacks(s, name); {
+		case lacked && (object[name] == nil || path == "" && len(s.Properties) == 0):
+			m.note("ignored %s, which is not a parameter", at)
+		case lacked:
+			known := strings.Join(slices.Sorted(maps.Keys(s.Properties)), ", ")
+			m.unknown = append(m.unknown, fmt.Sprintf("%.100s is not a parameter (there are: %s)", at, cmp.Or(known, "none")))
+		case object[name] == nil && property != nil && !slices.Contains(s.Required, name) && property.Validate(nil) != nil:
 			m.note("read null for %s as leaving it out", at)
-			continue
+		default:
+			additional, _ := s.AdditionalProperties.(*jsonschema.Schema)
+			mended[name] = m.mend(cmp.Or(property, additional), object[name], at)
 		}
-		if property == nil {
-			property, _ = s.AdditionalProperties.(*jsonschema.Schema)
-		}
-		mended[name] = m.mend(property, object[name], at)
 	}
 	return mended
 }

@@ -19,7 +19,7 @@ func check(t *testing.T, schema, text string) (string, []string, error) {
 		return "", nil, err
 	}
 	before := string(jsonutil.Must(given))
-	mended, changes, err := checker.Check(given)
+	mended, changes, err := checker.Check(given, false)
 	if after := string(jsonutil.Must(given)); after != before {
 		t.Errorf("Check changed its input from %s to %s", before, after)
 	}
@@ -33,6 +33,7 @@ func withX(property string) string {
 const (
 	integer  = `{"type":"integer"}`
 	text     = `{"type":"string"}`
+	notAdmin = `{"type":"string","pattern":"^(?!admin@)[a-z]+@[a-z]+$"}`
 	nullable = `{"anyOf":[{"type":"integer","minimum":1},{"type":"null"}]}`
 )
 
@@ -71,7 +72,10 @@ func TestWholeSchemas(t *testing.T) {
 		{`{"type":"object","properties":{}}`, ` `, `{}`},
 		{`{"type":"object","properties":{}}`, `{"stray":1}`, `{}`},
 		{`{"type":"object","properties":{},"additionalProperties":true}`, `{"more":1}`, `{"more":1}`},
-		{withX(`{"type":"string","pattern":"(?=lookahead)"}`), `{"x":""}`, `{"x":""}`},
+		{withX(text), `{"x":"","stray":null}`, `{"x":""}`},
+		{withX(`{"anyOf":[{"properties":{"a":` + text + `}},{"properties":{"b":` + text + `}}]}`), `{"x":{"b":""}}`, `{"x":{"b":""}}`},
+		{withX(notAdmin), `{"x":"ann@x"}`, `{"x":"ann@x"}`},
+		{withX(`{"pattern":"^(?=.)\\p{L}\\u00e9$"}`), `{"x":"Жé"}`, `{"x":"Жé"}`},
 		{`{"$schema":"http://json-schema.org/draft-07/schema#","properties":{"x":{"items":` + integer + `}}}`, `{"x":["1"]}`, `{"x":[1]}`},
 		{`{"properties":{"x":{"$ref":"#/$defs/A"}},"$defs":{"A":{"anyOf":[{"$ref":"#/$defs/A"},` + integer + `]}}}`, `{"x":"1"}`, `{"x":1}`},
 	} {
@@ -88,6 +92,11 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{integer, `{"x":true}`, "x: got boolean, want integer"},
 		{integer, `{"x":null}`, "x: got null, want integer"},
 		{integer, `{"y":1}`, "missing property 'x'; y is not a parameter"},
+		{integer, `{"x":1,"X":2}`, "X is not a parameter (there are: x)"},
+		{`{"items":{"anyOf":[{"properties":{"dry_run":{}}},{"type":"null"}]}}`, `{"x":[{"dryRun":true}]}`, "x.0.dryRun is not a parameter (there are: dry_run)"},
+		{notAdmin, `{"x":"admin@x"}`, "does not match pattern"},
+		{notAdmin, `{"x":"ann@x\n"}`, "does not match pattern"},
+		{`{"not":{"pattern":"^(?=a)(a+)+$"}}`, `{"x":"` + strings.Repeat("a", 60) + `b"}`, "could not be checked within"},
 		{nullable, `{"x":[]}`, "x: got array, want integer or null"},
 		{nullable, `{"x":0}`, "x: minimum: got 0, want 1"},
 		{`{"enum":["a","b"]}`, `{"x":"c"}`, "x: value must be one of 'a', 'b'"},
@@ -110,5 +119,23 @@ func TestRefusalsNameTheCause(t *testing.T) {
 func TestReferencesStayInsideTheSchema(t *testing.T) {
 	if _, err := NewChecker([]byte(`{"$ref":"other.json"}`)); err == nil {
 		t.Error("a reference to another document compiled")
+	}
+}
+
+func TestAnOpenSchemaDecidesForItself(t *testing.T) {
+	given := map[string]any{"x": "", "more": nil}
+	for schema, accepted := range map[string]bool{withX(text): true, `{"properties":{"x":{}},"additionalProperties":false}`: false} {
+		checker, _ := NewChecker([]byte(schema))
+		if mended, _, err := checker.Check(given, true); (err == nil && len(mended) == 2) != accepted {
+			t.Errorf("%s: got %v, %v", schema, mended, err)
+		}
+	}
+}
+
+func TestAnInvalidSchemaNamesItsFault(t *testing.T) {
+	for property, want := range map[string]string{`{"maximum":"1500"}`: "properties.x.maximum: got string, want number", `{"pattern":"(a"}`: "properties.x.pattern"} {
+		if _, err := NewChecker([]byte(withX(property))); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v", property, err)
+		}
 	}
 }

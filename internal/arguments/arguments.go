@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,36 +83,38 @@ func NewChecker(parameters json.RawMessage) (*Checker, error) {
 		return nil, err
 	}
 	schema, err := compile(document)
+	if unfit, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		if invalid, ok := errors.AsType[*jsonschema.ValidationError](unfit.Err); ok {
+			err = errors.New(strings.Join(faults(invalid), "; "))
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
 	return &Checker{schema}, nil
 }
 
-// lenientPattern leaves a pattern that RE2 cannot read, such as one with a
-// lookahead, for the tool itself to enforce.
-func lenientPattern(pattern string) (jsonschema.Regexp, error) {
-	if compiled, err := regexp.Compile(pattern); err == nil {
-		return compiled, nil
-	}
-	return regexp.MustCompile(""), nil
-}
-
 // Check returns the arguments as the tool should get them, and a phrase for
 // each change made. The error names the fields at fault.
-func (c *Checker) Check(arguments map[string]any) (mended map[string]any, changes []string, err error) {
-	var m mender
-	mended, _ = m.mend(c.schema, m.dropUnknown(c.schema, arguments), "").(map[string]any)
-	invalid, ok := errors.AsType[*jsonschema.ValidationError](c.schema.Validate(mended))
-	if !ok {
+//
+// JSON Schema lets an object have more than its properties, but a function takes
+// only its parameters. So unless open is set, any other argument is refused.
+func (c *Checker) Check(arguments map[string]any, open bool) (mended map[string]any, changes []string, err error) {
+	defer catchSlowPattern(&err)
+	m := mender{open: open}
+	mended, _ = m.mend(c.schema, arguments, "").(map[string]any)
+	var found []string
+	if invalid, ok := errors.AsType[*jsonschema.ValidationError](c.schema.Validate(mended)); ok {
+		found = faults(invalid)
+	}
+	if found = append(found, m.unknown...); found == nil {
 		return mended, m.changes, nil
 	}
-	found := faults(invalid)
 	slices.Sort(found)
 	if found = slices.Compact(found); len(found) > maxFaults {
 		found = append(found[:maxFaults], fmt.Sprintf("and %d more", len(found)-maxFaults))
 	}
-	return nil, nil, errors.New(strings.Join(append(found, m.unknown...), "; "))
+	return nil, nil, errors.New(strings.Join(found, "; "))
 }
 
 var english = message.NewPrinter(language.English)

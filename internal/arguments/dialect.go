@@ -30,7 +30,7 @@ func compileAs(document any, draft *jsonschema.Draft) (*jsonschema.Schema, error
 	compiler := jsonschema.NewCompiler()
 	compiler.DefaultDraft(draft)
 	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	compiler.UseRegexpEngine(lenientPattern)
+	compiler.UseRegexpEngine(compilePattern)
 	if err := compiler.AddResource(address, document); err != nil {
 		return nil, err
 	}

@@ -1,9 +1,9 @@
 // The engine's worker: it holds the WebAssembly program, the model's key while
 // a request lasts, and the connections to the runners.
-import type { Progress } from "../api/options";
-import { startGo } from "../go";
+
+import { startGo } from "../../go";
+import type { Progress } from "../options";
 import { unbrotli } from "./brotli";
-import { cacheGet, cachePut } from "./cache";
 import { directly, exchange, type Transport } from "./exchange";
 import { type FromWorker, messageOf, type RequestServices, type ToolResponse, type ToWorker } from "./messages";
 import { throughRelay } from "./relay";
@@ -21,6 +21,13 @@ const startingRunners = new Map<number, (error: Error) => void>();
 
 function post(message: FromWorker, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
+}
+
+function answerTo(ask: (question: number) => void): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    questions.set(++lastID, { resolve, reject });
+    ask(lastID);
+  });
 }
 
 self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
@@ -57,34 +64,34 @@ function hostFor(request: number, relaySite: string | undefined) {
   const ask =
     (service: keyof RequestServices) =>
     (...args: unknown[]) =>
-      new Promise((resolve, reject) => {
-        questions.set(++lastID, { resolve, reject });
-        post({ kind: "ask", request, question: lastID, service, args });
-      });
+      answerTo((question) => post({ kind: "ask", request, question, service, args }));
   const confined: Transport = async ({ signal: _, ...outgoing }) => {
     const { body, ...head } = (await ask("fetchForTool")(outgoing)) as ToolResponse;
     return { ...head, body: body.stream() };
   };
   const relayOr =
-    (otherwise: Transport, redirect: "follow" | "manual"): Transport =>
+    (otherwise: Transport): Transport =>
     async (outgoing) => {
-      const relayed = relaySite ? await throughRelay(relaySite, outgoing, redirect) : undefined;
+      const relayed = relaySite ? await throughRelay(relaySite, outgoing) : undefined;
       if (relayed) await ask("relayed")(new URL(outgoing.url).origin);
       return relayed ?? otherwise(outgoing);
     };
   return {
-    emit: (events: string) => post({ kind: "events", request, events }),
+    emit(events: string, wait: boolean) {
+      const send = (question?: number) => post({ kind: "events", request, events, question });
+      return wait ? answerTo(send) : send();
+    },
     finish: (answer: string) => post({ kind: "finished", request, answer }),
-    fetch: exchange.bind(undefined, relayOr(directly, "follow")),
-    fetchForTool: exchange.bind(undefined, relayOr(confined, "manual")),
+    fetch: exchange.bind(undefined, relayOr(directly)),
+    fetchForTool: exchange.bind(undefined, relayOr(confined)),
     permit: ask("permit"),
     playModel: ask("playModel"),
     listFiles: ask("listFiles"),
     readFile: ask("readFile"),
     writeFile: ask("writeFile"),
     removeFile: ask("removeFile"),
-    cacheGet,
-    cachePut,
+    cacheGet: ask("cacheGet"),
+    cachePut: ask("cachePut"),
     startRunner,
   };
 }

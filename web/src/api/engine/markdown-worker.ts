@@ -1,6 +1,6 @@
 // Renders Markdown with goldmark. The first message is the program; each later
 // one is a text, and is answered in turn with its HTML.
-import { gunzip, startGo } from "../go";
+import { gunzip, startGo } from "../../go";
 
 export type FromMarkdownWorker = { html: string } | { died: string };
 
