@@ -68,8 +68,8 @@ test("an embed has no saved work or remembered key, and tells its host only a he
   await app.connect(endpoint.model, "remembered-key");
   await app.field("Remember the key and headers in this browser").check();
   await app.button("Done").click();
-  await expect.poll(app.stored).toMatch(/test-model.*test-model/);
-  const before = JSON.parse(await app.stored());
+  await expect.poll(app.stored).toMatch(/test-model.*test-model/s);
+  const before = await app.stored();
 
   // Another port of the same host is another origin whose frames share Loupe's storage, as a subdomain's would.
   const project = JSON.stringify({ version: 1, model: endpoint.model, prompt: "Hello." });
@@ -89,7 +89,7 @@ test("an embed has no saved work or remembered key, and tells its host only a he
   await expect(frame.getByRole("region", { name: "Trace" })).toContainText("Completed");
   expect(endpoint.requests[0].headers.authorization).toBe("Bearer typed-key");
 
-  expect(JSON.parse(await app.stored())).toEqual(before);
+  expect(await app.stored()).toEqual(before);
   const heard = await docs.evaluate(() => window.heard);
   expect(new Set(heard.flatMap(Object.keys))).toEqual(new Set(["height"]));
   host.close();

@@ -184,14 +184,14 @@ test("version 1's results open whole, and without storage the work goes on", asy
   await app.page.evaluate(() => {
     const { put } = IDBObjectStore.prototype;
     IDBObjectStore.prototype.put = function (...args) {
-      if (this.name === "trials") throw new DOMException("", "QuotaExceededError");
+      if (args[1][1] === "results") throw new DOMException("", "QuotaExceededError");
       return put.apply(this, args);
     };
   });
   project.experiment.variants = [];
   await openExperiment(app, { ...project, model: undefined });
   await runAll(app, 3);
-  await expect(app.page.getByRole("alert").first()).toContainText("storage is full, so results are not being saved");
+  await expect(app.page.getByRole("alert").first()).toContainText("storage is full, so your work is not being saved");
   await expect(resultsOf(app)).toContainText("Every run has been made");
 
   await openExperiment(app, { ...project, model: { ...project.model, api: "manual" } });

@@ -71,7 +71,7 @@ test("what could not be saved while storage was full is saved once there is room
 
   await devtools.send("Storage.overrideQuotaForOrigin", { origin: site.origin });
   await app.ask("And order ORD-2?");
-  await expect.poll(app.stored).toMatch(/ORD-2.*ORD-2.*RunCompleted/s);
+  await expect.poll(app.stored).toMatch(/"type":"RunCompleted".*"type":"RunCompleted"/s);
   await expect(app.page.getByText("Another tab")).toHaveCount(0);
   await app.page.reload();
   await expect(app.trace).toContainText(/ORD-1.*Completed.*ORD-2.*Completed/s);

@@ -114,3 +114,45 @@ test("a lesson file loses its solutions, and a fault is named by its path", () =
   ])
     expect(() => readLesson(parse(SAMPLE.replace(right, wrong)))).toThrow(message);
 });
+
+test("each copy of a lesson keeps its own work, also when the lesson changes", async ({ app, page, site }) => {
+  const lesson = panelOf(page);
+  await app.field("Project name").fill("First");
+  await app.button("Saved").click();
+  await app.button("New project").click();
+  await app.field("Project name").fill("Later");
+  await app.button("Saved").click();
+  await app.button("First").click();
+
+  await follow(page, "lesson=the-call-limit");
+  await expect(lesson).toContainText("limit");
+  await app.button("Run").click();
+  await expect(app.trace).toContainText("Completed");
+  await app.button("Stop").waitFor({ state: "detached" });
+  await follow(page, "lesson=the-loop");
+  await expect(lesson).toContainText(/The loop.*Exercises 0\/2/s);
+  await app.ask("The weather in Rome and Lima?");
+  await expect(lesson).toContainText("Exercises 1/2");
+  await app.button("Share").click();
+  await expect(app.field("Link")).toHaveValue(/#p=/);
+  const classmates = new URL(await app.field("Link").inputValue()).hash.slice(1);
+  await app.button("Done").click();
+  await app.field("Prompt").fill("My own words");
+
+  await follow(page, classmates);
+  await app.button("Allow it to run").click();
+  await app.ask("A classmate's words");
+  await expect(app.trace).toContainText("Completed");
+  await app.button("Stop").waitFor({ state: "detached" });
+  await page.route(`${site.url}lessons/the-loop.json`, async (route) => {
+    const json = await (await route.fetch()).json();
+    json.lesson.text += " One more word.";
+    await route.fulfill({ json });
+  });
+  await follow(page, "lesson=the-loop");
+  await expect(page.locator(".alerts")).toContainText("This lesson has changed");
+  await expect(lesson).toContainText(/Exercises 1\/2.*One more word/s);
+  await expect(app.field("Prompt")).toHaveValue("My own words");
+  await app.button("Close").click();
+  await expect(app.field("Project name")).toHaveValue("First");
+});

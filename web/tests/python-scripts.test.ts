@@ -134,6 +134,10 @@ Agent(tools=[ask]).print_response(input("Prompt? "))`);
       await between(api);
       events = [...events, ...(await api.resume(project, events, deciding(events, { result })))];
     }
+    if (events.at(-1).pending?.[0].kind === "interrupted") {
+      // The tool must run again to reach its question, which a person has to allow.
+      events = [...events, ...(await api.resume(project, events, deciding(events, { approve: true })))];
+    }
     expect(events.at(-1)).toMatchObject({ type: "RunCompleted", content: "Done.", run_id: events[0].run_id });
     expect(endpoint.requests.map(({ messages }) => messages.at(-1).content)).toEqual(["Hello", "teal"]);
   });

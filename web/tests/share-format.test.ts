@@ -2,9 +2,9 @@
 import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
+import { keysIn, keysInText } from "../src/document/keys";
 import { admit } from "../src/page/share/admit";
 import { readFile } from "../src/page/share/file";
-import { findKey } from "../src/page/share/keys";
 import { readLink, writeLink } from "../src/page/share/link";
 
 globalThis.requestAnimationFrame ??= () => 0; // the trace asks for a frame in which to redraw
@@ -107,6 +107,11 @@ test("a key is found wherever it is, and ordinary text is not one", () => {
     [code('db = "postgresql://user:password@localhost:5432/db" # a task-with-a-rather-long-name'), undefined],
     [{}, undefined],
   ]) {
-    expect(findKey({ ...project, ...part }, ["open sesame", "none", ""])).toBe(place);
+    expect(keysIn({ ...project, ...part }, ["open sesame"])[0]?.place).toBe(place);
   }
+});
+
+test("the page finds the keys that the engine finds", () => {
+  const texts = JSON.parse(readFileSync(new URL("../../internal/secret/testdata/texts.json", import.meta.url), "utf8"));
+  for (const [text, key] of Object.entries(texts)) expect(keysInText(text).join(" "), text).toBe(key);
 });

@@ -43,7 +43,7 @@ test("a run is shared by link and by file, and opens beside the visitor's own wo
   await page.setViewportSize({ width: 1440, height: 900 });
 
   await app.button("Saved").click();
-  await expect(page.getByRole("group", { name: "Sessions" }).getByRole("listitem")).toHaveCount(1);
+  await expect(page.getByRole("group", { name: "Sessions" }).getByRole("listitem")).toHaveCount(0);
   await expect(page.getByRole("group", { name: "Projects" }).getByRole("listitem")).toHaveText([/^MyOwn/]);
   await app.button("MyOwn").click();
   await expect(consentOf(page)).toBeHidden();
@@ -78,7 +78,7 @@ test("nothing of a link runs or is contacted until the visitor agrees", async ({
   await app.field("Prompt").fill("Changed, and so saved.");
   await page.keyboard.press("Control+Enter");
   await app.button("Saved").click();
-  await expect(app.button("greet")).toBeVisible();
+  await expect(app.button("greet (shared with you)")).toBeVisible();
   await page.close();
 
   const later = playgroundOf(await context.newPage(), site.url);

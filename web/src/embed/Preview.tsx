@@ -1,8 +1,9 @@
 // An example as it was recorded, drawn with no engine, editor or Markdown renderer.
+
 import { useMemo, useState } from "preact/hooks";
-import { type Admitted, traceOf } from "../page/share/admit";
-import { type Call, type Remark, Run, Turn } from "../page/trace/model";
+import type { Admitted } from "../page/share/admit";
 import { Code } from "../page/ui/Code";
+import { type Call, type Remark, Run, Turn, traceOf } from "../trace/model";
 
 interface Props extends Admitted {
   start(andRun: boolean): Promise<void>;

@@ -1,6 +1,6 @@
 // dist/embed.js, a classic script that defines <loupe-playground src="example.json" theme="light|dark">.
 // It runs in the host page. All of Loupe runs in a frame on Loupe's origin, out of that page's reach.
-import { messageOf } from "../engine/messages";
+import { messageOf } from "../api/engine/messages";
 import type { FromFrame, ToFrame } from "./messages";
 
 const frameURL = new URL("embed.html", (document.currentScript as HTMLScriptElement).src);

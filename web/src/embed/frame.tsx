@@ -1,7 +1,7 @@
 // The frame of a <loupe-playground>. It shows a preview, and loads the playground only when that is used.
 import type { Project } from "loupe";
 import { render } from "preact";
-import { messageOf } from "../engine/messages";
+import { messageOf } from "../api/engine/messages";
 import { admit } from "../page/share/admit";
 import { readFile } from "../page/share/file";
 import type { FromFrame, ToFrame } from "./messages";

@@ -1,5 +1,5 @@
 import { effect } from "@preact/signals";
-import { tell } from "../page/state/alerts";
+import { tell } from "../document/alerts";
 import { description } from "../page/state/description";
 import { lockName, type ToTab } from "./release";
 

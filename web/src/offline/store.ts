@@ -2,8 +2,8 @@
 import { signal } from "@preact/signals";
 import type { Progress } from "loupe";
 import { wholeBody } from "../api/download";
-import { messageOf } from "../engine/messages";
-import { isStorageFull } from "../page/storage/full";
+import { messageOf } from "../api/engine/messages";
+import { isStorageFull } from "../document/full";
 import { ownRelease, registerWorker, site } from "./register";
 import { cacheName, keyInRelease, lockName, type Part, type Release, type ReleaseFile } from "./release";
 

@@ -1,7 +1,10 @@
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
-import { messageOf } from "../engine/messages";
+import { messageOf } from "../api/engine/messages";
+import { alerts, dismiss } from "../document/alerts";
+import { current } from "../document/library";
+import { KeyOffer } from "./endpoint/KeyOffer";
 import { Header } from "./Header";
 import { LessonPanel } from "./lessons/LessonPanel";
 import { SchemaPane } from "./schema/SchemaPane";
@@ -9,10 +12,7 @@ import { SettingsPane } from "./settings/SettingsPane";
 import { revealedLine } from "./source/editor";
 import { SourcePane } from "./source/SourcePane";
 import { originQuestions } from "./state/access";
-import { alerts, dismiss } from "./state/alerts";
-import { mayRun } from "./state/consent";
-import { recordedSession } from "./state/guest";
-import { projectID } from "./state/project";
+import { mayRun, project } from "./state/project";
 import { isRunning, run } from "./state/run";
 import { session } from "./state/session";
 import { view } from "./state/view";
@@ -29,18 +29,26 @@ const PANES = { source: "Source", schema: "Schema", trace: "Trace" };
 /** The pane that a narrow screen shows. */
 export const pane = signal<keyof typeof PANES>("source");
 
+const showsRecording = computed(() => session.value.record.value.recorded && session.value);
+
 effect(() => {
   if (isRunning.value || originQuestions.value.length > 0) pane.value = "trace";
 });
 effect(() => {
-  if (recordedSession.value) pane.value = "trace";
+  if (showsRecording.value) pane.value = "trace";
 });
 effect(() => {
   if (revealedLine.value) pane.value = "source";
 });
 
+/** Ctrl+Enter submits the form that it is pressed in, does nothing in a dialog or a question, and otherwise runs. */
 addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && view.value === "playground") void run();
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  const within = (event.target as Element).closest?.("form, dialog, .question");
+  if (within instanceof HTMLFormElement) {
+    if (!event.defaultPrevented) within.requestSubmit();
+    event.preventDefault();
+  } else if (!within && view.value === "playground") void run();
 });
 
 export function App() {
@@ -48,17 +56,22 @@ export function App() {
     <>
       <Header />
       <div class="alerts" role="alert">
-        {alerts.value.map((message) => (
-          <p key={message}>
-            {message}
-            <button type="button" class="link" onClick={() => dismiss(message)}>
+        {alerts.value.map((alert) => (
+          <p key={alert.message}>
+            <span>{alert.message}</span>
+            {alert.action && (
+              <button type="button" class="link" onClick={() => void [dismiss(alert), alert.action?.take()]}>
+                {alert.action.label}
+              </button>
+            )}
+            <button type="button" class="link" onClick={() => dismiss(alert)}>
               Dismiss
             </button>
           </p>
         ))}
       </div>
-      {!mayRun.value && <Consent />}
-      <Contained>{view.value === "experiments" ? <Experiments /> : <Playground />}</Contained>
+      {mayRun.value ? <KeyOffer /> : <Consent />}
+      <Contained key={current.value}>{view.value === "experiments" ? <Experiments /> : <Playground />}</Contained>
     </>
   );
 }
@@ -66,7 +79,7 @@ export function App() {
 /** A project or log that cannot be drawn leaves the header standing, from which another can be opened. */
 function Contained({ children }: { children: ComponentChildren }) {
   const [error, retry] = useErrorBoundary((thrown) => console.error(thrown));
-  useEffect(() => error && retry(), [projectID.value, session.value, view.value]);
+  useEffect(() => error && retry(), [project.value, session.value, view.value]);
   if (!error) return <>{children}</>;
   return (
     <p class="empty" role="alert">

@@ -1,13 +1,15 @@
 import { useState } from "preact/hooks";
+import { nameOf } from "../document/document";
+import { embedded } from "../document/embedded";
+import { current } from "../document/library";
 import { EndpointDialog, endpointDialogOpen } from "./endpoint/EndpointDialog";
 import { LessonMenu } from "./lessons/LessonMenu";
 import { SavedDialog } from "./SavedDialog";
 import { relayAvailable, relayed, relayWanted } from "./state/access";
 import { downloads } from "./state/engine";
-import { project } from "./state/project";
+import { project, record } from "./state/project";
 import { theme, toggleTheme } from "./state/theme";
 import { VIEWS, view } from "./state/view";
-import { embedded } from "./storage/embedded";
 import { lazy } from "./ui/lazy";
 import { Switch } from "./ui/Switch";
 
@@ -27,9 +29,12 @@ export function Header() {
           <Switch label="View" choices={VIEWS} chosen={view.value} onChoose={(next) => (view.value = next)} />
         )}
         {!embedded && <LessonMenu />}
+        {!embedded && <ProjectName />}
       </div>
       <Downloads />
       <div class="actions">
+        <Travel direction="undo" />
+        <Travel direction="redo" />
         <RelayBadge />
         {project.value.sample_data && <span class="badge sample">sample data</span>}
         <button type="button" class="model" aria-haspopup="dialog" onClick={() => (endpointDialogOpen.value = true)}>
@@ -49,6 +54,37 @@ export function Header() {
       {dialog === "saved" && <SavedDialog onClose={close} />}
       {dialog === "share" && <ShareDialog onClose={close} />}
     </header>
+  );
+}
+
+function ProjectName() {
+  return (
+    <input
+      class="project-name"
+      aria-label="Project name"
+      title="The project's name under Saved"
+      placeholder={nameOf(record.value)}
+      value={record.value.name ?? ""}
+      onInput={(event) => current.value.amend({ name: event.currentTarget.value || undefined })}
+    />
+  );
+}
+
+const TRAVEL = { undo: { word: "Undo", sign: "↶" }, redo: { word: "Redo", sign: "↷" } };
+
+function Travel({ direction }: { direction: keyof typeof TRAVEL }) {
+  const { word, sign } = TRAVEL[direction];
+  const changed = current.value.history.labelOf(direction);
+  return (
+    <button
+      type="button"
+      aria-label={word}
+      title={changed ? `${word} the change to ${changed}` : `Nothing to ${direction}`}
+      aria-disabled={!changed}
+      onClick={() => changed && current.value.travel(direction)}
+    >
+      {sign}
+    </button>
   );
 }
 

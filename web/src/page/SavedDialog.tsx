@@ -1,49 +1,48 @@
 import type { ComponentChildren } from "preact";
-import { deleteProject, openProject, projectID, savedProjects } from "./state/project";
+import { nameOf } from "../document/document";
+import { copyDocument, current, deleteDocument, documents, newDocument, openDocument } from "../document/library";
+import type { Revised } from "../document/records";
+import { newestFirst } from "../document/values";
+import { titleOf } from "./branches/names";
 import { isRunning } from "./state/run";
-import { deleteSession, newSession, openSession, savedSessions, session } from "./state/session";
-import type { Shared, StoredProject } from "./storage/database";
+import { session } from "./state/session";
 import { Dialog } from "./ui/Dialog";
 import { moment } from "./ui/format";
 import { lazy } from "./ui/lazy";
 
 const Offline = lazy(async () => (await import("../offline/OfflinePanel")).OfflinePanel);
 
-/** A project has no name, so it goes by its first functions. */
-function titleOf({ project }: StoredProject): string {
-  if (typeof project.lesson?.title === "string") return `Lesson: ${project.lesson.title}`;
-  const names = [...(project.source?.code ?? "").matchAll(/^(?:func|def|async def) (\w+)/gm)].map((match) => match[1]);
-  return names.slice(0, 3).join(", ") || "No functions";
-}
-
 export function SavedDialog({ onClose }: { onClose(): void }) {
   const andClose = (opening: unknown) => void Promise.resolve(opening).then(onClose);
+  const document = current.value;
   return (
     <Dialog title="Saved in this browser" onClose={onClose}>
-      <Shelf
-        title="Sessions"
-        records={savedSessions.value}
-        currentID={session.value.record.id}
-        titleOf={({ title }) => title || "No prompt"}
-        onOpen={({ id }) => andClose(openSession(id))}
-        onDelete={deleteSession}
-      >
-        <button type="button" onClick={() => andClose(newSession())}>
-          New session
-        </button>
-      </Shelf>
-      <Shelf
+      <Records
         title="Projects"
-        records={savedProjects.value}
-        currentID={projectID.value}
-        titleOf={titleOf}
-        onOpen={(stored) => andClose(openProject(stored))}
-        onDelete={deleteProject}
+        records={documents.value}
+        currentID={document.id}
+        titleOf={nameOf}
+        onOpen={(id) => andClose(openDocument(id))}
+        onCopy={(id) => andClose(copyDocument(id))}
+        onDelete={deleteDocument}
       >
-        <button type="button" onClick={() => andClose(openProject().then(newSession))}>
+        <button type="button" onClick={() => andClose(newDocument())}>
           New project
         </button>
-      </Shelf>
+        <small>Each has its own sessions, files, memories and results.</small>
+      </Records>
+      <Records
+        title="Sessions of the open project"
+        records={newestFirst(document.sessions.all.values())}
+        currentID={session.value.id}
+        titleOf={titleOf}
+        onOpen={(id) => andClose(document.openSession(id))}
+        onDelete={(id) => document.deleteSession(id)}
+      >
+        <button type="button" onClick={() => andClose(document.newSession())}>
+          New session
+        </button>
+      </Records>
       <Offline />
       <small>
         <a href="licences.txt" target="_blank" rel="noopener">
@@ -54,25 +53,19 @@ export function SavedDialog({ onClose }: { onClose(): void }) {
   );
 }
 
-interface ShelfProps<Item> {
+interface RecordsProps<Item> {
   title: string;
   records: Item[];
   currentID: string;
   titleOf(record: Item): string;
-  onOpen(record: Item): void;
+  onOpen(id: string): void;
+  onCopy?(id: string): void;
   onDelete(id: string): void;
   children: ComponentChildren;
 }
 
-function Shelf<Item extends Shared>({
-  title,
-  records,
-  currentID,
-  titleOf,
-  onOpen,
-  onDelete,
-  children,
-}: ShelfProps<Item>) {
+function Records<Item extends Revised>(props: RecordsProps<Item>) {
+  const { title, records, currentID, titleOf, onOpen, onCopy, onDelete, children } = props;
   return (
     <fieldset class="stack" disabled={isRunning.value}>
       <legend>{title}</legend>
@@ -80,15 +73,20 @@ function Shelf<Item extends Shared>({
       <ul class="records">
         {records.map((record) => (
           <li key={record.id}>
-            <button type="button" class="link name" onClick={() => onOpen(record)}>
+            <button type="button" class="link name" onClick={() => onOpen(record.id)}>
               {titleOf(record)}
             </button>
             {record.id === currentID && <span class="badge">open</span>}
             <small>{moment(record.updated)}</small>
+            {onCopy && (
+              <button type="button" aria-label={`Copy ${titleOf(record)}`} onClick={() => onCopy(record.id)}>
+                Copy
+              </button>
+            )}
             <button
               type="button"
               aria-label={`Delete ${titleOf(record)}`}
-              onClick={() => confirm(`Delete “${titleOf(record)}”?`) && onDelete(record.id)}
+              onClick={() => confirm(`Delete “${titleOf(record)}” and all that it holds?`) && onDelete(record.id)}
             >
               Delete
             </button>

@@ -1,24 +1,18 @@
 import { render } from "preact";
+import { restoreDocument } from "../document/library";
 import { holdRelease, keepOfflineLater } from "../offline/register";
 import { App } from "./App";
 import { followLessonLinks } from "./lessons/links";
 import { followDrops, followSharedLinks } from "./share/arrivals";
 import { followProject } from "./state/description";
-import { restoreRecording } from "./state/guest";
-import { followMemories } from "./state/memories";
-import { restoreProject } from "./state/project";
-import { restoreSession } from "./state/session";
 import { followTheme } from "./state/theme";
-import { restoreWorkspace } from "./state/workspace";
 
 holdRelease();
 followTheme();
-await Promise.all([restoreProject(), restoreSession(), restoreWorkspace()]);
-restoreRecording();
+await restoreDocument();
 await followSharedLinks();
 await followLessonLinks();
 followDrops();
 followProject();
-followMemories();
 render(<App />, document.body);
 keepOfflineLater();

@@ -1,6 +1,6 @@
 // A runner that serves a JavaScript library to the toolkits: the PDF reader or Postgres. The library
 // comes as a file, since it is too large for the URL from which a sandbox starts its worker.
-import { messageOf } from "../engine/messages";
+import { messageOf } from "../api/engine/messages";
 import { serveRunner } from "./serve";
 
 /** A library's default export. It is given its other files, and returns what answers each request. */

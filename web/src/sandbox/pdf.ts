@@ -2,7 +2,7 @@
 import { getDocument } from "pdfjs-dist/legacy/build/pdf.mjs";
 // This sets globalThis.pdfjsWorker, so pdf.js parses on this thread instead of starting another.
 import "pdfjs-dist/legacy/build/pdf.worker.mjs";
-import { messageOf } from "../engine/messages";
+import { messageOf } from "../api/engine/messages";
 import type { Library } from "./library-runner";
 
 function fromBase64(text: string): Uint8Array {

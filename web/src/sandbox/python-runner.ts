@@ -1,5 +1,5 @@
 import type { loadPyodide } from "pyodide";
-import { messageOf } from "../engine/messages";
+import { messageOf } from "../api/engine/messages";
 import { type EngineLink, serveRunner } from "./serve";
 
 /** Set by the build: the "info" of Pyodide's lock file. Its packages are not served. */

@@ -1,4 +1,4 @@
-import { messageOf } from "../engine/messages";
+import { messageOf } from "../api/engine/messages";
 
 /** A runner's link to the engine. Messages are those of internal/runner/rpc. */
 export interface EngineLink {

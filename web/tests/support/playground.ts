@@ -57,7 +57,10 @@ export function playgroundOf(page, url) {
             all.push(await done(db.transaction(store).objectStore(store).getAll()));
           db.close();
         }
-        return JSON.stringify(all);
+        return all
+          .flat()
+          .map((value) => (typeof value === "string" ? value : JSON.stringify(value)))
+          .join("\n");
       }),
   };
   return playground;

@@ -1,36 +1,29 @@
 import { useEffect, useState } from "preact/hooks";
+import { current } from "../../document/library";
+import type { Session } from "../../document/session";
+import { traceOf } from "../../trace/model";
 import { changeProject, project } from "../state/project";
 import { isRunning } from "../state/run";
-import { openSession, readSession, type Session, savedSessions, session } from "../state/session";
-import type { StoredSession } from "../storage/database";
+import { session, standsAtFork } from "../state/session";
 import { ShownLog } from "../trace/context";
 import { RunView } from "../trace/RunView";
 import { Code } from "../ui/Code";
 import { Dialog } from "../ui/Dialog";
 import { Disclosure } from "../ui/Disclosure";
 import { SelectField } from "../ui/fields";
+import { branchesOf } from "./names";
 
-/** Each branch of a session's family as its id and its name, oldest first. */
-function branchesOf(root: string): [string, string][] {
-  const created = ({ fork }: StoredSession) => fork?.created ?? 0;
-  let forks = 0;
-  return savedSessions.value
-    .filter(({ id, fork }) => (fork?.root ?? id) === root)
-    .sort((a, b) => created(a) - created(b))
-    .map(({ id, fork }) => [id, fork ? `Fork ${++forks}: ${fork.label}` : "Original"]);
-}
-
-export function BranchBar({ root }: { root: string }) {
+export function BranchBar() {
   const [comparing, setComparing] = useState(false);
-  const branches = branchesOf(root);
-  const { id, source } = session.value.record;
+  const branches = branchesOf(session.value.root);
+  const { id, source } = session.value.record.value;
   return (
     <div class="branches row">
       <select
         aria-label="Branch"
         disabled={isRunning.value}
         value={id}
-        onChange={(event) => openSession(event.currentTarget.value)}
+        onChange={(event) => current.value.openSession(event.currentTarget.value)}
       >
         {branches.map(([value, name]) => (
           <option key={value} value={value}>
@@ -41,12 +34,8 @@ export function BranchBar({ root }: { root: string }) {
       <button type="button" aria-haspopup="dialog" onClick={() => setComparing(true)}>
         Compare
       </button>
-      {source && source.code !== project.value.source?.code && !session.value.standsAtFork && (
-        <button
-          type="button"
-          class="link"
-          onClick={() => confirm("Replace the source with the one that this branch ran?") && changeProject({ source })}
-        >
+      {source && source.code !== project.value.source?.code && !standsAtFork() && (
+        <button type="button" class="link" onClick={() => changeProject({ source })}>
           Restore its source
         </button>
       )}
@@ -57,10 +46,10 @@ export function BranchBar({ root }: { root: string }) {
 
 function Comparison({ branches, onClose }: { branches: [string, string][]; onClose(): void }) {
   const ids = branches.map(([id]) => id);
-  const current = session.value.record.id;
-  const [pair, setPair] = useState([ids[0] ?? current, current === ids[0] ? (ids.at(-1) ?? current) : current]);
+  const open = session.value.id;
+  const [pair, setPair] = useState([ids[0] ?? open, open === ids[0] ? (ids.at(-1) ?? open) : open]);
   const sides = [useSession(pair[0]), useSession(pair[1])];
-  const sourcesDiffer = sides[0]?.record.source?.code !== sides[1]?.record.source?.code;
+  const sources = sides.map((side) => side?.record.value.source?.code);
   return (
     <Dialog title="Branches side by side" onClose={onClose}>
       <div class="comparison">
@@ -72,14 +61,14 @@ function Comparison({ branches, onClose }: { branches: [string, string][]; onClo
               value={pair[i] ?? ""}
               onChange={(id) => setPair(pair.with(i, id))}
             />
-            {side?.record.source && sourcesDiffer && (
+            {sources[i] !== undefined && sources[0] !== sources[1] && (
               <Disclosure summary="Its source differs">
-                <Code text={side.record.source.code} plain />
+                <Code text={sources[i]} plain />
               </Disclosure>
             )}
             {side && (
-              <ShownLog.Provider key={side.record.id} value={{ events: side.events, canFork: false }}>
-                {side.trace.runs.map((run, n) => (
+              <ShownLog.Provider key={side.id} value={{ events: side.events, canFork: false }}>
+                {traceOf(side.events).runs.map((run, n) => (
                   <RunView key={n} run={run} />
                 ))}
               </ShownLog.Provider>
@@ -93,6 +82,6 @@ function Comparison({ branches, onClose }: { branches: [string, string][]; onClo
 
 function useSession(id = ""): Session | undefined {
   const [read, setRead] = useState<Session>();
-  useEffect(() => void readSession(id).then(setRead), [id]);
-  return id === session.value.record.id ? session.value : read;
+  useEffect(() => void current.value.readSession(id).then(setRead), [id]);
+  return id === session.value.id ? session.value : read;
 }

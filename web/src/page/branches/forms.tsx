@@ -1,10 +1,11 @@
 // The ways to fork a session.
+
 import type { RunStarted } from "loupe";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { Call } from "../../trace/model";
 import { resume, send } from "../state/run";
 import { session } from "../state/session";
-import type { Call } from "../trace/model";
-import { Field } from "../ui/fields";
+import { Field, submitting } from "../ui/fields";
 import { cutAt, isInsideTool, withCallEdited } from "./edits";
 import { fork } from "./fork";
 
@@ -60,7 +61,7 @@ function EditForm({ label, initial, onApply, onClose }: FormProps) {
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => box.current?.focus(), []);
   return (
-    <div class="card question stack">
+    <form class="card question stack" onSubmit={submitting(() => onApply(text))}>
       <Field label={label} hint="The run goes on in a new branch, and this one is kept.">
         {(attributes) => (
           <textarea
@@ -75,13 +76,13 @@ function EditForm({ label, initial, onApply, onClose }: FormProps) {
         )}
       </Field>
       <div class="row">
-        <button type="button" class="primary" onClick={() => onApply(text)}>
+        <button type="submit" class="primary">
           Fork and continue
         </button>
         <button type="button" onClick={onClose}>
           Cancel
         </button>
       </div>
-    </div>
+    </form>
   );
 }

@@ -1,14 +1,17 @@
 import { signal } from "@preact/signals";
 import type { Model } from "loupe";
 import { useState } from "preact/hooks";
-import { PRESETS, presetOf } from "../../api/presets";
-import { messageOf } from "../../engine/messages";
-import { accessOptions, relayAvailable, relayWanted } from "../state/access";
+import { messageOf } from "../../api/engine/messages";
+import { ENDPOINT_KINDS, OTHER_KINDS, PRESETS, presetOf } from "../../api/presets";
+import { current } from "../../document/library";
+import type { Secrets } from "../../document/secrets";
+import { changeSecrets, parseHeaders } from "../../document/secrets";
+import { patched } from "../../document/values";
+import { accessOptions, endpointOrigin, relayAvailable, relayWanted, secrets } from "../state/access";
 import { description } from "../state/description";
 import { loupe } from "../state/engine";
 import { MANUAL_MODEL } from "../state/manual";
-import { changeProject, patched, project } from "../state/project";
-import { changeSecrets, endpointOrigin, parseHeaders, secrets } from "../state/secrets";
+import { changeProject, project, record } from "../state/project";
 import { Dialog } from "../ui/Dialog";
 import { Disclosure } from "../ui/Disclosure";
 import { CheckField, Field, NumberField, SelectField, TextField } from "../ui/fields";
@@ -16,8 +19,10 @@ import { ConnectionTest } from "./ConnectionTest";
 
 export const endpointDialogOpen = signal(false);
 
-const DEMO = "Demo model (simulated)";
-const MANUAL = "You are the model";
+export const API_OPTIONS = ENDPOINT_KINDS.map(({ api, label }): [string, string] => [api, label]);
+
+const labelOf = (isManual: boolean) => OTHER_KINDS.find(({ manual = false }) => manual === isManual)?.label ?? "";
+const [DEMO, MANUAL] = [labelOf(false), labelOf(true)];
 const OTHER = "Another endpoint";
 
 const HINTS: Record<string, string> = {
@@ -38,6 +43,14 @@ export function EndpointDialog() {
   };
   const preset = model && presetOf(model.base_url);
   const chosen = manual ? MANUAL : model ? (preset?.name ?? OTHER) : DEMO;
+  /** What was set for the entry that is left is shelved, and is there again on return. */
+  function choose(name: string): void {
+    const { models } = record.value.shelf;
+    const next = models?.[name] ?? presets[name];
+    current.value.change(patched(project.value, { model: next }), {
+      models: patched(models, model ? { [chosen]: model } : {}),
+    });
+  }
   return (
     <Dialog title="Model" onClose={() => (endpointDialogOpen.value = false)}>
       <SelectField
@@ -45,7 +58,7 @@ export function EndpointDialog() {
         hint={HINTS[chosen] ?? preset?.hint}
         options={Object.keys(presets).map((name) => [name, name])}
         value={chosen}
-        onChange={(name) => changeProject({ model: presets[name] })}
+        onChange={choose}
       />
       {model && <EndpointForm model={model} />}
       {relayAvailable.value && (
@@ -66,6 +79,7 @@ export function EndpointDialog() {
 
 function EndpointForm({ model }: { model: Model }) {
   const change = (changes: Partial<Model>) => changeProject({ model: patched(model, changes) });
+  const enter = (changes: Partial<Secrets>) => changeSecrets(changes, endpointOrigin.value);
   const { apiKey, headers, remember } = secrets.value;
   const { badLine } = parseHeaders(headers);
   return (
@@ -87,23 +101,20 @@ function EndpointForm({ model }: { model: Model }) {
             autocomplete="off"
             disabled={!endpointOrigin.value}
             value={apiKey}
-            onInput={(event) => changeSecrets({ apiKey: event.currentTarget.value })}
+            onInput={(event) => enter({ apiKey: event.currentTarget.value })}
           />
         )}
       </Field>
       <CheckField
         label="Remember the key and headers in this browser"
         checked={remember}
-        onChange={(remember) => changeSecrets({ remember })}
+        onChange={(remember) => enter({ remember })}
       />
       <ModelField key={model.base_url} id={model.id} onChange={(id) => change({ id })} />
       <SelectField
         label="API"
-        options={[
-          ["chat", "Chat Completions"],
-          ["responses", "Responses"],
-        ]}
-        value={model.api ?? "chat"}
+        options={API_OPTIONS}
+        value={model.api ?? API_OPTIONS[0]?.[0] ?? ""}
         onChange={(api) => change({ api })}
       />
       <Disclosure summary="Headers, embeddings and timeout" startsOpen={headers !== ""}>
@@ -120,7 +131,7 @@ function EndpointForm({ model }: { model: Model }) {
                 rows={2}
                 spellcheck={false}
                 value={headers}
-                onInput={(event) => changeSecrets({ headers: event.currentTarget.value })}
+                onInput={(event) => enter({ headers: event.currentTarget.value })}
               />
             )}
           </Field>

@@ -1,7 +1,7 @@
 import type { Case } from "loupe";
 import { useState } from "preact/hooks";
-import { messageOf } from "../../engine/messages";
-import { patched } from "../state/project";
+import { messageOf } from "../../api/engine/messages";
+import { patched } from "../../document/values";
 import { Dialog } from "../ui/Dialog";
 import { FileButton } from "../ui/FileButton";
 import { SelectField, TextField } from "../ui/fields";

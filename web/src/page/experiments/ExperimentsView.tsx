@@ -1,5 +1,5 @@
 import { useEffect, useErrorBoundary } from "preact/hooks";
-import { messageOf } from "../../engine/messages";
+import { messageOf } from "../../api/engine/messages";
 import { followArms } from "./arms";
 import { isBusy } from "./batch";
 import { CasesPanel } from "./CasesPanel";

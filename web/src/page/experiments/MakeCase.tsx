@@ -1,7 +1,7 @@
+import { type Run, Turn } from "../../trace/model";
 import { description } from "../state/description";
 import { changeProject, project } from "../state/project";
 import { view } from "../state/view";
-import { type Run, Turn } from "../trace/model";
 
 /** Makes a case of a run's prompt, which expects the tool that the model chose first. */
 export function MakeCase({ run }: { run: Run }) {

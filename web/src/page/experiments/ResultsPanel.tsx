@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
-import { CopyButton } from "../ui/CopyButton";
-import { saveFile } from "../ui/save-file";
+import { current } from "../../document/library";
+import { CopyButton, DownloadButton } from "../ui/exits";
 import { isBusy } from "./batch";
 import { MatrixTable } from "./MatrixTable";
 import { Paged } from "./Paged";
 import { type Opened, RunsDialog } from "./RunsDialog";
 import { asCSV, asMarkdown } from "./report";
-import { removeResults } from "./results";
+import { resultsOf } from "./results";
 import type { Pair, Score } from "./score";
 import { scores } from "./standing";
 import { change, FIGURES, grounds, METHOD, SIMULATED, VERDICTS } from "./wording";
@@ -125,17 +125,18 @@ function Changes({ title, pairs, onOpen }: { title: string; pairs: Pair[]; onOpe
 }
 
 function Actions({ all }: { all: Score[] | undefined }) {
-  const remove = (what: string, arms?: string[]) => confirm(`Remove ${what}?`) && removeResults(arms);
+  const remove = (what: string, arms?: string[]) => confirm(`Remove ${what}?`) && resultsOf(current.value).remove(arms);
   return (
     <div class="row">
       {all && (
         <>
-          <button type="button" onClick={() => saveFile("results.csv", asCSV(all), "text/csv")}>
-            Download CSV
-          </button>
-          <button type="button" onClick={() => saveFile("results.md", asMarkdown(all), "text/markdown")}>
-            Download Markdown
-          </button>
+          <DownloadButton label="Download CSV" name="results.csv" type="text/csv" text={() => asCSV(all)} />
+          <DownloadButton
+            label="Download Markdown"
+            name="results.md"
+            type="text/markdown"
+            text={() => asMarkdown(all)}
+          />
           <CopyButton label="Copy Markdown" text={() => asMarkdown(all)} />
           <button
             type="button"
@@ -155,7 +156,7 @@ function Actions({ all }: { all: Score[] | undefined }) {
         type="button"
         class="link remove-all"
         disabled={isBusy.value}
-        onClick={() => remove("the results of every experiment in this browser, earlier versions included")}
+        onClick={() => remove("all results of this project, those of its earlier versions included")}
       >
         Remove all stored results
       </button>

@@ -1,6 +1,6 @@
 import { computed } from "@preact/signals";
-import { mayRun } from "../state/consent";
-import { originOf } from "../state/secrets";
+import { originOf } from "../../api/presets";
+import { mayRun } from "../state/project";
 import { NumberField } from "../ui/fields";
 import { counted } from "../ui/format";
 import { haltedBecause, isBusy, progress, runBatch, stopBatch } from "./batch";

@@ -1,11 +1,11 @@
 import type { SentRequest } from "loupe";
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../engine/messages";
+import { messageOf } from "../../api/engine/messages";
 import { CopyCurl } from "../transfer/CopyCurl";
 import { Code } from "../ui/Code";
-import { CopyButton } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
 import { Disclosure } from "../ui/Disclosure";
+import { CopyButton } from "../ui/exits";
 import { duration } from "../ui/format";
 import { NO_TOOL } from "./judge";
 import { Paged } from "./Paged";

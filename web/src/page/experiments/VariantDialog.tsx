@@ -1,10 +1,13 @@
 import { EditorView } from "@codemirror/view";
 import type { Model, Source, Variant } from "loupe";
 import { useEffect, useRef } from "preact/hooks";
+import { originOf } from "../../api/presets";
+import { changeSecrets, secretsOf } from "../../document/secrets";
+import { patched } from "../../document/values";
+import { API_OPTIONS } from "../endpoint/EndpointDialog";
 import { InstructionsField } from "../settings/AgentForm";
 import { editorState } from "../source/editor";
-import { agent, code, language, patched, project } from "../state/project";
-import { changeSecrets, originOf, secretsOf } from "../state/secrets";
+import { agent, code, language, project } from "../state/project";
 import { Dialog } from "../ui/Dialog";
 import { CheckField, Field, SelectField, TextField } from "../ui/fields";
 import { VariantTools } from "./VariantTools";
@@ -41,11 +44,7 @@ export function VariantDialog({ variant, onChange, onClose }: Props) {
       <CheckField
         label="Change the source"
         checked={source !== undefined}
-        onChange={(on) => {
-          if (on) change({ source: { language: language.value, code: code.value } });
-          else if (source?.code === code.value || confirm("Drop this variant's source?")) change({ source: undefined });
-          else change({}); // draws the box ticked again
-        }}
+        onChange={(on) => change({ source: on ? { language: language.value, code: code.value } : undefined })}
       />
       {source && <SourceEditor source={source} onChange={(next) => change({ source: next })} />}
       <VariantTools variant={variant} onChange={change} />
@@ -77,8 +76,8 @@ function ModelFields({ model, onChange }: { model: Model; onChange(changes: Part
       </Field>
       <SelectField
         label="API"
-        options={Object.entries({ chat: "Chat Completions", responses: "Responses" })}
-        value={model.api ?? "chat"}
+        options={API_OPTIONS}
+        value={model.api ?? API_OPTIONS[0]?.[0] ?? ""}
         onChange={(api) => onChange({ api })}
       />
     </div>

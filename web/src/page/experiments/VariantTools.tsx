@@ -1,8 +1,8 @@
 import type { Description, ToolDetail, Variant } from "loupe";
 import { useEffect, useState } from "preact/hooks";
-import { mayRun } from "../state/consent";
+import { patched } from "../../document/values";
 import { loupe } from "../state/engine";
-import { patched, project } from "../state/project";
+import { mayRun, project } from "../state/project";
 import { Disclosure } from "../ui/Disclosure";
 import { CheckField, TextField, toggled } from "../ui/fields";
 import { quietAccess } from "./arms";

@@ -1,13 +1,13 @@
 // An arm is the baseline or a variant, as its model will see it. A dry run shows that, so
 // results are keyed by the request itself and not by the settings that led to it.
+
 import { computed, effect, signal } from "@preact/signals";
 import type { ModelInfo, ModelRequestStarted, Options, Project, Variant } from "loupe";
-import { messageOf } from "../../engine/messages";
+import { messageOf } from "../../api/engine/messages";
 import { toolkitAccess } from "../state/access";
-import { mayRun } from "../state/consent";
 import { loupe } from "../state/engine";
-import { project } from "../state/project";
-import { files } from "../state/workspace";
+import { MANUAL_MODEL } from "../state/manual";
+import { mayRun, project, projectID } from "../state/project";
 import { BASELINE, projectWith, variants } from "./design";
 
 /** All of a request but its model and prompt. */
@@ -31,7 +31,7 @@ export interface Arm {
 export const arms = signal<Arm[] | undefined>(undefined);
 
 /** What an experiment's code may use. It asks the user nothing, and its changes to files are not kept. */
-export const quietAccess = computed<Options>(() => ({ ...toolkitAccess.value, files: files.value }));
+export const quietAccess = computed<Options>(() => ({ ...toolkitAccess.value, scope: projectID.value }));
 
 export const framingOf = ({ system, tools_json, settings }: Framing): Framing => ({ system, tools_json, settings });
 
@@ -66,7 +66,8 @@ async function prepareAll(all: Variant[], base: Project, options: Options): Prom
 async function prepare(arm: Arm, options: Options): Promise<void> {
   arm.project = projectWith(arm.variant, arm.project);
   const { model, agent, experiment } = arm.project;
-  if (model?.api === "manual") throw new Error("You play this model yourself, so it cannot be experimented on.");
+  if (model && model.api === MANUAL_MODEL.api)
+    throw new Error("You play this model yourself, so it cannot be experimented on.");
   const dry = { ...arm.project, prompt: "?", experiment: { choose: { ...experiment?.choose, dry_run: true } } };
   for await (const event of loupe.choose(dry, options)) {
     if (event.type === "RunStarted") arm.model = event.model;

@@ -1,15 +1,17 @@
 // Makes the runs that an experiment still lacks. They go on while the playground is shown.
+
 import { computed, effect, signal } from "@preact/signals";
 import type { Options } from "loupe";
-import { messageOf } from "../../engine/messages";
+import { messageOf } from "../../api/engine/messages";
+import { originOf } from "../../api/presets";
+import { current } from "../../document/library";
+import { parseHeaders, secretsOf } from "../../document/secrets";
 import { accessOptions } from "../state/access";
-import { mayRun } from "../state/consent";
-import { projectID } from "../state/project";
-import { originOf, parseHeaders, secretsOf } from "../state/secrets";
+import { mayRun } from "../state/project";
 import { type Arm, quietAccess } from "./arms";
 import { concurrency } from "./design";
 import { Pacer } from "./pacer";
-import { keep, saveResults, showResults } from "./results";
+import { resultsOf } from "./results";
 import type { Job } from "./score";
 import { runTrial, type Trial } from "./trial";
 
@@ -30,7 +32,7 @@ export function stopBatch(): void {
 }
 
 effect(() => {
-  void [projectID.value, mayRun.value];
+  void [current.value, mayRun.value];
   haltedBecause.value = "";
   stopBatch();
 });
@@ -50,6 +52,7 @@ export async function runBatch(jobs: Job[]): Promise<void> {
   haltedBecause.value = "";
   report({});
 
+  const results = resultsOf(current.value);
   const { relay, onRelay } = await accessOptions();
   const access = { ...quietAccess.value, relay, onRelay, signal };
   const pacer = new Pacer(concurrency.value, signal);
@@ -71,7 +74,7 @@ export async function runBatch(jobs: Job[]): Promise<void> {
     try {
       const trial = await runTrial(arm, prompt, { ...access, ...secretsFor(arm) }, slowDown);
       if (!trial) return;
-      keep([arm.key, prompt, repeat], trial);
+      results.keep([arm.key, prompt, repeat], trial);
       report({ done: state.done + 1 });
       heed(arm, trial.failure);
     } catch (error) {
@@ -88,7 +91,6 @@ export async function runBatch(jobs: Job[]): Promise<void> {
     started.push(work(job));
   }
   await Promise.all(started);
-  await saveResults();
-  showResults();
+  await results.saved();
   progress.value = undefined;
 }

@@ -1,7 +1,9 @@
 // The experiment as the project holds it, and the project that each variant stands for.
+
 import { computed } from "@preact/signals";
 import type { Experiment, Project, Variant } from "loupe";
-import { changeProject, patched, project } from "../state/project";
+import { patched } from "../../document/values";
+import { changeProject, project } from "../state/project";
 
 export const REPEATS = { usual: 3, most: 100 };
 export const CONCURRENCY = { usual: 4, most: 16 };

@@ -1,8 +1,10 @@
 // The experiment as it stands: the project's cases and arms, with the results that belong to them.
+
 import { computed } from "@preact/signals";
+import { current } from "../../document/library";
 import { arms } from "./arms";
 import { cases, repeats } from "./design";
-import { trialsOf } from "./results";
+import { resultsOf } from "./results";
 import { compared, review, type Score, scoreArm } from "./score";
 
 const MOST_RUNS = 20_000;
@@ -23,7 +25,7 @@ export const obstacle = computed(() => {
 export const scores = computed<Score[] | undefined>(() => {
   if (!arms.value || obstacle.value) return undefined;
   const loaded = usable.value.flatMap((arm) => {
-    const trials = trialsOf(arm.key);
+    const trials = resultsOf(current.value).trialsOf(arm.key);
     return trials ? [{ arm, trials }] : [];
   });
   if (loaded.length < usable.value.length) return undefined;

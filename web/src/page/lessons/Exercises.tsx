@@ -9,8 +9,8 @@ import { changeProgress } from "./progress";
 
 /** Lists the exercises, and marks those that a run of the session passes. A mark stays until the lesson is reset. */
 export function Exercises({ exercises, passed }: { exercises: Exercise[]; passed: number[] }) {
-  const current = session.value;
-  const runs = useMemo(() => completedRuns(current.events), [current, isRunning.value]);
+  const { events } = session.value;
+  const runs = useMemo(() => completedRuns(events), [events, isRunning.value]);
   useEffect(() => {
     const met = exercises.flatMap((exercise, i) => (runs.some((run) => passes(run, exercise)) ? [i] : []));
     if (met.some((i) => !passed.includes(i))) changeProgress({ passed: [...new Set([...passed, ...met])] });

@@ -1,12 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../engine/messages";
-import { project, savedProjects } from "../state/project";
+import { messageOf } from "../../api/engine/messages";
+import { projectID } from "../state/project";
 import { isRunning } from "../state/run";
 import { Dialog } from "../ui/Dialog";
 import { faultOf, type Listing } from "./format";
 import { listLessons } from "./library";
 import { openLesson } from "./open";
-import { scoreOf } from "./progress";
+import { ownCopy, scoreOf } from "./progress";
 
 export function LessonList({ onClose }: { onClose(): void }) {
   const [lessons, setLessons] = useState<Listing[]>([]);
@@ -34,7 +34,7 @@ export function LessonList({ onClose }: { onClose(): void }) {
               <button type="button" class="link name" onClick={(event) => open(name, event.currentTarget)}>
                 {i + 1}. {title}
               </button>
-              {project.value.lesson?.progress?.from === name && <span class="badge">open</span>}
+              {ownCopy(name)?.id === projectID.value && <span class="badge">open</span>}
               <Standing name={name} />
             </li>
           ))}
@@ -48,7 +48,7 @@ export function LessonList({ onClose }: { onClose(): void }) {
 }
 
 function Standing({ name }: { name: string }) {
-  const lesson = savedProjects.value.find(({ project }) => project.lesson?.progress?.from === name)?.project.lesson;
+  const lesson = ownCopy(name)?.project.lesson;
   if (!lesson || faultOf(lesson)) return null;
   const { done, all } = scoreOf(lesson);
   return <small>{done === all ? "✓ done" : `${done} of ${all} done`}</small>;

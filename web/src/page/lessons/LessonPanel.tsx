@@ -1,9 +1,9 @@
-import { project, projectID } from "../state/project";
+import { project } from "../state/project";
 import { lazy } from "../ui/lazy";
 
 const LessonView = lazy(async () => (await import("./LessonView")).LessonView);
 
 export function LessonPanel() {
   const { lesson } = project.value;
-  return lesson ? <LessonView key={projectID.value} lesson={lesson} /> : null;
+  return lesson ? <LessonView lesson={lesson} /> : null;
 }

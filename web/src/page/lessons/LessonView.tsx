@@ -3,7 +3,7 @@ import type { ComponentChild } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { language } from "../state/project";
 import { isRunning } from "../state/run";
-import { CopyButton } from "../ui/CopyButton";
+import { CopyButton } from "../ui/exits";
 import { Switch } from "../ui/Switch";
 import { Exercises } from "./Exercises";
 import { faultOf } from "./format";
@@ -69,7 +69,7 @@ function Actions({ lesson }: { lesson: Lesson }) {
   const { next, progress } = lesson;
   const from = progress?.from;
   const { done, all } = scoreOf(lesson);
-  const reset = () => confirm("Start this lesson again? Your code and answers in it will be lost.") && resetLesson();
+  const reset = () => confirm("Start this lesson again? Undo brings your code and answers back.") && resetLesson();
   return (
     <fieldset class="row" disabled={isRunning.value}>
       {from && <CopyButton label="Copy link" text={() => lessonLink(from, language.value)} />}

@@ -1,5 +1,5 @@
 // Fetches lessons: the site's own by name, and any other by its address.
-import { messageOf } from "../../engine/messages";
+import { messageOf } from "../../api/engine/messages";
 import { type LessonProject, type Listing, readLesson } from "./format";
 
 const MAX_BYTES = 1 << 20;

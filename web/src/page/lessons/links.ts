@@ -1,4 +1,4 @@
-import { tell } from "../state/alerts";
+import { tell } from "../../document/alerts";
 
 // An address may have an & of its own, so the fragment is not read as a query.
 const LINK = /^#lesson=(.*?)(?:&language=(\w*))?$/;

@@ -1,25 +1,17 @@
 import type { Lesson } from "loupe";
-import { messageOf } from "../../engine/messages";
-import { tell } from "../state/alerts";
-import { mayRun } from "../state/consent";
-import { openGuest } from "../state/guest";
-import {
-  language,
-  openProject,
-  patched,
-  project,
-  projectID,
-  replaceProject,
-  savedProjects,
-  switchLanguage,
-} from "../state/project";
+import { messageOf } from "../../api/engine/messages";
+import { tell } from "../../document/alerts";
+import type { Document } from "../../document/document";
+import { current, documents, newDocument, openDocument, show } from "../../document/library";
+import { readSetting, writeSetting } from "../../document/settings";
+import { patched } from "../../document/values";
+import { openGuest } from "../share/guest";
+import { changeProject, language, mayRun, project, switchLanguage } from "../state/project";
 import { isRunning } from "../state/run";
-import { newSession } from "../state/session";
 import { view } from "../state/view";
-import type { StoredProject } from "../storage/database";
-import { LANGUAGES, type LessonProject } from "./format";
+import { faultOf, LANGUAGES, type LessonProject } from "./format";
 import { fetchLesson, isSiteLesson } from "./library";
-import { unstarted } from "./progress";
+import { carriedOver, ownCopy, unstarted } from "./progress";
 
 /**
  * Opens a lesson where the student left it, or else anew, and returns whether it could. A new one keeps the language
@@ -33,9 +25,11 @@ export async function openLesson(from: string, wanted?: string): Promise<boolean
     const given = await fetchLesson(address);
     if (isRunning.value) throw new Error("a run is under way. Stop it first");
     const fresh = begun(given, address, wanted ?? language.value);
-    const saved = savedProjects.value.find(({ project }) => isCopy(project.lesson, fresh.lesson));
-    if (!saved) await openGuest(fresh, { trusted: isSiteLesson(address) });
-    else if (saved.id !== projectID.value) await turnTo(saved);
+    const saved = ownCopy(address);
+    if (!project.value.lesson) noteWayBack();
+    if (saved) await openDocument(saved.id);
+    else await openGuest(fresh, { untrusted: isSiteLesson(address) ? undefined : true });
+    if (saved) takeUpChanges(fresh.lesson, isSiteLesson(address));
     if (wanted && given.lesson.sources?.[wanted] !== undefined) switchLanguage(wanted);
     view.value = "playground";
     return true;
@@ -60,10 +54,15 @@ function sourceIn(language: string, { source, lesson }: LessonProject) {
   return code === undefined ? source : { language, code };
 }
 
-/** A lesson that its author has changed since is another lesson, and starts afresh. */
-function isCopy(saved: Lesson | undefined, fresh: Lesson): boolean {
-  const asGiven = ({ progress, ...lesson }: Lesson) => JSON.stringify([lesson, progress?.from, progress?.start]);
-  return Boolean(saved) && asGiven(saved as Lesson) === asGiven(fresh);
+/** Brings the open copy up to date with a lesson that its author has changed. The student's work stays. */
+function takeUpChanges(fresh: Lesson, isTrusted: boolean): void {
+  const { lesson } = project.value;
+  const asGiven = ({ progress, ...rest }: Lesson) => JSON.stringify([rest, progress?.start]);
+  if (!lesson || !fresh.progress || asGiven(lesson) === asGiven(fresh)) return;
+  const progress = { ...fresh.progress, ...(!faultOf(lesson) && carriedOver(lesson, fresh)) };
+  changeProject({ lesson: { ...fresh, progress } });
+  if (!isTrusted) current.value.amend({ untrusted: true }); // Reset would bring in code that has not been agreed to
+  tell("This lesson has changed since you began it. Your work in it is kept, and Reset gives its new starting code.");
 }
 
 /** Returns to the lesson as it was given, in the language and on the model now in use. */
@@ -72,17 +71,26 @@ export function resetLesson(): void {
   if (!lesson?.progress) return;
   const { from, start } = lesson.progress;
   const given = { ...start, lesson: { ...lesson, progress: { from, start } } };
-  newSession();
-  replaceProject(patched<LessonProject>(given, { model, source: sourceIn(language.value, given) }), {});
+  current.value.newSession();
+  current.value.change(patched<LessonProject>(given, { model, source: sourceIn(language.value, given) }), {
+    sources: undefined,
+  });
+}
+
+/** The project that was open before the lessons. It may be one that has not been saved. */
+let wayBack: Document | undefined;
+
+function noteWayBack(): void {
+  wayBack = current.value;
+  writeSetting("sessionStorage", "before-lesson", wayBack.id);
 }
 
 /** Returns to the visitor's own work. The lesson stays saved. */
-export function closeLesson(): Promise<void> {
-  return turnTo(savedProjects.value.find(({ id, project }) => !project.lesson && id !== projectID.value));
-}
-
-/** The session goes first, so that its runs are never judged by another lesson's checks. */
-function turnTo(stored: StoredProject | undefined): Promise<void> {
-  newSession();
-  return openProject(stored);
+export async function closeLesson(): Promise<void> {
+  const id = readSetting<string>("sessionStorage", "before-lesson");
+  const own = documents.value.filter(({ project }) => !project.lesson);
+  const before = own.find((record) => record.id === id);
+  if (!before && wayBack && !wayBack.record.value.updated) await show(wayBack);
+  else if (own.length > 0) await openDocument((before ?? own[0])?.id);
+  else await newDocument();
 }

@@ -1,8 +1,7 @@
 import type { Agent, ToolRef } from "loupe";
 import { useState } from "preact/hooks";
-import { messageOf } from "../../engine/messages";
+import { current } from "../../document/library";
 import { description } from "../state/description";
-import { loupe } from "../state/engine";
 import { agent, changeAgent } from "../state/project";
 import { CheckField, ListField, NumberField, ObjectField, SelectField, TextField } from "../ui/fields";
 import { counted } from "../ui/format";
@@ -97,11 +96,7 @@ export function AgentForm() {
 
 function ClearCache() {
   const [report, setReport] = useState("");
-  const clear = () =>
-    loupe.clearCache().then(
-      (count) => setReport(`Cleared ${counted(count, "result")}.`),
-      (error) => setReport(`The cache could not be cleared: ${messageOf(error)}`),
-    );
+  const clear = async () => setReport(`Cleared ${counted(await current.value.cached.remove(), "result")}.`);
   return (
     <div class="row">
       <button type="button" onClick={clear}>

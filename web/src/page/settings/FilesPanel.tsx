@@ -1,21 +1,27 @@
 import { useState } from "preact/hooks";
-import { agent, changeAgent } from "../state/project";
-import { addFiles, files, setFile } from "../state/workspace";
+import { nameOf } from "../../document/document";
+import { embedded } from "../../document/embedded";
+import { current, documents, readDocument } from "../../document/library";
+import { agent, changeAgent, files } from "../state/project";
+import { changeMemories } from "../state/session";
 import { Code } from "../ui/Code";
 import { Dialog } from "../ui/Dialog";
+import { download } from "../ui/exits";
 import { FileButton } from "../ui/FileButton";
-import { CheckField, ListField, toggled } from "../ui/fields";
-import { byteSize } from "../ui/format";
+import { CheckField, ListField, SelectField, toggled } from "../ui/fields";
+import { byteSize, counted, moment } from "../ui/format";
+import { readUpload } from "../ui/uploads";
 
 const PREVIEW_BYTES = 1 << 20;
 
-function download(path: string, data: Uint8Array): void {
-  const link = document.createElement("a");
-  // An opaque type, so that a file that a tool wrote can never open as a page of this site.
-  link.href = URL.createObjectURL(new Blob([data.slice()], { type: "application/octet-stream" }));
-  link.download = path.split("/").at(-1) ?? path;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+const save = (path: string, data: Uint8Array) => download(path.split("/").at(-1) ?? path, data.slice());
+
+async function addFiles(uploads: Iterable<File>): Promise<void> {
+  const { workspace } = current.value;
+  for (const file of [...uploads]) {
+    const data = await readUpload(file);
+    if (data) await workspace.write(file.name, data);
+  }
 }
 
 export function FilesPanel() {
@@ -34,8 +40,8 @@ export function FilesPanel() {
           void addFiles(event.dataTransfer?.files ?? []);
         }}
       >
-        <FileButton label="Add files" onFiles={addFiles} /> or drop them here. They stay in this browser, for tools to
-        read.
+        <FileButton label="Add files" onFiles={addFiles} /> or drop them here. They stay in this browser, for this
+        project's tools to read.
       </fieldset>
       <ul class="records">
         {listed.map(([path, data]) => (
@@ -44,19 +50,21 @@ export function FilesPanel() {
               {path}
             </button>
             <small>{byteSize(data.length)}</small>
-            <button type="button" aria-label={`Download ${path}`} onClick={() => download(path, data)}>
+            <button type="button" aria-label={`Download ${path}`} onClick={() => save(path, data)}>
               Download
             </button>
             <button
               type="button"
               aria-label={`Delete ${path}`}
-              onClick={() => confirm(`Delete ${path}?`) && setFile(path, undefined)}
+              onClick={() => confirm(`Delete ${path}?`) && current.value.workspace.present.set(path, undefined)}
             >
               Delete
             </button>
           </li>
         ))}
       </ul>
+      <EarlierVersions />
+      <CopyFromAnother />
       <CheckField
         label="Knowledge: offer search_knowledge_base over the files"
         checked={knowledge !== undefined}
@@ -80,5 +88,61 @@ export function FilesPanel() {
         </Dialog>
       )}
     </>
+  );
+}
+
+function EarlierVersions() {
+  const { workspace } = current.value;
+  const versions = workspace.earlierVersions;
+  if (versions.length === 0) return null;
+  return (
+    <fieldset>
+      <legend>Replaced or deleted</legend>
+      <ul class="records">
+        {versions.map((version) => (
+          <li key={version.name}>
+            <span class="name">{version.path}</span>
+            <small>
+              {byteSize(version.data.length)}, until {moment(version.time)}
+            </small>
+            <button type="button" aria-label={`Restore ${version.path}`} onClick={() => workspace.restore(version)}>
+              Restore
+            </button>
+            <button
+              type="button"
+              aria-label={`Discard this version of ${version.path}`}
+              onClick={() => confirm(`Discard this version of ${version.path}?`) && workspace.discard(version)}
+            >
+              Discard
+            </button>
+          </li>
+        ))}
+      </ul>
+    </fieldset>
+  );
+}
+
+function CopyFromAnother() {
+  const [into, others] = [current.value, documents.value.filter(({ id }) => id !== current.value.id)];
+  const [report, setReport] = useState("");
+  async function copy(id: string): Promise<void> {
+    const from = await readDocument(id);
+    if (!from) return;
+    const [files, memories] = [[...from.workspace.present.all], [...from.memories.all]];
+    for (const [user, notes] of memories) changeMemories(into, user, [], notes);
+    for (const [path, data] of files) await into.workspace.write(path, data);
+    setReport(
+      `Copied ${counted(files.length, "file")} and ${counted(memories.flatMap(([, notes]) => notes).length, "note")}.`,
+    );
+  }
+  if (others.length === 0 || embedded) return null;
+  return (
+    <SelectField
+      label="Copy another project's files and memories"
+      hint={<output>{report}</output>}
+      options={[["", "Choose…"], ...others.map((other): [string, string] => [other.id, nameOf(other)])]}
+      value=""
+      onChange={copy}
+    />
   );
 }

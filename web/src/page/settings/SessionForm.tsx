@@ -1,12 +1,14 @@
-import { originVerdicts } from "../state/access";
-import { changeMemories, memories } from "../state/memories";
+import { current } from "../../document/library";
+import { parseExactly } from "../../document/values";
+import { stateAsJSON } from "../../trace/model";
 import { changeProject, project } from "../state/project";
-import { session } from "../state/session";
+import { changeMemories, memories, session, trace } from "../state/session";
 import { CheckField, ListField, ObjectField, TextField } from "../ui/fields";
 import { bind } from "./AgentForm";
 
 export function SessionForm() {
   const { user_id, session_id, session_state } = project.value;
+  const { origins } = current.value;
   return (
     <>
       <div class="columns">
@@ -18,7 +20,7 @@ export function SessionForm() {
         />
         <TextField
           label="Session id"
-          placeholder={session.value.record.id}
+          placeholder={session.value.root}
           value={session_id}
           onChange={(session_id) => changeProject({ session_id })}
         />
@@ -33,21 +35,21 @@ export function SessionForm() {
       />
       <ListField
         label="Memories"
-        hint="Notes about this user, one a line. Tools read and add them, in every session."
+        hint="Notes about this user, one a line. Tools read and add them, in every session of this project."
         rows={3}
         value={memories.value.length > 0 ? memories.value : undefined}
-        onChange={(notes) => changeMemories(memories.value, notes ?? [])}
+        onChange={(notes) => changeMemories(current.value, user_id ?? "", memories.value, notes ?? [])}
       />
       <div class="columns">
         <ObjectField label="Dependencies" hint="For tools to read." {...bind("dependencies")} />
         <ObjectField label="Metadata" hint="For tools to read." {...bind("metadata")} />
       </div>
-      {Object.entries(originVerdicts.value).map(([origin, allowed]) => (
+      {Object.entries(origins.value).map(([origin, allowed]) => (
         <CheckField
           key={origin}
           label={`Tools may reach ${origin}`}
           checked={allowed}
-          onChange={(next) => (originVerdicts.value = { ...originVerdicts.value, [origin]: next })}
+          onChange={(next) => (origins.value = { ...origins.value, [origin]: next })}
         />
       ))}
     </>
@@ -55,17 +57,18 @@ export function SessionForm() {
 }
 
 function CurrentState() {
-  const current = session.value;
-  current.trace.watch();
-  if (!current.trace.latest) return null;
+  const own = session.value;
+  trace.value.watch();
+  const { latest } = trace.value;
+  if (!latest) return null;
   return (
-    <ObjectField
+    <ObjectField<object>
       label="State now"
       hint="A change applies from the next prompt."
-      value={current.editedState.value ?? current.trace.latest.state}
-      onChange={(state) => {
-        current.editedState.value = state ?? {};
-        void current.save();
+      value={parseExactly(own.record.value.editedState ?? stateAsJSON(latest.state))}
+      onChange={(state = {}) => {
+        own.change({ editedState: JSON.stringify(state) });
+        void own.save();
       }}
     />
   );

@@ -1,5 +1,6 @@
 import type { Project } from "loupe";
 import { useState } from "preact/hooks";
+import { checkProject } from "../share/project-shape";
 import { project, replaceProject } from "../state/project";
 import { ToolkitsPanel } from "../toolkits/ToolkitsPanel";
 import { ObjectField } from "../ui/fields";
@@ -50,28 +51,11 @@ function ProjectJSON() {
   return (
     <ObjectField<Project>
       label="The project file"
-      hint="Everything on this page but the key, the files and the sessions."
+      hint="Everything on this page but the key, the files and the sessions. Undo, above, takes a change back."
       rows={14}
       value={project.value}
-      check={checkShapes}
+      check={checkProject}
       onChange={(next) => next && replaceProject(next)}
     />
   );
-}
-
-const TEXTS = ["language", "code", "base_url", "id", "prompt", "user_id", "session_id", "name", "role", "description"];
-const LISTS = ["tools", "include_tools", "exclude_tools", "members", "user_input_fields", "tasks", "mcp_servers"];
-
-/** Refuses what the page's own forms could not show. The engine reports on everything else. */
-function checkShapes(value: Project): void {
-  const { source, model, agent } = value;
-  const members = Array.isArray(agent?.members) ? agent.members : [];
-  for (const part of [value, source, model, agent, ...members, ...Object.values(agent?.tool_options ?? {})]) {
-    if (part !== undefined && part?.constructor !== Object)
-      throw new Error(`${JSON.stringify(part)} must be an object`);
-    for (const [key, item] of Object.entries(part ?? {})) {
-      if (TEXTS.includes(key) && typeof item !== "string") throw new Error(`${key} must be a string`);
-      if (LISTS.includes(key) && !Array.isArray(item)) throw new Error(`${key} must be a list`);
-    }
-  }
 }

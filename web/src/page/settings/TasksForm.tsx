@@ -1,8 +1,9 @@
 import type { Diagnostic, Task } from "loupe";
 import { useState } from "preact/hooks";
+import { newDocument } from "../../document/library";
+import { patched } from "../../document/values";
 import { loupe } from "../state/engine";
-import { agent, changeAgent, changeProject, openProject, patched, project } from "../state/project";
-import { newSession } from "../state/session";
+import { agent, changeAgent, changeProject, project } from "../state/project";
 import { FileButton } from "../ui/FileButton";
 import { SelectField, TextField } from "../ui/fields";
 
@@ -20,9 +21,8 @@ export function TasksForm() {
     setProblems(diagnostics.map((problem) => ({ ...problem, message: located(problem) })));
     if (!read.agent) return;
     const { source, mcp_servers, sample_data } = project.value;
-    await openProject();
+    await newDocument();
     changeProject({ ...read, source, mcp_servers, sample_data });
-    newSession();
   }
 
   return (

@@ -1,5 +1,6 @@
 import type { Agent } from "loupe";
-import { agent, changeAgent, patched } from "../state/project";
+import { patched } from "../../document/values";
+import { agent, changeAgent } from "../state/project";
 import { NumberField, TextField } from "../ui/fields";
 import { InstructionsField, ToolNamesField } from "./AgentForm";
 

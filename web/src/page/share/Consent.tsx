@@ -1,10 +1,9 @@
 import type { Project } from "loupe";
-import { recordedSession } from "../state/guest";
-import { project, trustProject } from "../state/project";
-import { originOf, secretsOf } from "../state/secrets";
-import { serviceKeys } from "../state/service-keys";
+import { originOf } from "../../api/presets";
+import { secretsOf } from "../../document/secrets";
+import { serviceKeys } from "../../document/service-keys";
+import { files, project, trustProject } from "../state/project";
 import { session } from "../state/session";
-import { files } from "../state/workspace";
 import { counted } from "../ui/format";
 
 const INVALID = "an invalid address";
@@ -19,7 +18,7 @@ export function Consent() {
       <div tabIndex={0}>
         <p>
           <b>This project came from elsewhere, and none of its code has run here.</b>{" "}
-          {recordedSession.value === session.value && "The trace is its author's recording. "}
+          {session.value.record.value.recorded && "The trace is its author's recording. "}
           If you allow it, it runs in a sandbox, and its tools ask before they reach a site.
         </p>
         <ul>
@@ -31,7 +30,9 @@ export function Consent() {
               It names MCP servers at <b>{servers.map(({ url }) => originOf(url) || INVALID).join(", ")}</b>.
             </li>
           )}
-          {fileCount > 0 && <li>Its tools can read and change your workspace ({counted(fileCount, "file")}).</li>}
+          {fileCount > 0 && (
+            <li>Its tools can read and change the files that you gave it ({counted(fileCount, "file")}).</li>
+          )}
           {Object.values(serviceKeys.value).some(Boolean) && <li>Its toolkits can use your service keys.</li>}
         </ul>
       </div>

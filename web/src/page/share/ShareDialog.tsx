@@ -1,19 +1,19 @@
 import type { Project } from "loupe";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { embedded } from "../../document/embedded";
+import { keysIn } from "../../document/keys";
+import { enteredKeys } from "../../document/secrets";
+import { parseExactly } from "../../document/values";
+import { isFetchRecord } from "../../trace/model";
 import { project } from "../state/project";
-import { allSecrets, parseHeaders } from "../state/secrets";
-import { serviceKeys } from "../state/service-keys";
-import { session } from "../state/session";
-import { embedded } from "../storage/embedded";
-import { CopyButton } from "../ui/CopyButton";
+import { session, trace } from "../state/session";
 import { Dialog } from "../ui/Dialog";
+import { CopyButton, DownloadButton } from "../ui/exits";
 import { FileButton } from "../ui/FileButton";
 import { CheckField, Field } from "../ui/fields";
 import { byteSize, counted } from "../ui/format";
-import { saveFile } from "../ui/save-file";
 import { openFile } from "./arrivals";
 import { MAX_PROJECT_BYTES } from "./file";
-import { findKey } from "./keys";
 import { writeLink } from "./link";
 
 const FILE_NAME = "loupe-project.json";
@@ -22,16 +22,18 @@ const FILE_NAME = "loupe-project.json";
 const LONG_LINK = 2000;
 const LONGEST_LINK = 1_000_000;
 
-const PUBLIC_HEADER = /^(accept|content-type|user-agent|(http-)?referer|x-title)$|version$/i;
-
 export function ShareDialog({ onClose }: { onClose(): void }) {
   const [withRun, setWithRun] = useState(false);
-  const { events, trace } = session.value;
-  trace.watch();
+  const { events } = session.value;
+  trace.value.watch();
   const recorded = withRun ? events.length : 0;
   const { json, keyAt } = useMemo(() => {
-    const shared: Project = { ...project.value, recording: recorded > 0 ? events : undefined };
-    return { json: JSON.stringify(shared), keyAt: findKey(shared, enteredKeys()) };
+    // What a script fetched for itself is kept for its replay, and is no part of the conversation.
+    const shared: Project = {
+      ...project.value,
+      recording: recorded > 0 ? events.filter((event) => !isFetchRecord(event)) : undefined,
+    };
+    return { json: JSON.stringify(shared), keyAt: keysIn(shared, enteredKeys())[0]?.place };
   }, [project.value, events, recorded]);
   const size = useMemo(() => new Blob([json]).size, [json]);
 
@@ -39,7 +41,7 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
     <Dialog title="Share" onClose={onClose}>
       {events.length > 0 && (
         <CheckField
-          label={`Include this session (${counted(trace.runs.length, "run")}), to be read with no key`}
+          label={`Include this session (${counted(trace.value.runs.length, "run")}), to be read with no key`}
           checked={withRun}
           onChange={setWithRun}
         />
@@ -47,7 +49,7 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
       <p class="quiet">
         The source, the settings and the prompt are shared. Keys and workspace files are not included.
         {recorded > 0 &&
-          " The session holds its prompts, attachments and memories, and whatever tools read from files."}
+          " Of the session, the reader gets what its trace shows, without the replies to a script's own requests."}
       </p>
       {keyAt ? (
         <p class="failure" role="alert">
@@ -76,16 +78,6 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
   );
 }
 
-/** Every key that the visitor has entered. A header's value counts, without a scheme such as Bearer. */
-function enteredKeys(): string[] {
-  const services = Object.values(serviceKeys.value);
-  const headers = [...allSecrets().map(({ headers }) => headers), ...services]
-    .flatMap((text) => Object.entries(parseHeaders(text).headers))
-    .filter(([name]) => !PUBLIC_HEADER.test(name))
-    .map(([, value]) => value.replace(/^(Bearer|Basic|Token) +/i, ""));
-  return [...allSecrets().map(({ apiKey }) => apiKey), ...services, ...headers];
-}
-
 function Link({ json }: { json: string }) {
   const [made, setMade] = useState<{ json: string; link: string }>();
   useEffect(() => {
@@ -112,7 +104,7 @@ function Link({ json }: { json: string }) {
         )}
       </Field>
       <fieldset class="row" disabled={!link}>
-        <CopyButton label="Copy link" text={() => link} />
+        <CopyButton encoded label="Copy link" text={() => link} />
       </fieldset>
     </>
   );
@@ -121,16 +113,14 @@ function Link({ json }: { json: string }) {
 function AsFile({ json }: { json: string }) {
   const tags = `<script src="${new URL("embed.js", location.href)}"></script>
 <loupe-playground src="${FILE_NAME}"></loupe-playground>`;
-  function download(): void {
-    const indented = new Blob([JSON.stringify(JSON.parse(json), null, 2), "\n"]);
-    saveFile(FILE_NAME, indented.size > MAX_PROJECT_BYTES ? json : indented, "application/json");
+  function text(): string {
+    const indented = `${JSON.stringify(parseExactly(json), null, 2)}\n`;
+    return new Blob([indented]).size > MAX_PROJECT_BYTES ? json : indented;
   }
   return (
     <>
       <div class="row">
-        <button type="button" onClick={download}>
-          Download the file
-        </button>
+        <DownloadButton label="Download the file" name={FILE_NAME} type="application/json" text={text} />
         <small>{FILE_NAME}</small>
       </div>
       <details>

@@ -1,12 +1,13 @@
 // The ways in which a shared project arrives: in the address, or as a file.
+
 import type { Project } from "loupe";
-import { messageOf } from "../../engine/messages";
-import { tell } from "../state/alerts";
-import { openGuest } from "../state/guest";
+import { messageOf } from "../../api/engine/messages";
+import { tell } from "../../document/alerts";
+import { openGuest } from "./guest";
 
 async function open(name: string, read: () => Promise<unknown>): Promise<void> {
   try {
-    await openGuest((await read()) as Project, { trusted: false });
+    await openGuest((await read()) as Project, { shared: true, untrusted: true });
   } catch (error) {
     tell(`${name} was not opened: ${messageOf(error)}.`);
   }

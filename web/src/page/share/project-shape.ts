@@ -1,5 +1,6 @@
 // A project's form, as far as the page relies on it. The engine reports on everything else.
-import { anyObject, each, listOf, mapOf, object, type Shape, text, textOr, texts } from "../shape";
+import type { Project } from "loupe";
+import { anyObject, each, isObject, listOf, mapOf, object, type Shape, text, textOr, texts } from "../shape";
 
 const toolOptions = object({}, { ...each("name description instructions", text), user_input_fields: texts });
 const task = object({}, { ...each("name member description expected_output", text), context: texts });
@@ -39,3 +40,15 @@ export const projectShape: Shape = object(
     imported_tools: listOf(anyObject),
   },
 );
+
+const VERSION = 1;
+
+/** Throws, with the reason, unless the page can open the value as a project. */
+export function checkProject(value: unknown): asserts value is Project {
+  if (!isObject(value) || typeof value.version !== "number" || value.version < 1) {
+    throw new Error('a project is a JSON object with "version": 1');
+  }
+  if (value.version > VERSION)
+    throw new Error(`it has version ${value.version}, which is newer than this Loupe can open`);
+  projectShape(value, "");
+}

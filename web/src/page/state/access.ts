@@ -1,13 +1,19 @@
-// What the engine is allowed to use: the key, the network and the workspace.
+// What the engine is allowed to use: the key, the network, and the open document's files and cache.
+
 import { computed, signal } from "@preact/signals";
 import type { Options } from "loupe";
-import { embedded } from "../storage/embedded";
-import { tell } from "./alerts";
-import { mayRun } from "./consent";
+import { originOf } from "../../api/presets";
+import { tell } from "../../document/alerts";
+import type { Document } from "../../document/document";
+import { embedded } from "../../document/embedded";
+import { current } from "../../document/library";
+import { parseHeaders, secretsOf } from "../../document/secrets";
+import { serviceKeys } from "../../document/service-keys";
 import { loupe } from "./engine";
-import { parseHeaders, secrets } from "./secrets";
-import { serviceKeys } from "./service-keys";
-import { files, setFile } from "./workspace";
+import { files, mayRun, project } from "./project";
+
+export const endpointOrigin = computed(() => originOf(project.value.model?.base_url));
+export const secrets = computed(() => secretsOf(endpointOrigin.value));
 
 export const relayAvailable = signal(false);
 export const relayWanted = signal(true);
@@ -18,20 +24,18 @@ const relayKnown = loupe.hasRelay().then((available) => {
   relayAvailable.value = available && !embedded; // or any site could borrow it
 });
 
-/** The user's answers about origins that tools wanted. They last as long as the tab. */
-export const originVerdicts = signal<Record<string, boolean>>({});
 export const originQuestions = signal<{ origin: string; answer(allowed: boolean): void }[]>([]);
 
-function askOrigin(origin: string, signal: AbortSignal | undefined): boolean | Promise<boolean> {
+function askOrigin({ origins }: Document, origin: string, signal: AbortSignal | undefined): boolean | Promise<boolean> {
   return (
-    originVerdicts.value[origin] ??
+    origins.value[origin] ??
     new Promise((resolve) => {
       const close = (allowed: boolean) => {
         originQuestions.value = originQuestions.value.filter((question) => question.answer !== answer);
         resolve(allowed);
       };
       const answer = (allowed: boolean) => {
-        originVerdicts.value = { ...originVerdicts.value, [origin]: allowed };
+        origins.value = { ...origins.value, [origin]: allowed };
         close(allowed);
       };
       signal?.addEventListener("abort", () => close(false));
@@ -41,19 +45,24 @@ function askOrigin(origin: string, signal: AbortSignal | undefined): boolean | P
 }
 
 /** What decides which tools a project has. It asks the user nothing, and gives a project that may not run nothing. */
-export const toolkitAccess = computed<Options>(() =>
-  !mayRun.value
-    ? {}
-    : {
-        secrets: serviceKeys.value,
-        relay: relayAvailable.value && relayWanted.value,
-        allowOrigins: Object.keys(originVerdicts.value).filter((origin) => originVerdicts.value[origin]),
-      },
-);
+export const toolkitAccess = computed<Options>(() => {
+  const origins = current.value.origins.value;
+  const allowOrigins = Object.keys(origins).filter((origin) => origins[origin]);
+  const relay = relayAvailable.value && relayWanted.value;
+  return mayRun.value ? { secrets: serviceKeys.value, relay, allowOrigins, files: files.value } : {};
+});
 
+function changeFile({ workspace }: Document, path: string, data: Uint8Array | undefined): void {
+  const displaced = workspace.writeForTool(path, data);
+  const offer = displaced && { label: "Restore it", take: () => workspace.restore(displaced) };
+  if (offer) tell(`A tool ${data ? "replaced" : "deleted"} ${path}. The earlier version is kept under Files.`, offer);
+}
+
+/** All that a call of the engine may use. It stays with the document that was open when it was asked for. */
 export async function accessOptions(signal?: AbortSignal): Promise<Options> {
+  const document = current.value;
   await relayKnown;
-  if (!mayRun.value) {
+  if (!mayRun.value || document !== current.value) {
     if (secrets.value.apiKey || secrets.value.headers)
       tell("Your key is not sent until you allow this project to run.");
     return { signal };
@@ -66,8 +75,9 @@ export async function accessOptions(signal?: AbortSignal): Promise<Options> {
     onRelay(origin) {
       if (!relayed.value.includes(origin)) relayed.value = [...relayed.value, origin];
     },
-    askOrigin: (origin) => askOrigin(origin, signal),
-    files: files.value,
-    onFileChange: setFile,
+    askOrigin: (origin) => askOrigin(document, origin, signal),
+    onFileChange: (path, data) => changeFile(document, path, data),
+    cache: document.cache,
+    scope: `${document.id} ${document.session.value.root}`,
   };
 }

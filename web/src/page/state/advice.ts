@@ -1,13 +1,12 @@
 // Lint, token costs and the ties between source and schema. They follow the description once typing rests.
+
 import { computed, effect, signal } from "@preact/signals";
 import type { Advice, Finding, ToolAdvice } from "loupe";
-import { oneAtATime } from "../storage/database";
+import { oneAtATime } from "../../document/values";
 import { toolkitAccess } from "./access";
-import { mayRun } from "./consent";
 import { description, isStale } from "./description";
 import { loupe } from "./engine";
-import { code, language, project, projectID } from "./project";
-import { files } from "./workspace";
+import { code, language, mayRun, project, projectID } from "./project";
 
 /** The engine does one thing at a time, so it is asked only when a keystroke is unlikely to be next. */
 const REST_MS = 300;
@@ -35,7 +34,7 @@ const lintAgain = oneAtATime(async () => {
   if (!mayLint.value) return;
   const about = { subject: subject.value, code: code.value };
   // It fails only with the engine, which the next description reports.
-  const found = await loupe.lint(project.value, { ...toolkitAccess.value, files: files.value }).catch(() => undefined);
+  const found = await loupe.lint(project.value, toolkitAccess.value).catch(() => undefined);
   latest.value = found && { ...found, ...about };
 });
 

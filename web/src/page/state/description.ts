@@ -1,11 +1,9 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { Description, Diagnostic, Project } from "loupe";
-import { oneAtATime } from "../storage/database";
+import { oneAtATime } from "../../document/values";
 import { toolkitAccess } from "./access";
-import { mayRun } from "./consent";
 import { loupe } from "./engine";
-import { code, language, project, projectID } from "./project";
-import { files } from "./workspace";
+import { code, language, mayRun, project, projectID } from "./project";
 
 /** Typing must rest this long before the compiler is asked. */
 const CHECK_DELAY_MS = 400;
@@ -38,9 +36,7 @@ let shownFor = "";
 export const describeAgain = oneAtATime(async () => {
   const subject = `${projectID.value} ${language.value}`;
   const found =
-    mayRun.value || language.value === "go"
-      ? await loupe.describe(project.value, { ...toolkitAccess.value, files: files.value })
-      : WITHHELD;
+    mayRun.value || language.value === "go" ? await loupe.describe(project.value, toolkitAccess.value) : WITHHELD;
   const broken = hasErrors(found.diagnostics);
   latest.value = found;
   if (!broken || subject !== shownFor || found.details.length >= (description.value?.details.length ?? 0)) {
@@ -63,8 +59,7 @@ export function followProject(): void {
   const described = computed(() => JSON.stringify({ ...project.value, prompt: undefined } satisfies Project));
   effect(() => {
     void described.value;
-    void mayRun.value;
-    void files.value;
+    void projectID.value;
     void toolkitAccess.value;
     void describeAgain();
   });

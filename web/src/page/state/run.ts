@@ -1,14 +1,13 @@
-import { computed, signal } from "@preact/signals";
-import type { CallResult, Decision, Media, Options, Project, RunEvent, RunStarted } from "loupe";
+import { computed, effect, signal } from "@preact/signals";
+import type { CallResult, Decision, Options, Project, RunEvent, RunStarted } from "loupe";
+import { tell } from "../../document/alerts";
+import { current } from "../../document/library";
+import { stateAsJSON, stateOf, traceOf } from "../../trace/model";
 import { accessOptions } from "./access";
-import { tell } from "./alerts";
-import { mayRun } from "./consent";
 import { loupe } from "./engine";
 import { modelQuestion, playModel } from "./manual";
-import { changeMemories, memories } from "./memories";
-import { language, project } from "./project";
-import { rewoundTo } from "./rewind";
-import { openSession, type Session, session } from "./session";
+import { language, mayRun, project } from "./project";
+import { changeMemories, memories, rewoundTo, session, standsAtFork, trace } from "./session";
 
 /** How long text that is still streaming may go unsaved. Every other event is saved at once. */
 const SAVE_STREAM_MS = 1000;
@@ -17,47 +16,57 @@ const STREAMED = ["RunContent", "ReasoningContent", "ToolCallArguments", "Output
 const aborter = signal<AbortController | undefined>(undefined);
 
 export const isRunning = computed(() => aborter.value !== undefined);
-export const attachments = signal<Media[]>([]);
 
 export function stop(): void {
-  aborter.value?.abort();
+  aborter.peek()?.abort();
 }
 
+effect(() => {
+  void current.value;
+  stop();
+});
+
 /** Tools see the page's session id unless the project, or a script, gives its own. */
-function projectFor({ record }: Session): Project {
-  return language.value === "go" ? { session_id: record.id, ...project.value } : project.value;
+function projectToRun(source = project.value.source): Project {
+  const own = { ...project.value, source };
+  return (source?.language ?? language.value) === "go" ? { session_id: session.value.root, ...own } : own;
+}
+
+/** A run goes on with the source that it stopped in. Only a new branch, or a run that failed, takes up changes. */
+export function sourceToResume(): Project["source"] {
+  const takesChanges = standsAtFork() || trace.value.latest?.ending?.type === "RunError";
+  return (!takesChanges && session.value.record.value.source) || project.value.source;
 }
 
 /** Goes on with a run that stands at a step or at a fork, or else sends the prompt. */
 export function run({ step = false } = {}): Promise<void> {
-  const current = session.value;
   if (isRunning.value) return Promise.resolve();
-  current.stepping = step;
-  const next = current.trace.nextStep;
+  session.value.stepping = step;
+  const next = trace.value.nextStep;
   if (next) return resume({ [next.call_id]: { approve: true } });
-  return current.standsAtFork ? resume() : send();
+  return standsAtFork() ? resume() : send();
 }
 
 /** Begins the session's next run. Given the start of another, it begins as that one did. */
-export function send(like?: Pick<RunStarted, "prompt" | "media" | "session_state" | "memories">): Promise<void> {
+export function send(like?: RunStarted): Promise<void> {
   return exclusively(async (access) => {
-    if (await session.value.isBehind()) await openSession(session.value.record.id);
-    const current = session.value;
+    const { attachments } = current.value;
+    if (await session.value.isBehind()) await current.value.openSession(session.value.id);
+    access.signal?.throwIfAborted();
+    const own = session.value;
     const media = like ? (like.media ?? []) : attachments.value;
-    const events = loupe.run(
-      { ...projectFor(current), ...(like && { prompt: like.prompt }) },
-      {
-        ...access,
-        step: current.stepping,
-        history: current.events.slice(),
-        restart: current.events.length === 0,
-        sessionState: like ? like.session_state : current.editedState.value,
-        memories: like ? like.memories : memories.value,
-        media,
-      },
-    );
-    await record(current, events, () => {
-      current.editedState.value = undefined;
+    const sent = { ...projectToRun(), ...(like && { prompt: like.prompt }) };
+    const events = loupe.run(sent, {
+      ...access,
+      step: own.stepping,
+      history: own.events.slice(),
+      restart: own.events.length === 0,
+      sessionState: like ? stateAsJSON(stateOf(like.session_state, like.exact)) : own.record.value.editedState,
+      memories: like ? like.memories : memories.value,
+      media,
+    });
+    await record(sent, events, () => {
+      own.change({ editedState: undefined });
       attachments.value = attachments.value.filter((attachment) => !media.includes(attachment));
     });
   });
@@ -66,30 +75,32 @@ export function send(like?: Pick<RunStarted, "prompt" | "media" | "session_state
 /** Continues the session's last run, which is paused or was cut short. */
 export function resume(decisions: Record<string, Decision> = {}): Promise<void> {
   return exclusively(async (access) => {
-    const current = session.value;
-    if (await current.isBehind()) {
+    const [document, own] = [current.value, session.value];
+    if (await own.isBehind()) {
       tell("Another tab has continued this run. This is where it stands now.");
-      return openSession(current.record.id);
+      return document.openSession(own.id);
     }
-    await current.save(); // from here on, other tabs see that they are behind
-    const options = { ...access, step: current.stepping };
-    await record(current, loupe.resume(projectFor(current), current.events.slice(), decisions, options));
+    await own.save(); // from here on, other tabs see that they are behind
+    access.signal?.throwIfAborted();
+    const sent = projectToRun(sourceToResume());
+    const step = own.stepping ?? trace.value.nextStep !== undefined;
+    await record(sent, loupe.resume(sent, own.events.slice(), decisions, { ...access, step }));
   });
 }
 
 /** Calls a tool with the session's state and memories, and keeps no change to them. */
 export async function callByHand(name: string, args: string, signal: AbortSignal): Promise<CallResult> {
   if (!mayRun.value) return { error: "This project's code runs only once you have agreed to that.", events: [] };
-  const current = session.value;
-  return loupe.call(projectFor(current), name, args, {
-    ...(await accessOptions(signal)),
-    history: current.events.slice(),
-    sessionState: current.editedState.value,
+  const [sent, { events, record }] = [projectToRun(), session.value];
+  const given = {
+    sessionState: record.value.editedState,
     memories: memories.value,
-    media: attachments.value,
-  });
+    media: current.value.attachments.value,
+  };
+  return loupe.call(sent, name, args, { ...given, history: events.slice(), ...(await accessOptions(signal)) });
 }
 
+/** Opening another document stops the work, which must look at its signal after each wait. */
 async function exclusively(work: (access: Options) => Promise<void>): Promise<void> {
   if (aborter.value || !mayRun.value) return;
   const own = new AbortController();
@@ -98,6 +109,8 @@ async function exclusively(work: (access: Options) => Promise<void>): Promise<vo
   loupe.markdown("").catch(() => {}); // so that the renderer has loaded when the answer comes
   try {
     await work({ ...(await accessOptions(own.signal)), playModel });
+  } catch (error) {
+    if (error !== own.signal.reason) throw error;
   } finally {
     modelQuestion.value = undefined;
     own.abort(); // closes any question that the run left open
@@ -105,19 +118,24 @@ async function exclusively(work: (access: Options) => Promise<void>): Promise<vo
   }
 }
 
-async function record(current: Session, events: AsyncIterable<RunEvent>, onStarted?: () => void): Promise<void> {
+async function record(sent: Project, events: AsyncIterable<RunEvent>, onStarted?: () => void): Promise<void> {
+  const [document, own] = [current.value, session.value];
+  const folded = traceOf(own.events);
   let savedAt = 0;
-  current.record.source = project.value.source;
   for await (const event of events) {
-    const notes = current.trace.runOf(event.run_id)?.memories ?? [];
-    current.append(event);
-    if (event.type === "RunStarted" && !event.parent_run_id) onStarted?.();
+    const notes = folded.runOf(event.run_id)?.memories ?? [];
+    own.events.push(event);
+    folded.add(event);
+    const begins = !event.parent_run_id && (event.type === "RunStarted" || event.type === "RunContinued");
+    if (begins) own.change({ source: sent.source });
+    if (begins) onStarted?.();
     if (event.type === "ToolCallCompleted" && event.changes?.memories)
-      void changeMemories(notes, event.changes.memories);
-    if (!STREAMED.includes(event.type) || event.time - savedAt > SAVE_STREAM_MS) {
-      savedAt = event.time;
-      void current.save();
-    }
+      changeMemories(document, sent.user_id ?? "", notes, event.changes.memories);
+    if (STREAMED.includes(event.type) && event.time - savedAt < SAVE_STREAM_MS) continue;
+    savedAt = event.time;
+    const saved = own.save();
+    // The engine holds back what these announce until the next event is asked for, so no reload can repeat it unseen.
+    if (event.type === "ToolCallStarted" || (event.type === "Recorded" && !event.answer)) await saved;
   }
-  await current.save();
+  await Promise.all([own.save(), document.settled()]);
 }

@@ -1,5 +1,5 @@
 import { effect, signal } from "@preact/signals";
-import { readSetting, writeSetting } from "../storage/settings";
+import { readSetting, writeSetting } from "../../document/settings";
 
 type Theme = "light" | "dark";
 

@@ -1,11 +1,11 @@
 import type { MCPServer } from "loupe";
 import { useState } from "preact/hooks";
+import { parseHeaders } from "../../document/secrets";
+import { serviceKeys } from "../../document/service-keys";
 import { accessOptions } from "../state/access";
 import { describeAgain } from "../state/description";
 import { loupe } from "../state/engine";
 import { changeProject, project } from "../state/project";
-import { parseHeaders } from "../state/secrets";
-import { serviceKeys } from "../state/service-keys";
 import { CheckField, TextField } from "../ui/fields";
 import { counted } from "../ui/format";
 import { optionsOf, setOptions } from "./refs";

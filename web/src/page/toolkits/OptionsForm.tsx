@@ -1,5 +1,5 @@
 import type { CatalogOption } from "loupe";
-import { patched } from "../state/project";
+import { patched } from "../../document/values";
 import { CheckField, ListField, NumberField, ObjectField, TextField } from "../ui/fields";
 
 interface Props {

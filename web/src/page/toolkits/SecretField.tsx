@@ -1,4 +1,4 @@
-import { rememberedKeys, serviceKeys, setServiceKey } from "../state/service-keys";
+import { rememberedKeys, serviceKeys, setServiceKey } from "../../document/service-keys";
 import { CheckField, Field } from "../ui/fields";
 
 interface Props {

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { Catalog } from "loupe";
 import { useEffect } from "preact/hooks";
-import { messageOf } from "../../engine/messages";
+import { messageOf } from "../../api/engine/messages";
 import { loupe } from "../state/engine";
 import { changeProject, project } from "../state/project";
 import { Disclosure } from "../ui/Disclosure";

@@ -1,11 +1,12 @@
 import type { Changes } from "loupe";
 import { useContext, useState } from "preact/hooks";
+import type { Call, State, Turn } from "../../trace/model";
+import { stateOf } from "../../trace/model";
 import { Code } from "../ui/Code";
 import { duration } from "../ui/format";
 import { isJSON, withSortedKeys } from "../ui/json-text";
 import { lazy } from "../ui/lazy";
 import { ShownLog } from "./context";
-import type { Call, Turn } from "./model";
 import { Items } from "./RunView";
 
 const EditCall = lazy(async () => (await import("../branches/forms")).EditCall);
@@ -76,19 +77,11 @@ export function Outcome({ result, error }: { result?: string; error?: string }) 
   );
 }
 
-function ChangeList({
-  changes,
-  state,
-  memories,
-}: {
-  changes: Changes;
-  state: Record<string, unknown>;
-  memories: string[];
-}) {
-  const was = (key: string) => (Object.hasOwn(state, key) ? JSON.stringify(state[key]) : "(unset)");
+function ChangeList({ changes, state, memories }: { changes: Changes; state: State; memories: string[] }) {
+  const was = (key: string) => (Object.hasOwn(state, key) ? state[key] : "(unset)");
   const notes = changes.memories ?? memories;
   const lines = [
-    ...Object.entries(changes.set ?? {}).map(([key, value]) => `${key}: ${was(key)} → ${JSON.stringify(value)}`),
+    ...Object.entries(stateOf(changes.set, changes.exact)).map(([key, json]) => `${key}: ${was(key)} → ${json}`),
     ...(changes.removed ?? []).map((key) => `${key}: ${was(key)} → (unset)`),
     ...notes.filter((note) => !memories.includes(note)).map((note) => `remembered: ${note}`),
     ...memories.filter((note) => !notes.includes(note)).map((note) => `forgot: ${note}`),

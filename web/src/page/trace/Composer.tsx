@@ -1,12 +1,12 @@
 import type { Media } from "loupe";
 import { useRef } from "preact/hooks";
-import { mayRun } from "../state/consent";
+import { current } from "../../document/library";
 import { description } from "../state/description";
-import { changeProject, project } from "../state/project";
-import { attachments, isRunning, run, stop } from "../state/run";
-import { session } from "../state/session";
-import { readUpload } from "../state/workspace";
+import { changeProject, mayRun, project } from "../state/project";
+import { isRunning, run, stop } from "../state/run";
+import { standsAtFork, trace } from "../state/session";
 import { FileButton } from "../ui/FileButton";
+import { readUpload } from "../ui/uploads";
 
 const KINDS = ["image", "audio", "video"] as const;
 
@@ -17,6 +17,7 @@ function base64Of(data: Uint8Array): string {
 }
 
 async function attach(files: File[]): Promise<void> {
+  const { attachments } = current.value;
   for (const file of files) {
     const data = await readUpload(file);
     if (!data) continue;
@@ -28,18 +29,19 @@ async function attach(files: File[]): Promise<void> {
 
 export function Composer() {
   const box = useRef<HTMLTextAreaElement>(null);
-  const { trace } = session.value;
-  trace.watch();
+  const { attachments } = current.value;
+  const { nextStep, latest } = trace.value;
+  trace.value.watch();
 
   const fromScript = !project.value.prompt && description.value?.script?.prompt;
-  const midway = trace.nextStep !== undefined || session.value.standsAtFork;
+  const midway = nextStep !== undefined || standsAtFork();
   const hint = midway
     ? "Run goes on to the end."
     : fromScript
       ? "Left empty, the prompt is the script's."
-      : trace.latest && "Run continues this session.";
+      : latest && "Run continues this session.";
   // Not disabled outright, which would take the keyboard's focus between two steps.
-  const stepWaits = isRunning.value || (!midway && trace.latest?.ending?.type === "RunPaused");
+  const stepWaits = isRunning.value || (!midway && latest?.ending?.type === "RunPaused");
 
   function submit(event: Event): void {
     event.preventDefault();

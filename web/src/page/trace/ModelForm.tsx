@@ -1,5 +1,5 @@
 import type { ManualCall, ManualReply } from "loupe";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { Code } from "../ui/Code";
 import { SelectField, TextField } from "../ui/fields";
 import { SchemaForm } from "../ui/SchemaForm";
@@ -21,9 +21,22 @@ export function ModelForm({ body, answer }: { body: string; answer(reply: Manual
   const [chosen, setChosen] = useState("");
   const tool = tools.find(({ function: { name } }) => name === chosen)?.function;
 
+  const callForm = useRef<HTMLFormElement>(null);
+  const isReplying = useRef(false);
+
   function addCall(args: string): void {
-    setCalls([...calls, { name: chosen, arguments: args }]);
+    const all = [...calls, { name: chosen, arguments: args }];
+    if (isReplying.current) answer({ text, calls: all });
+    setCalls(all);
     setChosen("");
+  }
+
+  /** A call that is still in its form is part of the reply. If the form has a fault, it shows that instead. */
+  function reply(): void {
+    isReplying.current = true;
+    if (tool) callForm.current?.requestSubmit();
+    else answer({ text, calls });
+    isReplying.current = false;
   }
 
   return (
@@ -61,7 +74,7 @@ export function ModelForm({ body, answer }: { body: string; answer(reply: Manual
         />
       )}
       {tool && (
-        <SchemaForm key={chosen} parameters={tool.parameters} onSubmit={addCall}>
+        <SchemaForm form={callForm} key={chosen} parameters={tool.parameters} onSubmit={addCall}>
           <button type="submit">Add this call to the reply</button>
         </SchemaForm>
       )}
@@ -77,12 +90,7 @@ export function ModelForm({ body, answer }: { body: string; answer(reply: Manual
       ))}
       <TextField label="Answer" hint="A reply with no call ends the run." rows={2} value={text} onChange={setText} />
       <div class="row">
-        <button
-          type="button"
-          class="primary"
-          disabled={!text && calls.length === 0}
-          onClick={() => answer({ text, calls })}
-        >
+        <button type="button" class="primary" disabled={!text && calls.length === 0 && !tool} onClick={reply}>
           Reply
         </button>
       </div>

@@ -2,7 +2,7 @@ import type { Decision, Pending } from "loupe";
 import { useState } from "preact/hooks";
 import { resume } from "../state/run";
 import { Code } from "../ui/Code";
-import { TextField } from "../ui/fields";
+import { submitting, TextField } from "../ui/fields";
 import { SchemaForm } from "../ui/SchemaForm";
 
 /** A step has no card: the Step button takes it. */
@@ -12,6 +12,7 @@ const WAITS_FOR: Record<Question["kind"], string> = {
   confirmation: "waits for your approval",
   user_input: "waits for your input",
   external_execution: "runs elsewhere, and waits for its result",
+  interrupted: "was interrupted, and may or may not have taken effect",
   stdin: "waits for a line of input",
 };
 
@@ -25,10 +26,7 @@ export function PauseCard({ pending, disabled }: { pending: Question; disabled: 
       Reject
     </button>
   );
-  const submitText = (event: Event) => {
-    event.preventDefault();
-    void decide({ result: text ?? "" });
-  };
+  const submitText = submitting(() => decide({ result: text ?? "" }));
   return (
     <fieldset class="card question stack" disabled={disabled}>
       <legend>
@@ -45,6 +43,22 @@ export function PauseCard({ pending, disabled }: { pending: Question; disabled: 
             {reject}
           </div>
         </>
+      )}
+      {kind === "interrupted" && (
+        <form class="stack" onSubmit={submitting(() => text && decide({ result: text }))}>
+          <TextField label="Result" hint="If you know how it ended." rows={2} value={text} onChange={setText} />
+          <div class="row">
+            <button type="button" onClick={() => decide({ approve: false })}>
+              Tell the model that the outcome is unknown
+            </button>
+            <button type="submit" disabled={!text}>
+              Use this result
+            </button>
+            <button type="button" onClick={() => decide({ approve: true })}>
+              Run it again
+            </button>
+          </div>
+        </form>
       )}
       {kind === "user_input" && (
         <SchemaForm

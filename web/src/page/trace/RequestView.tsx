@@ -1,14 +1,14 @@
 // The log holds only what each turn added, so the engine rebuilds a request when it is asked for.
 import type { SentRequest } from "loupe";
 import { useContext, useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../engine/messages";
+import { messageOf } from "../../api/engine/messages";
+import type { Turn } from "../../trace/model";
 import { loupe } from "../state/engine";
 import { CopyCurl } from "../transfer/CopyCurl";
 import { Code } from "../ui/Code";
 import { byteSize, counted } from "../ui/format";
 import { membersOf } from "../ui/json-text";
 import { ShownLog } from "./context";
-import type { Turn } from "./model";
 
 /** The turns' requests, or until they are there, a word on why not. */
 function useRequests(...turns: Turn[]): SentRequest[] | string {

@@ -1,16 +1,17 @@
 import type { RunCompleted } from "loupe";
 import { useContext, useState } from "preact/hooks";
+import { type Remark, Run, Turn } from "../../trace/model";
 import { ConnectionTest } from "../endpoint/ConnectionTest";
 import { MakeCase } from "../experiments/MakeCase";
-import { mayRun } from "../state/consent";
-import { isRunning, resume } from "../state/run";
-import { session } from "../state/session";
+import { mayRun, project } from "../state/project";
+import { isRunning, resume, sourceToResume } from "../state/run";
+import { standsAtFork } from "../state/session";
 import { Code } from "../ui/Code";
 import { counted, duration } from "../ui/format";
 import { lazy } from "../ui/lazy";
 import { ShownLog } from "./context";
+import { Attachment, FetchRecord, StartingSession } from "./Givens";
 import { Markdown } from "./Markdown";
-import { type Remark, Run, Turn } from "./model";
 import { PauseCard } from "./PauseCard";
 import { TurnView } from "./TurnView";
 
@@ -36,10 +37,8 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
         <header class="prompt">
           {start.parent_run_id && <span class="badge">{start.agent || "nested run"}</span>}
           <p>{start.prompt}</p>
-          {start.media?.map(({ kind, name }, i) => (
-            <span key={i} class="badge">
-              {kind}: {name}
-            </span>
+          {start.media?.map((media, i) => (
+            <Attachment key={i} media={media} />
           ))}
           {canFork && !start.parent_run_id && (
             <div class="edits">
@@ -51,6 +50,7 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
           )}
         </header>
       )}
+      {start && !start.member && <StartingSession start={start} />}
       {start && canFork && editing && (
         <EditPrompt start={start} startAt={run.startAt} onClose={() => setEditing(false)} />
       )}
@@ -71,11 +71,12 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
               <PauseCard key={pending.call_id} pending={{ ...pending, kind }} disabled={!canContinue} />
             ),
         )}
+      {canContinue && ending?.type !== "RunCompleted" && <SourceNote />}
       {canContinue && ending?.type !== "RunCompleted" && ending?.type !== "RunPaused" && (
         <div class="row">
           {!ending && (
             <span class="quiet">
-              {session.value.standsAtFork
+              {standsAtFork()
                 ? "The branch begins here. Change the source or the settings first, if you like."
                 : "This run was interrupted."}
             </span>
@@ -90,6 +91,11 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
       )}
     </article>
   );
+}
+
+function SourceNote() {
+  if (sourceToResume()?.code === project.value.source?.code) return null;
+  return <p class="notice">The source has changed. This run goes on with the one that it stopped in.</p>;
 }
 
 export function Items({ items, from = 0 }: { items: (Turn | Run | Remark)[]; from?: number }) {
@@ -114,6 +120,8 @@ function RemarkView({ remark }: { remark: Remark }) {
           <b>The run failed:</b> {remark.message}
         </p>
       );
+    case "Recorded":
+      return <FetchRecord record={remark} />;
     case "RunCancelled":
       return <p class="quiet">Stopped.</p>;
     default:

@@ -1,17 +1,16 @@
-import { mayRun } from "../state/consent";
-import { rewoundTo, shownTrace } from "../state/rewind";
+import { STAGES } from "../../trace/moments";
+import { mayRun } from "../state/project";
 import { isRunning } from "../state/run";
-import { session } from "../state/session";
+import { rewoundTo, shownTrace, trace } from "../state/session";
 import { lazy } from "../ui/lazy";
-import { STAGES } from "./moments";
 
 const ForkHere = lazy(async () => (await import("../branches/forms")).ForkHere);
 
 /** The loop's five steps with the present one lit, and a slider through the session. */
 export function Timeline() {
-  const { trace } = session.value;
-  trace.watch();
-  const last = trace.moments.length - 1;
+  const { moments } = trace.value;
+  trace.value.watch();
+  const last = moments.length - 1;
   const at = rewoundTo.value ?? last;
   const present = shownTrace.value.present;
   const windTo = (moment: number) => {
@@ -52,7 +51,7 @@ export function Timeline() {
           </div>
           <p class="row quiet">
             <span>{present?.caption}</span>
-            {at < last && mayRun.value && <ForkHere end={trace.moments[at]?.end ?? 0} />}
+            {at < last && mayRun.value && <ForkHere end={moments[at]?.end ?? 0} />}
           </p>
         </>
       )}

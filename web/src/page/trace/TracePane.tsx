@@ -1,12 +1,12 @@
-import { useComputed } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
+import { current } from "../../document/library";
+import { branchesOf } from "../branches/names";
 import { originQuestions } from "../state/access";
-import { mayRun } from "../state/consent";
 import { modelQuestion } from "../state/manual";
-import { project } from "../state/project";
-import { rewoundTo, shownTrace } from "../state/rewind";
+import { mayRun, project } from "../state/project";
 import { isRunning } from "../state/run";
-import { newSession, savedSessions, session } from "../state/session";
+import { rewoundTo, session, shownTrace, trace } from "../state/session";
 import { lazy } from "../ui/lazy";
 import { ShownLog } from "./context";
 import { RunView } from "./RunView";
@@ -18,36 +18,33 @@ const ModelForm = lazy(async () => (await import("./ModelForm")).ModelForm);
 /** Within this distance of the end, the trace follows what arrives. */
 const FOLLOW_PIXELS = 60;
 
+const hasBranches = computed(() => branchesOf(session.value.root).length > 1);
+
 export function TracePane() {
-  const { record, events } = session.value;
-  const trace = shownTrace.value;
-  trace.watch();
-  const scroller = useFollowing(`${trace.runs.length} ${rewoundTo.value}`);
+  const { events } = session.value;
+  const { runs } = shownTrace.value;
+  shownTrace.value.watch();
+  const scroller = useFollowing(`${runs.length} ${rewoundTo.value}`);
   const canFork = !isRunning.value && mayRun.value;
   const log = useMemo(() => ({ events, canFork }), [events, canFork]);
-  const root = record.fork?.root ?? record.id;
-  const hasBranches = useComputed(() => {
-    const { id, fork } = session.value.record;
-    return savedSessions.value.filter((other) => (other.fork?.root ?? other.id) === (fork?.root ?? id)).length > 1;
-  });
   return (
     <section class="pane trace" aria-labelledby="trace-title">
       <header>
         <h2 id="trace-title">Trace</h2>
-        {trace.runs.length > 0 && (
-          <button type="button" disabled={isRunning.value} onClick={newSession}>
+        {runs.length > 0 && (
+          <button type="button" disabled={isRunning.value} onClick={() => current.value.newSession()}>
             New session
           </button>
         )}
       </header>
-      {hasBranches.value && <BranchBar root={root} />}
+      {hasBranches.value && <BranchBar />}
       <Timeline />
       <div class="scroll" ref={scroller}>
-        <div class="runs" key={record.id}>
-          {trace.runs.length === 0 && !isRunning.value && <Introduction />}
+        <div class="runs" key={session.value}>
+          {runs.length === 0 && !isRunning.value && <Introduction />}
           <ShownLog.Provider value={log}>
-            {trace.runs.map((run, i) => (
-              <RunView key={i} run={run} isLatest={run === session.value.trace.latest} />
+            {runs.map((run, i) => (
+              <RunView key={i} run={run} isLatest={run === trace.value.latest} />
             ))}
           </ShownLog.Provider>
           {modelQuestion.value && <ModelForm key={modelQuestion.value.body} {...modelQuestion.value} />}

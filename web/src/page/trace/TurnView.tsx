@@ -1,10 +1,10 @@
+import type { Turn } from "../../trace/model";
 import { MANUAL_MODEL } from "../state/manual";
 import { Code } from "../ui/Code";
 import { Disclosure } from "../ui/Disclosure";
 import { duration } from "../ui/format";
 import { CallView } from "./CallView";
 import { Markdown } from "./Markdown";
-import type { Turn } from "./model";
 import { RequestGrowth, WholeRequest } from "./RequestView";
 import { Items } from "./RunView";
 

@@ -1,6 +1,7 @@
 import type { SentRequest } from "loupe";
-import { originOf, parseHeaders, secretsOf } from "../state/secrets";
-import { CopyButton } from "../ui/CopyButton";
+import { originOf } from "../../api/presets";
+import { parseHeaders, secretsOf } from "../../document/secrets";
+import { CopyButton } from "../ui/exits";
 import { curlOf } from "./curl";
 
 export function CopyCurl({ request }: { request: SentRequest }) {

@@ -1,12 +1,11 @@
 import { useState } from "preact/hooks";
 import { description, isStale } from "../state/description";
 import { Code } from "../ui/Code";
-import { CopyButton } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
+import { CopyButton, DownloadButton } from "../ui/exits";
 import { counted } from "../ui/format";
 import { layOut } from "../ui/json-text";
 import { Switch } from "../ui/Switch";
-import { saveFile } from "../ui/save-file";
 import { GoExport } from "./GoExport";
 
 const FORMS = { schemas: "Schemas as JSON", go: "Go program" };
@@ -33,9 +32,7 @@ function Schemas() {
         {isStale.value && ", from before the source's error"}. A whole request can be copied as curl from the trace.
       </p>
       <div class="row">
-        <button type="button" class="primary" onClick={() => saveFile("tools.json", text(), "application/json")}>
-          Download tools.json
-        </button>
+        <DownloadButton primary label="Download tools.json" name="tools.json" type="application/json" text={text} />
         <CopyButton label="Copy" text={text} />
       </div>
       <div class="card">

@@ -1,20 +1,19 @@
 import type { GoFile, GoProgram } from "loupe";
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../engine/messages";
+import { messageOf } from "../../api/engine/messages";
 import { accessOptions } from "../state/access";
 import { diagnostics } from "../state/description";
 import { loupe } from "../state/engine";
 import { project } from "../state/project";
 import { Code } from "../ui/Code";
-import { CopyButton } from "../ui/CopyButton";
+import { CopyButton, download } from "../ui/exits";
 import { Switch } from "../ui/Switch";
-import { saveFile } from "../ui/save-file";
 import { Notes } from "./Notes";
 
 async function saveZip(files: GoFile[]): Promise<void> {
   const { strToU8, zipSync } = await import("fflate");
   const entries = Object.fromEntries(files.map(({ name, text }) => [`agent/${name}`, strToU8(text)]));
-  saveFile("agent.zip", new Uint8Array(zipSync(entries)), "application/zip");
+  download("agent.zip", new Uint8Array(zipSync(entries)), "application/zip");
 }
 
 export function GoExport() {

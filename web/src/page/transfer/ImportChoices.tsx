@@ -1,8 +1,8 @@
 import type { Imported } from "loupe";
 import { useState } from "preact/hooks";
+import { STARTER_PROMPT } from "../../document/starters";
 import { description } from "../state/description";
 import { project, replaceProject } from "../state/project";
-import { STARTER_PROMPT } from "../state/starters";
 import { CheckField, SelectField, TextField } from "../ui/fields";
 import { counted } from "../ui/format";
 import { arrivals, type Choices, isStarter, merged, type OnClash, takenNames } from "./merge";

@@ -1,6 +1,6 @@
 import type { Imported } from "loupe";
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../engine/messages";
+import { messageOf } from "../../api/engine/messages";
 import { loupe } from "../state/engine";
 import { Dialog } from "../ui/Dialog";
 import { FileButton } from "../ui/FileButton";

@@ -1,6 +1,8 @@
 // Changes to the project's imported tools.
+
 import type { ImportedTool } from "loupe";
-import { agent, changeAgent, changeProject, patched, project } from "../state/project";
+import { patched } from "../../document/values";
+import { agent, changeAgent, changeProject, project } from "../state/project";
 import { toggled } from "../ui/fields";
 import { tokensOf } from "../ui/json-text";
 

@@ -1,7 +1,8 @@
 // How an import joins a project.
+
 import type { Agent, Imported, ImportedTool, Model, Project, ToolDetail } from "loupe";
-import { patched } from "../state/project";
-import { STARTER_PROMPT, STARTERS } from "../state/starters";
+import { STARTER_PROMPT, STARTERS } from "../../document/starters";
+import { patched } from "../../document/values";
 import { schemaText, storedSchema } from "./imported";
 
 export type OnClash = "rename" | "replace" | "skip";

@@ -1,4 +1,4 @@
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, Ref } from "preact";
 import { useState } from "preact/hooks";
 import { Field, SelectField } from "./fields";
 import { isJSON, membersOf } from "./json-text";
@@ -34,12 +34,13 @@ interface Props {
   only?: string[];
   /** Gets a JSON object as text, so that large integers stay exact. */
   onSubmit(args: string): void;
+  form?: Ref<HTMLFormElement>;
   /** The form's buttons. */
   children: ComponentChildren;
 }
 
 /** A form for a tool's arguments. It checks only that they are JSON: the schema is the engine's to enforce. */
-export function SchemaForm({ parameters, initial = "{}", only, onSubmit, children }: Props) {
+export function SchemaForm({ parameters, initial = "{}", only, onSubmit, form, children }: Props) {
   const root = (parameters ?? {}) as Schema;
   const [typed, setTyped] = useState<Record<string, string>>({});
   const [submitted, setSubmitted] = useState(false);
@@ -68,7 +69,7 @@ export function SchemaForm({ parameters, initial = "{}", only, onSubmit, childre
   }
 
   return (
-    <form class="stack" onSubmit={submit}>
+    <form ref={form} class="stack" onSubmit={submit}>
       {fields.map(({ name, schema, text, required, broken }) => {
         const label = required ? name : `${name} (optional)`;
         const onChange = (value: string) => setTyped({ ...typed, [name]: value });

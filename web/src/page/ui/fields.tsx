@@ -1,7 +1,9 @@
 // Form fields that are bound to a value. An empty field stands for undefined.
+
 import type { ComponentChildren } from "preact";
-import { useId, useState } from "preact/hooks";
-import { messageOf } from "../../engine/messages";
+import { useId, useRef, useState } from "preact/hooks";
+import { messageOf } from "../../api/engine/messages";
+import { parseExactly } from "../../document/values";
 
 interface Labelled {
   label: string;
@@ -38,10 +40,23 @@ interface Spelled<Value> extends Bound<Value> {
   /** Throws the reason why the text is not a value. */
   parse(text: string): Value;
   code?: boolean;
+  /** While the text is no value, the one from before the typing holds, and not the last that the text passed through. */
+  reverts?: boolean;
 }
 
 /** Keeps the text as it was typed, for as long as it still stands for the value. */
-function SpelledField<Value>({ value, onChange, spell, parse, rows, placeholder, code, ...labelled }: Spelled<Value>) {
+function SpelledField<Value>({
+  value,
+  onChange,
+  spell,
+  parse,
+  rows,
+  placeholder,
+  code,
+  reverts,
+  ...labelled
+}: Spelled<Value>) {
+  const before = useRef(value);
   const [typed, setTyped] = useState<{ text: string; standsFor: string; fault?: string }>();
   const spelling = (of: Value | undefined) => (of === undefined ? "" : spell(of));
   const draft = typed?.standsFor === spelling(value) ? typed : undefined;
@@ -51,12 +66,15 @@ function SpelledField<Value>({ value, onChange, spell, parse, rows, placeholder,
       onChange(next);
       setTyped({ text, standsFor: spelling(next) });
     } catch (error) {
-      setTyped({ text, standsFor: spelling(value), fault: `Not applied: ${messageOf(error)}` });
+      const standing = reverts ? before.current : value;
+      if (standing !== value) onChange(standing);
+      setTyped({ text, standsFor: spelling(standing), fault: `Not applied: ${messageOf(error)}` });
     }
   };
   const shared = {
     value: draft?.text ?? spelling(value),
     onInput,
+    onFocus: () => (before.current = value),
     placeholder,
     spellcheck: false,
     class: code ? "mono" : undefined,
@@ -76,13 +94,13 @@ export function TextField(props: Bound<string>) {
 
 export function NumberField({ whole, ...props }: Bound<number> & { whole?: boolean }) {
   const parse = (text: string) => {
-    const number = Number(text);
+    const number = Number(whole ? text : text.replace(/,(?!\d{3}\s*$)/, ".")); // 1,000 could be either
     if (!(number >= 0) || !Number.isFinite(number) || (whole && !Number.isInteger(number))) {
       throw new Error(`it must be a ${whole ? "whole " : ""}number, 0 or more`);
     }
     return number;
   };
-  return <SpelledField {...props} spell={String} parse={parse} />;
+  return <SpelledField {...props} reverts spell={String} parse={parse} />;
 }
 
 /** A list with one item a line or, on a single line, between commas. */
@@ -97,7 +115,7 @@ export function ListField(props: Bound<string[]>) {
 
 export function ObjectField<Value extends object>({ check, ...props }: Bound<Value> & { check?(value: Value): void }) {
   const parse = (text: string): Value => {
-    const value = JSON.parse(text);
+    const value = parseExactly<Value>(text);
     if (value?.constructor !== Object) throw new Error("it must be a JSON object");
     check?.(value);
     return value;
@@ -149,3 +167,9 @@ export function toggled<Item>(list: Item[] | undefined, item: Item, present: boo
   const next = present ? [...others, item] : others;
   return next.length > 0 ? next : undefined;
 }
+
+/** A form's onSubmit. */
+export const submitting = (act: () => unknown) => (event: Event) => {
+  event.preventDefault();
+  act();
+};

@@ -8,6 +8,7 @@ import type {
   Notice,
   Output,
   Pending,
+  Recorded,
   RunCancelled,
   RunCompleted,
   RunError,
@@ -43,7 +44,21 @@ class Part {
 export type Ending = RunCompleted | RunPaused | RunError | RunCancelled;
 
 /** What happened between the steps. A run's earlier failures and stops stay as remarks once it continues. */
-export type Remark = Notice | Output | Debug | RunError | RunCancelled;
+export type Remark = Notice | Output | Debug | Recorded | RunError | RunCancelled;
+
+/** A session's state, each value as JSON so that no integer is rounded. */
+export type State = Record<string, string>;
+
+export function stateOf(values: Record<string, unknown> = {}, exact: Record<string, string> = {}): State {
+  const textOf = (key: string) => (Object.hasOwn(exact, key) ? String(exact[key]) : JSON.stringify(values[key]));
+  return Object.fromEntries(Object.keys(values).map((key) => [key, textOf(key)]));
+}
+
+export const stateAsJSON = (state: State) =>
+  `{${Object.entries(state).map(([key, json]) => `${JSON.stringify(key)}:${json}`)}}`;
+
+/** Whether an event is the record of an HTTP request that a script made itself. */
+export const isFetchRecord = (event: RunEvent) => event.type === "Recorded" && event.step.startsWith("fetch");
 
 export class Call {
   id = "";
@@ -52,7 +67,7 @@ export class Call {
   started?: ToolCallStarted;
   outcome?: ToolCallCompleted;
   /** The session just before the outcome changed it. */
-  before?: { state: Record<string, unknown>; memories: string[] };
+  before?: { state: State; memories: string[] };
   readonly items: (Remark | Run)[] = [];
 
   constructor(public name: string) {}
@@ -97,7 +112,7 @@ export class Run extends Part {
   ending?: Ending;
   turn?: Turn;
   model?: ModelInfo;
-  state: Record<string, unknown> = {};
+  state: State = {};
   memories: string[] = [];
 
   add(event: RunEvent, logLength: number): void {
@@ -108,7 +123,7 @@ export class Run extends Part {
         this.start = event;
         this.startAt = logLength - 1;
         this.model = event.model;
-        this.state = event.session_state ?? {};
+        this.state = stateOf(event.session_state, event.exact);
         this.memories = event.memories ?? [];
         break;
       case "RunContinued":
@@ -139,6 +154,9 @@ export class Run extends Part {
         if (turn && event.type === "Notice" && event.changed) turn.requestEnd = logLength;
         addRemark(call?.items ?? (turn && !turn.reply && !this.ending ? turn.remarks : this.items), event);
         break;
+      case "Recorded":
+        if (isFetchRecord(event) && event.answer) this.items.push(event);
+        break;
       case "RunError":
       case "RunCancelled":
       case "RunPaused":
@@ -166,7 +184,7 @@ export class Run extends Part {
   }
 
   #apply(changes: Changes | undefined): void {
-    const entries = Object.entries({ ...this.state, ...changes?.set });
+    const entries = Object.entries({ ...this.state, ...stateOf(changes?.set, changes?.exact) });
     this.state = Object.fromEntries(entries.filter(([key]) => !changes?.removed?.includes(key)));
     this.memories = changes?.memories ?? this.memories;
   }
@@ -210,6 +228,8 @@ export class Trace extends Part {
   readonly runs: Run[] = [];
   readonly moments: Moment[] = [];
   present?: Position;
+  /** How many events it has taken in. */
+  length = 0;
   readonly #byID = new Map<string, Run>();
 
   runOf(id: string): Run | undefined {
@@ -227,7 +247,8 @@ export class Trace extends Part {
     return ending?.type === "RunPaused" ? ending.pending.find(({ kind }) => kind === "step") : undefined;
   }
 
-  add(event: RunEvent, logLength: number): void {
+  add(event: RunEvent): void {
+    const logLength = ++this.length;
     const run = this.#byID.get(event.run_id) ?? this.#open(event);
     const { turn } = run;
     if (event.type === "RunStarted") run.follows = this.#byID.get(event.previous_run_id ?? "");
@@ -251,4 +272,14 @@ export class Trace extends Part {
     parent?.turn?.touch();
     return run;
   }
+}
+
+const traces = new WeakMap<RunEvent[], Trace>();
+
+/** The trace of a log, brought up to date with any events that have been appended since it was last asked for. */
+export function traceOf(events: RunEvent[]): Trace {
+  const trace = traces.get(events) ?? new Trace();
+  traces.set(events, trace);
+  for (const event of events.slice(trace.length)) trace.add(event);
+  return trace;
 }

@@ -1,7 +1,7 @@
 // The keys of the services that toolkits call, and the headers of MCP servers. They are never in the project.
 import { signal } from "@preact/signals";
-import { readSetting, writeSetting } from "../storage/settings";
 import { tell } from "./alerts";
+import { readSetting, writeSetting } from "./settings";
 
 const stored = () => readSetting<Record<string, string>>("localStorage", "service-keys") ?? {};
 

@@ -1,7 +1,8 @@
-import { computed, signal } from "@preact/signals";
-import { readSetting, writeSetting } from "../storage/settings";
+import { signal } from "@preact/signals";
 import { tell } from "./alerts";
-import { project } from "./project";
+import { PUBLIC_HEADER } from "./keys";
+import { serviceKeys } from "./service-keys";
+import { readSetting, writeSetting } from "./settings";
 
 /** A key and headers belong to the origin that they were entered for, and are never in the project. */
 export interface Secrets {
@@ -14,19 +15,10 @@ export interface Secrets {
 const stored = () => readSetting<Record<string, Secrets>>("localStorage", "secrets") ?? {};
 const byOrigin = signal(stored());
 
-export function originOf(baseURL = ""): string {
-  const base = baseURL.trim();
-  const address = base.includes("://") ? base : `https://${base}`;
-  return URL.canParse(address) ? new URL(address).origin : "";
-}
-
 export const secretsOf = (origin: string): Secrets =>
   byOrigin.value[origin] ?? { apiKey: "", headers: "", remember: false };
 
-export const endpointOrigin = computed(() => originOf(project.value.model?.base_url));
-export const secrets = computed(() => secretsOf(endpointOrigin.value));
-
-export function changeSecrets(changes: Partial<Secrets>, origin = endpointOrigin.value): void {
+export function changeSecrets(changes: Partial<Secrets>, origin: string): void {
   const next = { ...secretsOf(origin), ...changes };
   byOrigin.value = { ...byOrigin.value, [origin]: next };
   const { [origin]: _, ...others } = stored();
@@ -47,5 +39,19 @@ export function parseHeaders(text: string): { headers: Record<string, string>; b
   return { headers, badLine };
 }
 
-/** What has been entered for any endpoint, in this tab or remembered by another. */
-export const allSecrets = (): Secrets[] => [...Object.values(byOrigin.value), ...Object.values(stored())];
+/** Local servers take any key, and a short stand-in such as "none" is also an ordinary word. */
+const SHORTEST_KEY = 8;
+
+/** Every key that has been entered, in this tab or remembered by another. A header's value counts, without its scheme. */
+export function enteredKeys(): string[] {
+  const [endpoints, services] = [
+    [byOrigin.value, stored()].flatMap(Object.values<Secrets>),
+    Object.values(serviceKeys.value),
+  ];
+  const headers = [...endpoints.map(({ headers }) => headers), ...services]
+    .flatMap((text) => Object.entries(parseHeaders(text).headers))
+    .filter(([name]) => !PUBLIC_HEADER.test(name))
+    .map(([, value]) => value.replace(/^(Bearer|Basic|Token) +/i, ""));
+  const keys = [...endpoints.map(({ apiKey }) => apiKey), ...services, ...headers];
+  return keys.map((key) => key.trim()).filter((key) => key.length >= SHORTEST_KEY);
+}

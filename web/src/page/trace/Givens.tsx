@@ -1,0 +1,53 @@
+// What a log holds beside the conversation. It is all shown, since it would all be shared.
+
+import type { Media, Recorded, RunStarted } from "loupe";
+import { stateAsJSON, stateOf } from "../../trace/model";
+import { Code } from "../ui/Code";
+import { Disclosure } from "../ui/Disclosure";
+import { download } from "../ui/exits";
+import { isJSON } from "../ui/json-text";
+
+const bytesOf = (base64: string) => Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
+
+export function Attachment({ media: { kind, name, data } }: { media: Media }) {
+  const label = `${kind}: ${name}`;
+  if (!data) return <span class="badge">{label}</span>;
+  return (
+    <button type="button" class="badge" title="Download" onClick={() => download(name || kind, bytesOf(data))}>
+      {label}
+    </button>
+  );
+}
+
+export function StartingSession({ start: { user_id, session_state, exact, memories } }: { start: RunStarted }) {
+  if (!session_state && !memories) return null;
+  return (
+    <Disclosure summary={`Session at the start${user_id ? `, for ${user_id}` : ""}`}>
+      {session_state && <Code text={stateAsJSON(stateOf(session_state, exact))} />}
+      {memories && <Code text={memories.map((note) => `remembered: ${note}`).join("\n")} plain />}
+    </Disclosure>
+  );
+}
+
+interface Reply {
+  response?: { status: number; header?: Record<string, string>; body?: string };
+  text?: string;
+  error?: string;
+}
+
+/** The reply to an HTTP request that a script made itself. */
+export function FetchRecord({ record: { request = "A request of the script's", answer = "" } }: { record: Recorded }) {
+  const { response, text, error }: Reply = (isJSON(answer) && JSON.parse(answer)) || {};
+  return (
+    <Disclosure summary={`${request} → ${response?.status ?? "failed"}`}>
+      <ReplyText response={response} text={text ?? error} />
+    </Disclosure>
+  );
+}
+
+function ReplyText({ response, text }: Reply) {
+  const headers = Object.entries(response?.header ?? {}).map(([name, value]) => `${name}: ${value}\n`);
+  return (
+    <Code text={`${headers.join("")}\n${text ?? new TextDecoder().decode(bytesOf(response?.body ?? ""))}`} plain />
+  );
+}

@@ -1,6 +1,0 @@
-/** Offers content as a download. */
-export function saveFile(name: string, content: BlobPart, type: string): void {
-  const href = URL.createObjectURL(new Blob([content], { type }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000); // the browser reads it after the click has returned
-}
