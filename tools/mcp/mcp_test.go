@@ -122,8 +122,11 @@ func TestSessionIsKeptRenewedAndClosed(t *testing.T) {
 		t.Fatal(err)
 	}
 	webtest.Equal(t, webtest.Call(t, add, `math_add {"a":2,"b":3}`), `{"sum":5}`)
-	if err := client.Close(t.Context()); err != nil || len(slices.Collect(server.Sessions())) > 0 {
-		t.Errorf("the session outlived Close, whose error is %v", err)
+	if err := client.Close(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	for session := range server.Sessions() {
+		_ = session.Wait() // the server winds it up after answering; one that outlives Close never returns
 	}
 }
 
