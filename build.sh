@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds, serves and tests Loupe. It needs Go and Node, and installs the rest under .cache/ and web/node_modules/.
+# Builds, serves and tests Loupe. It needs Go, Node and Python, and installs the rest under .cache/ and web/node_modules/.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -31,6 +31,7 @@ in_web() { (cd web && npx --no-install "$@"); }
 install_packages() {
   command -v go >/dev/null || fail "Go 1.26 or later is needed: https://go.dev/dl/"
   command -v npm >/dev/null || fail "Node 20 or later is needed: https://nodejs.org/"
+  command -v python3 >/dev/null || fail "Python 3.11 or later is needed: https://www.python.org/"
   if [ ! web/node_modules/.package-lock.json -nt web/package-lock.json ]; then
     (cd web && npm ci --no-audit --no-fund --loglevel=error)
   fi
@@ -68,7 +69,6 @@ lint() {
   lint_python
 }
 
-# Only these checks need a Python on the machine. The site's own comes from npm.
 lint_python() {
   local tools=$PWD/.cache/python pins=web/python/requirements-lint.txt
   if ! cmp -s "$pins" "$tools/pins"; then

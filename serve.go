@@ -117,7 +117,7 @@ func networkURLs(addr *net.TCPAddr, interfaces []net.Addr) []string {
 
 // mediaTypes is used in place of the system's table, which differs between
 // machines and on some calls JavaScript plain text. Any other file is opaque
-// bytes: the page inflates *.gzbin and *.brbin itself, so the browser must not.
+// bytes: the page inflates *.gzbin and *.xzbin itself, so the browser must not.
 var mediaTypes = map[string]string{
 	".css":         "text/css; charset=utf-8",
 	".html":        "text/html; charset=utf-8",

@@ -13,13 +13,14 @@ import (
 	"loupe/internal/diag"
 	"loupe/internal/endpoint"
 	"loupe/internal/lint/sourcemap"
+	"loupe/internal/source"
 )
 
 // Tool is a function on offer, with what is known of its source.
 type Tool struct {
 	schema.Function
-	// Language is that of the tool's source, and empty if the project does not hold it.
-	Language string
+	// Wording is that of the tool's language, and zero if the project does not hold its source.
+	Wording source.Wording
 	// BuiltIn tools are not the user's to change.
 	BuiltIn bool
 	// Unsendable tools have a fault that is reported elsewhere, so no endpoint will see them.
@@ -101,15 +102,4 @@ func (c *checker) spanOf(pointer string) (span *sourcemap.Span) {
 		}
 	}
 	return span
-}
-
-// inLanguage picks the wording of a fix.
-func (c *checker) inLanguage(goText, pythonText, otherwise string) string {
-	switch c.Language {
-	case "go":
-		return goText
-	case "python":
-		return pythonText
-	}
-	return otherwise
 }

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,24 +22,23 @@ func (c *checker) checkName() {
 	tells := func(word string) bool { return !vagueWords[word] && !isNumber(word) && len(word) > 1 }
 	if len(words) > 0 && !slices.ContainsFunc(words, tells) && !c.BuiltIn {
 		c.report("vague-name", diag.Warning, "/name", fmt.Sprintf("The name %s does not say what the tool does.", c.Name),
-			"Name the action and what it acts on, as in "+c.inLanguage("CancelOrder.", "cancel_order.", "cancel_order."))
+			"Name the action and what it acts on, as in "+cmp.Or(c.Wording.GoodName, "cancel_order")+".")
 	}
 }
 
 func (c *checker) checkDescriptions() {
 	if strings.TrimSpace(c.Description) == "" {
 		c.report("no-description", diag.Warning, "/name", c.Name+" has no description, so a model has only its name to go by.",
-			c.inLanguage("Say in a comment above the function", "Say in a docstring", "Say in its description")+" what it does and when to use it.")
+			cmp.Or(c.Wording.DescribeTool, "Say in its description")+" what it does and when to use it.")
 	}
 	for _, n := range c.nodes {
 		if n.property != "" && !c.BuiltIn && isUndescribed(n) {
-			python := fmt.Sprintf(`Add "%s: …" under "Args:" in the docstring.`, n.property)
+			fix := c.Wording.DescribeParameter
 			if n.level > 1 {
-				python = `Annotate it, as in Annotated[str, "…"], or give it Field(description="…").`
+				fix = c.Wording.DescribeField
 			}
 			c.report("no-parameter-description", diag.Hint, n.pointer, n.path+" has no description.",
-				c.inLanguage("Say in a comment beside it what it means, with its format or an example.", python,
-					"Give it a description that says what it means, with its format or an example."))
+				cmp.Or(strings.ReplaceAll(fix, "{name}", n.property), "Give it a description that says what it means, with its format or an example."))
 		}
 	}
 }

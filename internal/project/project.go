@@ -214,7 +214,7 @@ func Parse(data []byte) (Project, diag.List) {
 	_ = json.Unmarshal([]byte(gjson.GetBytes(data, "agent").Raw), &p.agentKeys) // Decode has reported on it
 	switch {
 	case p.Source == nil:
-		p.Source = &Source{Language: "go"}
+		p.Source = &Source{}
 	case len(p.Source.Code) > maxSourceBytes:
 		diagnostics.Add(diag.Error, 0, "The source is larger than the limit of 1 MB.")
 	}

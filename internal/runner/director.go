@@ -15,6 +15,9 @@ type Director interface {
 	Fetch(request protocol.Request, send func() (*protocol.Response, error)) (*protocol.Response, error)
 	// MayWrite reports whether a change to a file is to reach the workspace.
 	MayWrite() bool
+	// Again returns the director for executing the script once more, in a new
+	// runner, only so that its functions exist. Nothing that it has done is repeated.
+	Again() Director
 }
 
 // Stage serves what both a script and its functions may ask for. Caller names the
@@ -31,7 +34,7 @@ func WithStage(ctx context.Context, stage Stage) context.Context {
 	return context.WithValue(ctx, stageKey{}, stage)
 }
 
-func (p *process) staged(id int) (t *task, stage Stage, caller string, err error) {
+func (p *Process) staged(id int) (t *task, stage Stage, caller string, err error) {
 	if t, err = p.task(id); err != nil {
 		return nil, nil, "", err
 	}
@@ -45,7 +48,7 @@ func (p *process) staged(id int) (t *task, stage Stage, caller string, err error
 	return t, stage, caller, nil
 }
 
-func (p *process) run(call protocol.RunCall) (protocol.RunResult, error) {
+func (p *Process) run(call protocol.RunCall) (protocol.RunResult, error) {
 	t, stage, caller, err := p.staged(call.Task)
 	if err != nil {
 		return protocol.RunResult{}, err
@@ -53,7 +56,7 @@ func (p *process) run(call protocol.RunCall) (protocol.RunResult, error) {
 	return stage.Run(t.ctx, caller, call, func(event protocol.RunEvent) { p.peer.Notify("event", event) })
 }
 
-func (p *process) input(question protocol.Question) (string, error) {
+func (p *Process) input(question protocol.Question) (string, error) {
 	t, stage, caller, err := p.staged(question.Task)
 	if err != nil {
 		return "", err

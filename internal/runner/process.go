@@ -25,10 +25,11 @@ const (
 	blameWait = 30 * time.Millisecond
 )
 
-const topLevelLabel = "the source's top-level code"
+// Process is one running runner.
+type Process struct {
+	// Declared is what the program that was executed in it declares.
+	Declared protocol.RunCall
 
-// process is one running runner.
-type process struct {
 	connection host.Runner
 	peer       *rpc.Peer
 	// idleBetweenTasks says that its code leaves nothing running, so a lone task begins at once.
@@ -48,8 +49,6 @@ type task struct {
 	// callID is set for a tool or hook, and director for a script that is not merely declared.
 	callID   string
 	director Director
-	// silent drops what the task prints.
-	silent bool
 	// runContext and next are nil where the role has none.
 	runContext func() *tool.RunContext
 	next       tool.Next
@@ -59,31 +58,30 @@ type task struct {
 	reading sync.Map
 }
 
-// start starts a runner. Extra may add to what it is allowed to ask.
-func start(ctx context.Context, language string, extra ...func(*process, map[string]rpc.Handler)) (*process, error) {
-	p := &process{tasks: map[int]*task{}}
+func (m *Manager) start(ctx context.Context, name string) (*Process, error) {
+	p := &Process{tasks: map[int]*task{}}
 	handlers := p.handlers()
-	for _, add := range extra {
-		add(p, handlers)
+	if name == toolkitsRunner.Name {
+		m.addToolkitHandlers(p, handlers)
 	}
 	p.peer = rpc.NewPeer(func(message []byte) { p.connection.Send(message) }, handlers)
 	var err error
-	if p.connection, err = host.From(ctx).StartRunner(ctx, language, p.peer.Receive); err != nil {
-		return nil, fmt.Errorf("the %s runner could not start: %w", language, err)
+	if p.connection, err = host.From(ctx).StartRunner(ctx, name, p.peer.Receive); err != nil {
+		return nil, fmt.Errorf("the %s runner could not start: %w", name, err)
 	}
 	return p, nil
 }
 
-func (p *process) alive() bool { return p != nil && p.peer.Err() == nil }
+func (p *Process) alive() bool { return p != nil && p.peer.Err() == nil }
 
-func (p *process) kill(cause error) {
+func (p *Process) kill(cause error) {
 	p.peer.Close(cause)
 	p.connection.Kill()
 }
 
 // invoke runs a function and waits for it. If the task's context ends first,
 // the runner is stopped, unless it was a cancellation that the function heeds.
-func (p *process) invoke(t *task, invocation protocol.Invocation) (protocol.Outcome, error) {
+func (p *Process) invoke(t *task, invocation protocol.Invocation) (protocol.Outcome, error) {
 	p.mu.Lock()
 	p.lastTask++
 	invocation.Task = p.lastTask
@@ -109,7 +107,7 @@ func (p *process) invoke(t *task, invocation protocol.Invocation) (protocol.Outc
 	return outcome, err
 }
 
-func (p *process) interrupt(t *task, id int, returned <-chan struct{}) {
+func (p *Process) interrupt(t *task, id int, returned <-chan struct{}) {
 	if errors.Is(context.Cause(t.ctx), agent.ErrTimeout) {
 		time.Sleep(blameWait)
 		p.kill(p.blame(t))
@@ -132,7 +130,7 @@ type timeout struct {
 
 // blame picks, of the tasks whose time is up, the one that began last: a runner
 // has one thread, so a task that never yields holds up all the others.
-func (p *process) blame(expired *task) *timeout {
+func (p *Process) blame(expired *task) *timeout {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, t := range slices.Backward(p.began) {

@@ -18,7 +18,7 @@ import (
 
 // handlers serve the runner. It runs a stranger's code, so it gets nothing
 // except on behalf of a task that is under way.
-func (p *process) handlers() map[string]rpc.Handler {
+func (p *Process) handlers() map[string]rpc.Handler {
 	return map[string]rpc.Handler{
 		"started": rpc.Listen(p.started),
 		"output":  rpc.Listen(p.output),
@@ -35,7 +35,7 @@ func (p *process) handlers() map[string]rpc.Handler {
 	}
 }
 
-func (p *process) task(id int) (*task, error) {
+func (p *Process) task(id int) (*task, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if t := p.tasks[id]; t != nil {
@@ -44,7 +44,7 @@ func (p *process) task(id int) (*task, error) {
 	return nil, errors.New("the call that started this has ended")
 }
 
-func (p *process) started(params protocol.Task) {
+func (p *Process) started(params protocol.Task) {
 	if t, err := p.task(params.Task); err == nil {
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -52,9 +52,9 @@ func (p *process) started(params protocol.Task) {
 	}
 }
 
-func (p *process) output(params protocol.Output) {
+func (p *Process) output(params protocol.Output) {
 	switch t, err := p.task(params.Task); {
-	case err != nil || t.silent:
+	case err != nil:
 	case t.director != nil:
 		t.director.Print(params.Text)
 	default:
@@ -62,11 +62,11 @@ func (p *process) output(params protocol.Output) {
 	}
 }
 
-func (p *process) died(params protocol.Death) {
+func (p *Process) died(params protocol.Death) {
 	p.kill(fmt.Errorf("the runner crashed and its variables are reset: %.2000s", params.Reason))
 }
 
-func (p *process) context(params protocol.Task) (*tool.RunContext, error) {
+func (p *Process) context(params protocol.Task) (*tool.RunContext, error) {
 	t, err := p.task(params.Task)
 	switch {
 	case err != nil:
@@ -77,7 +77,7 @@ func (p *process) context(params protocol.Task) (*tool.RunContext, error) {
 	return t.runContext(), nil
 }
 
-func (p *process) next(params protocol.Next) (protocol.Outcome, error) {
+func (p *Process) next(params protocol.Next) (protocol.Outcome, error) {
 	var outcome protocol.Outcome
 	t, err := p.task(params.Task)
 	if err != nil || t.next == nil {
@@ -108,7 +108,7 @@ func outcomeOf(result any, err error) protocol.Outcome {
 	return outcome
 }
 
-func (p *process) fetch(params protocol.Request) (*protocol.Response, error) {
+func (p *Process) fetch(params protocol.Request) (*protocol.Response, error) {
 	t, err := p.task(params.Task)
 	if err != nil {
 		return nil, err
@@ -148,7 +148,7 @@ func broker(ctx context.Context, params protocol.Request) (*protocol.Response, e
 	return &protocol.Response{Status: response.Status, Header: response.Header, Body: body}, err
 }
 
-func (p *process) list(params protocol.Task) ([]host.FileInfo, error) {
+func (p *Process) list(params protocol.Task) ([]host.FileInfo, error) {
 	t, err := p.task(params.Task)
 	if err != nil {
 		return nil, err
@@ -157,7 +157,7 @@ func (p *process) list(params protocol.Task) ([]host.FileInfo, error) {
 }
 
 // writer is the task, if its changes are to reach the workspace.
-func (p *process) writer(id int) (*task, error) {
+func (p *Process) writer(id int) (*task, error) {
 	t, err := p.task(id)
 	if err == nil && t.director != nil && !t.director.MayWrite() {
 		return nil, errors.New("the change was made before the script was replayed")
@@ -165,7 +165,7 @@ func (p *process) writer(id int) (*task, error) {
 	return t, err
 }
 
-func (p *process) read(params protocol.File) (protocol.File, error) {
+func (p *Process) read(params protocol.File) (protocol.File, error) {
 	t, err := p.task(params.Task)
 	if err == nil {
 		params.Data, err = host.From(t.ctx).ReadFile(t.ctx, host.CleanPath(params.Path))
@@ -173,7 +173,7 @@ func (p *process) read(params protocol.File) (protocol.File, error) {
 	return fileAnswer(params, err)
 }
 
-func (p *process) write(params protocol.File) (protocol.File, error) {
+func (p *Process) write(params protocol.File) (protocol.File, error) {
 	t, err := p.writer(params.Task)
 	switch {
 	case err != nil:
@@ -185,7 +185,7 @@ func (p *process) write(params protocol.File) (protocol.File, error) {
 	return fileAnswer(protocol.File{Path: params.Path}, err)
 }
 
-func (p *process) remove(params protocol.File) (protocol.File, error) {
+func (p *Process) remove(params protocol.File) (protocol.File, error) {
 	t, err := p.writer(params.Task)
 	if err == nil {
 		err = host.From(t.ctx).RemoveFile(t.ctx, host.CleanPath(params.Path))

@@ -14,40 +14,21 @@ import (
 	"loupe/internal/runner/rpc"
 )
 
-// Toolkits manages the runner of the built-in toolkits, those of the libraries
-// that it uses, and that of MCP. Each starts on first use. The zero value is ready.
-type Toolkits struct{ own, mcp, pdf, postgres resident }
+// The runners of the built-in toolkits and of the MCP client, which run none of the user's code.
+var toolkitsRunner, mcpRunner = Kind{Name: "toolkits"}, Kind{Name: "mcp"}
 
-// resident is a runner that stays for as long as it works.
-type resident struct {
-	starting lock
-	process  *process
-}
-
-func (r *resident) ready(ctx context.Context, name string, extra ...func(*process, map[string]rpc.Handler)) (_ *process, err error) {
-	defer agent.Untimed(ctx)()
-	if err := r.starting.acquire(ctx); err != nil {
-		return nil, err
-	}
-	defer r.starting.release()
-	if !r.process.alive() {
-		r.process, err = start(ctx, name, extra...)
-	}
-	return r.process, err
-}
-
-// Call runs one of a toolkit's tools.
-func (k *Toolkits) Call(ctx context.Context, toolkit protocol.Toolkit, name string, call *tool.Call) (any, error) {
+// CallToolkit runs one of a toolkit's tools.
+func (m *Manager) CallToolkit(ctx context.Context, toolkit protocol.Toolkit, name string, call *tool.Call) (any, error) {
 	arguments, err := jsonutil.Marshal(call.Arguments)
 	if err != nil {
 		return nil, err
 	}
-	return k.invoke(ctx, call.Name, protocol.Invocation{Role: protocol.Tool, Toolkit: &toolkit, Function: name, Arguments: arguments})
+	return m.invokeToolkit(ctx, call.Name, protocol.Invocation{Role: protocol.Tool, Toolkit: &toolkit, Function: name, Arguments: arguments})
 }
 
-// Ask makes an invocation of the role [protocol.Provide] or [protocol.Sample], and decodes its value into answer.
-func (k *Toolkits) Ask(ctx context.Context, invocation protocol.Invocation, answer any) error {
-	value, err := k.invoke(ctx, invocation.Toolkit.Name, invocation)
+// AskToolkit makes an invocation of the role [protocol.Provide] or [protocol.Sample], and decodes its value into answer.
+func (m *Manager) AskToolkit(ctx context.Context, invocation protocol.Invocation, answer any) error {
+	value, err := m.invokeToolkit(ctx, invocation.Toolkit.Name, invocation)
 	if err != nil {
 		return err
 	}
@@ -55,15 +36,12 @@ func (k *Toolkits) Ask(ctx context.Context, invocation protocol.Invocation, answ
 	return json.Unmarshal(encoded, answer)
 }
 
-func (k *Toolkits) invoke(ctx context.Context, label string, invocation protocol.Invocation) (any, error) {
-	runner, name := &k.own, "toolkits"
+func (m *Manager) invokeToolkit(ctx context.Context, label string, invocation protocol.Invocation) (any, error) {
+	kind := toolkitsRunner
 	if invocation.Toolkit.URL != "" {
-		runner, name = &k.mcp, "mcp"
+		kind = mcpRunner
 	}
-	p, err := runner.ready(ctx, name, func(p *process, handlers map[string]rpc.Handler) {
-		handlers["piece"] = rpc.Handle(p.piece)
-		handlers["library"] = rpc.Handle(func(call protocol.LibraryCall) (json.RawMessage, error) { return k.library(p, call) })
-	})
+	p, err := m.Resident(kind).Ready(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -74,13 +52,17 @@ func (k *Toolkits) invoke(ctx context.Context, label string, invocation protocol
 	return resultOf(outcome.Value), err
 }
 
-func (k *Toolkits) library(asker *process, call protocol.LibraryCall) (answer json.RawMessage, err error) {
+func (m *Manager) addToolkitHandlers(p *Process, handlers map[string]rpc.Handler) {
+	handlers["piece"] = rpc.Handle(p.piece)
+	handlers["library"] = rpc.Handle(func(call protocol.LibraryCall) (json.RawMessage, error) { return m.library(p, call) })
+}
+
+func (m *Manager) library(asker *Process, call protocol.LibraryCall) (answer json.RawMessage, err error) {
 	t, err := asker.task(call.Task)
-	library := map[string]*resident{"pdf": &k.pdf, "postgres": &k.postgres}[call.Library]
-	if err != nil || library == nil {
+	if err != nil || call.Library != "pdf" && call.Library != "postgres" {
 		return nil, errors.Join(err, fmt.Errorf("the library %q cannot be used", call.Library))
 	}
-	p, err := library.ready(t.ctx, call.Library)
+	p, err := m.Resident(Kind{Name: call.Library}).Ready(t.ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +73,7 @@ func (k *Toolkits) library(asker *process, call protocol.LibraryCall) (answer js
 }
 
 // piece serves a file, which it keeps on the task from its first piece to its last.
-func (p *process) piece(params protocol.Piece) (protocol.File, error) {
+func (p *Process) piece(params protocol.Piece) (protocol.File, error) {
 	t, err := p.task(params.Task)
 	if err != nil {
 		return params.File, err

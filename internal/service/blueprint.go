@@ -17,6 +17,8 @@ import (
 	"loupe/internal/project"
 	"loupe/internal/provider"
 	"loupe/internal/runner/protocol"
+	"loupe/internal/source"
+	"loupe/internal/source/languages"
 )
 
 // purpose says whether the agent may run the user's code.
@@ -29,13 +31,13 @@ const (
 
 // blueprint is a request's project on its way to being an agent.
 type blueprint struct {
-	engine      *Engine
+	service     *Service
 	purpose     purpose
 	options     options
 	project     project.Project
 	diagnostics diag.List
-	// language is nil if the project could not be read.
-	language  language
+	// code has no language if the project could not be read.
+	code      source.Code
 	model     chat.Model
 	history   agent.Log
 	factories *factories
@@ -52,19 +54,22 @@ type blueprint struct {
 }
 
 // read takes in the project, but not yet its source.
-func (e *Engine) read(r request, purpose purpose) *blueprint {
-	b := &blueprint{engine: e, purpose: purpose, options: r.Options, factories: &e.factories}
+func (s *Service) read(r request, purpose purpose) *blueprint {
+	b := &blueprint{service: s, purpose: purpose, options: r.Options, factories: &s.factories}
 	b.project, b.diagnostics = project.Parse(r.Project)
 	// With no worse than a misspelt key, the tools can still be shown.
 	if slices.ContainsFunc(b.diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error && d.Fix.From == "" }) {
 		return b
 	}
-	if b.language = e.languageNamed(b.project.Source.Language); b.language == nil {
-		b.diagnostics.Add(diag.Error, 0, `source.language must be "go" or "python", not %q.`, b.project.Source.Language)
-	}
-	var err error
-	if b.model, err = provider.New(b.project.Model, r.Options.access()); err != nil {
-		b.diagnostics.Add(diag.Error, 0, "%v.", err)
+	language, err := languages.Named(b.project.Source.Language)
+	b.diagnostics.AddErr(diag.Error, 0, err)
+	b.model, err = provider.New(b.project.Model, r.Options.access())
+	if b.diagnostics.AddErr(diag.Error, 0, err); err == nil {
+		b.code = source.Code{
+			Language: language, Runners: &s.runners,
+			Limit:     cmp.Or(project.Seconds(cmp.Or(b.project.Agent, &project.Agent{}).ToolTimeoutSeconds), agent.DefaultToolTimeout),
+			Execution: protocol.Execution{Code: b.project.Source.Code, ModelID: b.model.Info().ID, BuiltIn: slices.Sorted(maps.Keys(builtInCatalog()))},
+		}
 	}
 	return b
 }
@@ -75,7 +80,7 @@ func (b *blueprint) build(call protocol.RunCall) {
 	b.diagnostics = append(b.diagnostics, call.Declaration.Diagnostics...)
 	b.declared = b.declare(call.Declaration)
 	if !call.Main {
-		b.agent = b.declaredAgent(call.Declaration, b.declared, b.topLevelLimit())
+		b.agent = b.declaredAgent(call.Declaration, b.declared, b.code.Limit)
 		return
 	}
 	b.declared = append(b.declared, b.declareImported()...)

@@ -15,36 +15,32 @@ import (
 )
 
 // choose emits a run as far as the model's first reply, and then one closing event.
-func (e *Engine) choose(ctx context.Context, r request, emit func(agent.Event)) error {
-	ctx, b, err := e.launch(ctx, r)
+func (s *Service) choose(ctx context.Context, r request) (any, error) {
+	ctx, b, err := s.launch(ctx, r)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if kind, _ := provider.KindOf(b.project.Model); kind.Manual {
-		return errors.New("a model that you play yourself cannot be experimented on")
+		return nil, errors.New("a model that you play yourself cannot be experimented on")
 	}
 	toolkitsOf(ctx).fresh = b.options.Restart // or each of many choices would list the MCP servers' tools
-	source, release, err := e.sources.share(ctx, b)
-	if err != nil {
-		return err
-	}
-	defer release()
-
 	settings := cmp.Or(b.project.Experiment, &project.Experiment{}).Choose
 	model := &withholdingModel{Model: b.model, dryRun: settings.DryRun}
-	b.model, b.factories = model, &source.factories
-	b.build(source.call)
-	in := b.input(source.call)
+	b.model, b.factories = model, &factories{}
+	call, program := b.code.Declare(ctx), b.code.Program() // which gets a runner only if a factory or a dynamic schema needs one
+	defer program.Close()
+	b.build(call)
+	in := b.input(call)
 	if err := cmp.Or(b.diagnostics.Err(), needPrompt(in)); err != nil {
-		return err
+		return nil, err
 	}
 	if len(b.agent.Assignments) > 0 {
-		return errors.New("a team with tasks asks no model itself, so it makes no choice to test")
+		return nil, errors.New("a team with tasks asks no model itself, so it makes no choice to test")
 	}
 	b.agent.Tools = tool.List{orderedTools{b.agent.Tools, settings.ToolOrder}}
 	b.agent.DebugMode = false // it would describe the reply without its calls
 
-	for event := range b.agent.Stream(runner.With(ctx, source.program), in) {
+	for event := range b.agent.Stream(runner.With(ctx, program), in) {
 		if reply, ok := event.(*agent.ModelRequestCompleted); ok {
 			if settings.DryRun {
 				continue
@@ -53,9 +49,9 @@ func (e *Engine) choose(ctx context.Context, r request, emit func(agent.Event)) 
 			whole.Message.Calls = model.calls
 			event = &whole
 		}
-		emit(event)
+		r.emit(event)
 	}
-	return nil
+	return nil, nil
 }
 
 // withholdingModel keeps a reply's calls from the loop, which therefore ends

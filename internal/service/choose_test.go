@@ -43,7 +43,7 @@ func (h *choosingHost) chosen(t *testing.T, keys string) (events gjson.Result, a
 	params := fmt.Appendf(nil, `{"project": {"version": 1, "prompt": "Go.", "source": {"language": "go", "code": %s},
 		"model": {"base_url": "http://model.test/v1", "id": "m"}, %s}}`, code, keys)
 	var emitted []string
-	answer = string(new(Engine).Handle(host.With(t.Context(), h), "choose", params, func(list []byte, _ bool) { emitted = append(emitted, string(list[1:len(list)-1])) }))
+	answer = string(New(Engine(), Workbench()).Handle(host.With(t.Context(), h), "choose", params, func(list []byte, _ bool) { emitted = append(emitted, string(list[1:len(list)-1])) }))
 	return gjson.Parse("[" + strings.Join(emitted, ",") + "]"), answer
 }
 

@@ -60,14 +60,14 @@ type ToolDetail struct {
 }
 
 // describe runs no tool and asks no model.
-func (e *Engine) describe(ctx context.Context, r request) Description {
-	return e.read(r, describing).describe(ctx)
+func (s *Service) describe(ctx context.Context, r request) (any, error) {
+	return s.read(r, describing).describe(ctx), nil
 }
 
 func (b *blueprint) describe(ctx context.Context) Description {
 	d := Description{Tools: []json.RawMessage{}, Details: []ToolDetail{}}
-	if b.language != nil {
-		call := b.language.declare(ctx, b)
+	if b.code.Language != nil {
+		call := b.code.Declare(ctx)
 		if call.Prompt != "" || call.Model != nil {
 			d.Script = &Script{call.Prompt, call.Model}
 		}
@@ -121,11 +121,11 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 }
 
 // check returns the compiler's errors, which takes the language's runner.
-func (e *Engine) check(ctx context.Context, r request) (diag.List, error) {
-	b := e.read(r, describing)
-	if b.language == nil {
+func (s *Service) check(ctx context.Context, r request) (any, error) {
+	b := s.read(r, describing)
+	if b.code.Language == nil {
 		return diag.List{}, nil // describe has said all there is
 	}
-	diagnostics, err := b.language.check(ctx, b.project.Source.Code)
+	diagnostics, err := b.code.Check(ctx)
 	return append(diag.List{}, diagnostics...), err
 }

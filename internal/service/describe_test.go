@@ -24,7 +24,7 @@ func BenchmarkKeystroke(b *testing.B) {
 		for _, count := range []int{20, 200, 512} {
 			b.Run(fmt.Sprint(method, "/", count), func(b *testing.B) {
 				params, _ := json.Marshal(map[string]any{"project": goProject(finders(count))})
-				var e Engine
+				e := New(Engine())
 				b.ReportAllocs()
 				for b.Loop() {
 					e.Handle(b.Context(), method, params, nil)

@@ -9,20 +9,22 @@ import (
 	"loupe/internal/convert/goexport"
 	"loupe/internal/diag"
 	"loupe/internal/host"
+	"loupe/internal/source/golang"
 )
 
 // GoProgram is a project as a program on core/.
 type GoProgram struct{ goexport.Program }
 
-func (e *Engine) exportGo(ctx context.Context, r request) (*GoProgram, error) {
-	b := e.read(r, describing)
-	if b.language == nil {
+func (s *Service) exportGo(ctx context.Context, r request) (any, error) {
+	b := s.read(r, describing)
+	if b.code.Language == nil {
 		return nil, b.diagnostics.Err()
 	}
-	if source := b.project.Source; source.Language != "go" && strings.TrimSpace(source.Code) != "" {
+	if b.code.Language != golang.Language && strings.TrimSpace(b.project.Source.Code) != "" {
 		return nil, errors.New("Only a project whose source is Go can be exported as a Go program.")
 	}
-	call := e.golang.declare(ctx, b)
+	b.code.Language = golang.Language
+	call := b.code.Declare(ctx)
 	b.build(call)
 	if err := b.diagnostics.Err(); err != nil {
 		return nil, err

@@ -65,7 +65,7 @@ func (k factoryKey) make(ctx context.Context, run *tool.RunContext, code string)
 		return workspaceKnowledge(paths), err
 	}
 	choice, err := runner.Factory[toolChoice](ctx, run, k.function)
-	b := blueprint{engine: toolkitsOf(ctx).engine, purpose: running, project: project.Project{Source: &project.Source{Code: code}}, registry: tool.Catalog{}, lines: map[string]int{}}
+	b := blueprint{service: toolkitsOf(ctx).service, purpose: running, project: project.Project{Source: &project.Source{Code: code}}, registry: tool.Catalog{}, lines: map[string]int{}}
 	made := append(providersIn(b.declare(choice.declared)), b.providersOf(choice.named)...)
 	for _, diagnostic := range choice.declared.Diagnostics {
 		agent.Noticef(ctx, "%s", diagnostic.Message)

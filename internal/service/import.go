@@ -17,12 +17,12 @@ type Imported struct {
 	Error string `json:"error,omitempty"`
 }
 
-func importTools(text string) Imported {
-	found, err := importer.Read(text)
+func (*Service) importTools(_ context.Context, r request) (any, error) {
+	found, err := importer.Read(r.Text)
 	if err != nil {
-		return Imported{importer.Found{Tools: []project.ImportedTool{}}, err.Error()}
+		return Imported{importer.Found{Tools: []project.ImportedTool{}}, err.Error()}, nil
 	}
-	return Imported{Found: found}
+	return Imported{Found: found}, nil
 }
 
 // declareImported builds the project's imported tools, and registers those whose names are free.

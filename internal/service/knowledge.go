@@ -15,7 +15,7 @@ type knowledgeKey struct{}
 // withKnowledge puts the request's search settings where [workspaceKnowledge]
 // finds them: a factory keeps it for later requests, with other keys and files.
 func (b *blueprint) withKnowledge(ctx context.Context) context.Context {
-	base := knowledge.Base{Cache: &b.engine.indexes, Embedder: provider.Embedder(b.project.Model, b.options.access())}
+	base := knowledge.Base{Cache: &b.service.indexes, Embedder: provider.Embedder(b.project.Model, b.options.access())}
 	return context.WithValue(ctx, knowledgeKey{}, base)
 }
 
@@ -25,7 +25,7 @@ type workspaceKnowledge []string
 func (paths workspaceKnowledge) Provide(ctx context.Context, scope tool.Scope) ([]tool.Tool, error) {
 	tools, err := knowledge.Base{}.Provide(ctx, scope)
 	for i := range tools {
-		tools[i].Reads = toolkitsOf(ctx).engine.digests.ofWorkspace
+		tools[i].Reads = toolkitsOf(ctx).service.digests.ofWorkspace
 		// The files are listed anew for each search, since tools may write them.
 		tools[i].Run = func(ctx context.Context, call *tool.Call) (any, error) {
 			defer agent.Untimed(ctx)() // a first search indexes, which takes as long as the files are large

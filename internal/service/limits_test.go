@@ -50,7 +50,7 @@ func BenchmarkLimits(b *testing.B) {
 				params := describeParams(c.source(size))
 				b.ReportAllocs()
 				for b.Loop() {
-					new(Engine).Handle(b.Context(), "describe", params, nil)
+					New(Engine(), Workbench()).Handle(b.Context(), "describe", params, nil)
 				}
 			})
 		}
@@ -60,7 +60,7 @@ func BenchmarkLimits(b *testing.B) {
 func TestEachLimitIsNamedWhenItIsPassed(t *testing.T) {
 	for _, c := range limitCases {
 		for size, refused := range map[int]bool{10 * c.usual: false, c.tooMany: true} {
-			answer := string(new(Engine).Handle(t.Context(), "describe", describeParams(c.source(size)), nil))
+			answer := string(New(Engine(), Workbench()).Handle(t.Context(), "describe", describeParams(c.source(size)), nil))
 			if strings.Contains(answer, `"error"`) != refused || refused && (!strings.Contains(answer, c.refusal) || len(answer) > 1000) {
 				t.Errorf("%s of %d: %.300s", c.name, size, answer)
 			}

@@ -31,12 +31,12 @@ type ToolAdvice struct {
 }
 
 // lint advises on whatever tools describe finds, and leaves errors to it.
-func (e *Engine) lint(ctx context.Context, r request) *Advice {
+func (s *Service) lint(ctx context.Context, r request) (any, error) {
 	advice := &Advice{Findings: []lint.Finding{}, Tools: []ToolAdvice{}}
-	b := e.read(r, describing)
+	b := s.read(r, describing)
 	d := b.describe(ctx)
 	if len(d.Details) == 0 {
-		return advice
+		return advice, nil
 	}
 	source := sourcemap.New(b.project.Source.Code, d.declaration)
 	var members []string
@@ -44,7 +44,7 @@ func (e *Engine) lint(ctx context.Context, r request) *Advice {
 	for _, detail := range d.Details {
 		t := lint.Tool{Function: detail.function, Unsendable: detail.faulty, BuiltIn: builtInCatalog()[detail.Toolkit] != nil}
 		if declared := source.Tool(detail.Key); declared != nil && detail.Line > 0 {
-			t.Language, t.BuiltIn = b.project.Source.Language, false
+			t.Wording, t.BuiltIn = b.code.Wording, false
 			entries := source.Entries(declared)
 			t.Origins = source.Origins(declared, entries, detail.function)
 			t.Strays = strays(declared, entries)
@@ -71,7 +71,7 @@ func (e *Engine) lint(ctx context.Context, r request) *Advice {
 			advice.Findings = append(advice.Findings, finding)
 		}
 	}
-	return advice
+	return advice, nil
 }
 
 // strays returns the entries of doc text that name nothing which the function takes.

@@ -13,7 +13,9 @@ import (
 func adviceOn(t *testing.T, project map[string]any) *Advice {
 	t.Helper()
 	encoded, _ := json.Marshal(project)
-	return new(Engine).lint(t.Context(), request{Project: encoded})
+	answer, _ := New().lint(t.Context(), request{Project: encoded})
+	advice, _ := answer.(*Advice)
+	return advice
 }
 
 // textAt reads a span as an editor would.

@@ -23,13 +23,15 @@ func (o options) access() provider.Access {
 	}
 }
 
-// askEndpoint serves a request that needs nothing of the project but its model.
-func askEndpoint[T any](ctx context.Context, r request, ask func(context.Context, *project.Model, provider.Access) (T, error)) (any, error) {
-	p, diagnostics := project.Parse(r.Project)
-	if err := diagnostics.Err(); err != nil {
-		return nil, err
+// askEndpoint makes a method that needs nothing of the project but its model.
+func askEndpoint[T any](ask func(context.Context, *project.Model, provider.Access) (T, error)) func(*Service, context.Context, request) (any, error) {
+	return func(_ *Service, ctx context.Context, r request) (any, error) {
+		p, diagnostics := project.Parse(r.Project)
+		if err := diagnostics.Err(); err != nil {
+			return nil, err
+		}
+		return ask(ctx, p.Model, r.Options.access())
 	}
-	return ask(ctx, p.Model, r.Options.access())
 }
 
 // SentRequest is a request as it went over the wire, without its headers.
@@ -38,7 +40,7 @@ type SentRequest struct {
 	Body string `json:"body"`
 }
 
-func rebuildRequest(r request) (*SentRequest, error) {
+func (*Service) rebuildRequest(_ context.Context, r request) (any, error) {
 	log, err := parseLog(r.Options.History, r.Events)
 	if err != nil {
 		return nil, err

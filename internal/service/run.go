@@ -4,14 +4,19 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"loupe/core/agent"
+	"loupe/core/tool"
+	"loupe/internal/runner"
 	"loupe/internal/runner/protocol"
+	"loupe/internal/source"
+	"loupe/internal/source/script"
 )
 
 // launch reads a request whose source is to run, in the returned context.
-func (e *Engine) launch(ctx context.Context, r request) (_ context.Context, b *blueprint, err error) {
-	b = e.read(r, running)
+func (s *Service) launch(ctx context.Context, r request) (_ context.Context, b *blueprint, err error) {
+	b = s.read(r, running)
 	if err := b.diagnostics.Err(); err != nil {
 		return nil, nil, err
 	}
@@ -19,30 +24,78 @@ func (e *Engine) launch(ctx context.Context, r request) (_ context.Context, b *b
 	return b.withToolkits(b.withKnowledge(ctx)), b, err
 }
 
-func (e *Engine) run(ctx context.Context, r request, emit func(agent.Event)) error {
-	ctx, b, err := e.launch(ctx, r)
-	if err != nil {
-		return err
+// load builds b.agent from the source as a list of functions, which can be invoked
+// in the returned context until release is called.
+func (b *blueprint) load(ctx context.Context, use source.Use) (_ context.Context, call protocol.RunCall, release func(), err error) {
+	if b.code.Executes() {
+		b.factories = &factories{} // what they make lives in the runner
+	} else if b.options.Restart {
+		b.factories.forget()
 	}
-	return b.language.run(ctx, b, emit)
+	session := source.Session{Scope: b.options.Scope, UserID: b.project.UserID, ID: b.project.SessionID}
+	functions, err := b.code.Functions(ctx, session, use, b.options.Restart)
+	if err != nil {
+		return nil, call, nil, err
+	}
+	b.build(functions.Declared)
+	if err := b.diagnostics.Err(); err != nil {
+		functions.Release()
+		return nil, call, nil, err
+	}
+	b.agent.Tools = slices.Insert(b.agent.Tools, 0, tool.Provider(functions))
+	return runner.With(ctx, functions.Program), functions.Declared, functions.Release, nil
 }
 
-func (e *Engine) resume(ctx context.Context, r request, emit func(agent.Event)) error {
+func (s *Service) run(ctx context.Context, r request) (any, error) {
+	ctx, b, err := s.launch(ctx, r)
+	switch {
+	case err != nil:
+		return nil, err
+	case b.code.IsScript():
+		return nil, s.scripts.run(ctx, b, r.emit)
+	}
+	ctx, call, release, err := b.load(ctx, source.NewRun)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	in := b.input(call)
+	if err := needPrompt(in); err != nil {
+		return nil, err
+	}
+	for event := range b.agent.Stream(ctx, in) {
+		r.emit(event)
+	}
+	return nil, nil
+}
+
+func (s *Service) resume(ctx context.Context, r request) (any, error) {
 	events, err := parseLog(r.Events)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var decisions map[string]agent.Decision
 	if r.Decisions != nil {
 		if err := json.Unmarshal(r.Decisions, &decisions); err != nil {
-			return fmt.Errorf("the decisions cannot be read: %w", err)
+			return nil, fmt.Errorf("the decisions cannot be read: %w", err)
 		}
 	}
-	ctx, b, err := e.launch(ctx, r)
-	if err != nil {
-		return err
+	ctx, b, err := s.launch(ctx, r)
+	switch {
+	case err != nil:
+		return nil, err
+	case b.code.IsScript():
+		return nil, s.scripts.resume(ctx, b, events, decisions, r.emit)
 	}
-	return b.language.resume(ctx, b, events, decisions, emit)
+	ctx, _, release, err := b.load(ctx, source.SameRun)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	for event := range b.agent.Resume(ctx, slices.Concat(b.history, events), decisions) {
+		r.emit(event)
+	}
+	return nil, nil
 }
 
 // CallResult is the outcome of a call by hand.
@@ -54,16 +107,19 @@ type CallResult struct {
 	Events agent.Log `json:"events"`
 }
 
-func (e *Engine) call(ctx context.Context, r request) (*CallResult, error) {
-	ctx, b, err := e.launch(ctx, r)
+func (s *Service) call(ctx context.Context, r request) (any, error) {
+	ctx, b, err := s.launch(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	ctx, release, err := b.language.load(ctx, b)
+	ctx, _, release, err := b.load(ctx, source.Aside)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
+	if b.code.IsScript() { // so that the tool can make runs of its own
+		ctx = script.Staged(ctx, b.scriptRequest(ctx))
+	}
 	b.offerEverything()
 	outcome, log, err := b.agent.Call(ctx, b.input(protocol.RunCall{}), r.Name, r.Arguments)
 	if err != nil {

@@ -17,7 +17,7 @@ func handled(t *testing.T, method, keys string) string {
 	t.Helper()
 	var out strings.Builder
 	params := fmt.Appendf(nil, `{"project": {"version": 1, %s}}`, keys)
-	answer := new(Engine).Handle(host.With(t.Context(), &choosingHost{}), method, params, func(list []byte, _ bool) { out.Write(list) })
+	answer := New(Engine(), Workbench()).Handle(host.With(t.Context(), &choosingHost{}), method, params, func(list []byte, _ bool) { out.Write(list) })
 	return out.String() + string(answer)
 }
 
@@ -55,7 +55,8 @@ func TestAKeyInTheProjectIsInNoEventOrExport(t *testing.T) {
 }
 
 func TestAnInvalidSchemaIsNotedOnImport(t *testing.T) {
-	found := importTools(`[{"name": "pay", "parameters": {"type": "object", "properties": {"amount": {"maximum": "1500"}}}}]`)
+	answer, _ := New().importTools(t.Context(), request{Text: `[{"name": "pay", "parameters": {"properties": {"amount": {"maximum": "1500"}}}}]`})
+	found, _ := answer.(Imported)
 	if len(found.Tools) != 1 || !strings.Contains(strings.Join(found.Notes, ""), "amount.maximum: got string, want number") {
 		t.Errorf("got %+v", found)
 	}

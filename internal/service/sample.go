@@ -31,7 +31,7 @@ func (h sampleHost) FetchForTool(ctx context.Context, request fetch.Request) (*f
 	asked, _ := json.Marshal(protocol.Request{Method: request.Method, URL: request.URL}) // strings always encode
 	invocation := protocol.Invocation{Role: protocol.Sample, Toolkit: &protocol.Toolkit{Name: "the sample data"}, Arguments: asked}
 	var answer protocol.Response
-	if err := toolkitsOf(ctx).runner.Ask(ctx, invocation, &answer); err != nil {
+	if err := toolkitsOf(ctx).service.runners.AskToolkit(ctx, invocation, &answer); err != nil {
 		return nil, err
 	}
 	return &fetch.Response{Status: answer.Status, Header: answer.Header, Body: io.NopCloser(bytes.NewReader(answer.Body))}, nil

@@ -9,17 +9,14 @@ import (
 	"loupe/core/tool"
 	"loupe/internal/host"
 	"loupe/internal/project"
-	"loupe/internal/runner"
 	"loupe/internal/runner/protocol"
 )
 
 const maxListings = 256
 
-// toolkits is the engine's side of the toolkits' runner. It keeps what that has
-// listed, so that describe waits neither for a busy runner nor for a network.
-type toolkits struct {
-	runner runner.Toolkits
-
+// listings keeps what toolkits have listed, so that describe waits neither for a
+// busy runner nor for a network.
+type listings struct {
 	mu       sync.Mutex
 	listings map[string]listing
 }
@@ -30,22 +27,22 @@ type listing struct {
 	err error
 }
 
-func (k *toolkits) list(ctx context.Context, toolkit protocol.Toolkit) (found listing) {
-	found.err = k.runner.Ask(ctx, protocol.Invocation{Role: protocol.Provide, Toolkit: &toolkit}, &found.Provided)
+func (use *toolkitUse) list(ctx context.Context, toolkit protocol.Toolkit) (found listing) {
+	found.err = use.service.runners.AskToolkit(ctx, protocol.Invocation{Role: protocol.Provide, Toolkit: &toolkit}, &found.Provided)
 	if found.err == nil {
 		found.err = found.Diagnostics.Err()
 	}
 	return found
 }
 
-func (k *toolkits) recall(key string) (listing, bool) {
+func (k *listings) recall(key string) (listing, bool) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	found, known := k.listings[key]
 	return found, known
 }
 
-func (k *toolkits) remember(key string, found listing) {
+func (k *listings) remember(key string, found listing) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.listings == nil || len(k.listings) >= maxListings {
@@ -66,9 +63,9 @@ func (l listing) toolkit(ctx context.Context, of protocol.Toolkit) tool.Toolkit 
 	for _, provided := range l.Tools {
 		t := provided.Tool
 		t.Parameters, t.Revision = provided.Schema, string(revision)
-		t.Reads, t.OpenParameters = toolkitsOf(ctx).engine.digests.ofWorkspace, of.URL != ""
+		t.Reads, t.OpenParameters = toolkitsOf(ctx).service.digests.ofWorkspace, of.URL != ""
 		t.Run = func(ctx context.Context, call *tool.Call) (any, error) {
-			return toolkitsOf(ctx).runner.Call(ctx, of, provided.Name, call)
+			return toolkitsOf(ctx).service.runners.CallToolkit(ctx, of, provided.Name, call)
 		}
 		made.Tools = append(made.Tools, t)
 	}
@@ -78,8 +75,8 @@ func (l listing) toolkit(ctx context.Context, of protocol.Toolkit) tool.Toolkit 
 // toolkitUse is one request's use of the toolkits. It travels in the context,
 // because a factory keeps its providers for later requests, with other keys.
 type toolkitUse struct {
-	*toolkits
-	engine  *Engine
+	*listings
+	service *Service
 	access  protocol.Access
 	servers []project.MCPServer
 	// fresh says that MCP servers are asked for their tools even if they have been before.
@@ -101,7 +98,7 @@ func (b *blueprint) withToolkits(ctx context.Context) context.Context {
 		ctx = host.With(ctx, sampleHost{host.From(ctx)})
 	}
 	return context.WithValue(ctx, toolkitsKey{}, &toolkitUse{
-		toolkits: &b.engine.toolkits, engine: b.engine, servers: b.project.MCPServers, fresh: b.purpose == running || b.options.Restart,
+		listings: &b.service.listings, service: b.service, servers: b.project.MCPServers, fresh: b.purpose == running || b.options.Restart,
 		access: protocol.Access{Secrets: b.options.Secrets, Scope: b.options.Scope, Relay: b.options.Relay, Sample: b.project.SampleData},
 	})
 }

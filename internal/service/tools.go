@@ -57,7 +57,7 @@ func (b *blueprint) declare(declaration protocol.Declaration) (entries []declare
 		}
 		t := tool.Tool{
 			Name: function.Name, Description: function.Description, Parameters: function.Parameters,
-			Hidden: declared.Hidden, Revision: revision, Reads: b.engine.digests.ofWorkspace, Run: runner.Tool(declared),
+			Hidden: declared.Hidden, Revision: revision, Reads: b.service.digests.ofWorkspace, Run: runner.Tool(declared),
 		}
 		if declared.Options != nil {
 			applyOptions(&t, declared.Options)

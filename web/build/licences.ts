@@ -27,12 +27,15 @@ function goModules(): Work[] {
   });
 }
 
+/** Their notices are in build/notices. */
+const WITHOUT_NOTICES = ["pyodide", "xz-decompress"];
+
 function npmPackages(): Work[] {
   const lock: { packages: Record<string, { version: string; dev?: boolean; optional?: boolean }> } = JSON.parse(
     readFileSync(join(web, "package-lock.json"), "utf8"),
   );
   return Object.entries(lock.packages)
-    .filter(([path, { dev, optional }]) => path && !dev && !optional && path !== "node_modules/pyodide")
+    .filter(([path, { dev, optional }]) => path && !dev && !optional && !WITHOUT_NOTICES.includes(basename(path)))
     .map(([path, { version }]) => [`${path.replace("node_modules/", "")} ${version}`, noticesIn(join(web, path))]);
 }
 

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { brotliCompressSync, constants, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import { type BuildOptions, buildSync } from "esbuild";
 
 export const web = fileURLToPath(new URL("..", import.meta.url));
@@ -61,7 +61,6 @@ export function bundle(entry: string, options: BuildOptions = {}): Uint8Array {
   const { outputFiles } = buildSync({
     ...BUNDLED,
     entryPoints: [entry],
-    loader: { ".wasm": "binary" },
     ...options,
     // It must come from the toolchain that built the programs.
     alias: { "go-wasm-exec": join(goRoot, "lib/wasm/wasm_exec.js"), ...options.alias },
@@ -79,10 +78,15 @@ export function gzipped(name: string, content: Uint8Array): Uint8Array {
   return remembered(name, content, () => gzipSync(content, { level: 9 }));
 }
 
-/** A quarter smaller than gzip, but slow to make, and the browser needs a decoder for it. */
-export function brotliCompressed(name: string, content: Uint8Array): Uint8Array {
-  const params = { [constants.BROTLI_PARAM_QUALITY]: 10, [constants.BROTLI_PARAM_LGWIN]: 24 };
-  return remembered(`${name}.br`, content, () => brotliCompressSync(content, { params }));
+const XZ = `import lzma, sys
+filters = [{"id": lzma.FILTER_LZMA2, "preset": 9, "dict_size": 1 << 24, "lc": 4, "pb": 0}]
+sys.stdout.buffer.write(lzma.compress(sys.stdin.buffer.read(), check=lzma.CHECK_CRC32, filters=filters))`;
+
+/** A third smaller than gzip, but slower to inflate, and the browser needs a decoder for it. */
+export function xzCompressed(name: string, content: Uint8Array): Uint8Array {
+  return remembered(`${name}.xz`, content, () =>
+    execFileSync("python3", ["-c", XZ], { input: content, maxBuffer: 1 << 26 }),
+  );
 }
 
 function remembered(name: string, content: Uint8Array, compress: () => Uint8Array): Uint8Array {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { LANGUAGES } from "../src/api/languages.gen";
 import type { Release, ReleaseFile } from "../src/offline/release";
 import { addAsset, dist, hashOf, siteFiles } from "./output";
 
@@ -12,12 +13,16 @@ interface Site {
   page: string;
   /** The address by which the page imports loupe.js. */
   apiPath: string;
-  runners: typeof ASSETS.runners;
+  assets: typeof ASSETS;
 }
 
-/** Lists the files now in dist/, for the page to keep offline. Every runner but Go's is optional. */
-export function addRelease({ page, apiPath, runners: { go: _, ...runners } }: Site): Asset {
-  const optional = Object.values(runners).map(({ label, files }) => ({ label, files: Object.values(files) }));
+/** Lists the files now in dist/, for the page to keep offline. The workbench and every runner but the first language's are optional. */
+export function addRelease({ page, apiPath, assets }: Site): Asset {
+  const { [LANGUAGES[0].name]: _, ...runners } = assets.runners;
+  const optional = [
+    { label: "Imports, exports and experiments", files: [assets.workbench.wasm] },
+    ...Object.values(runners).map(({ label, files }) => ({ label, files: Object.values(files) })),
+  ];
   const isOptional = new Set(optional.flatMap(({ files }) => files.map(({ path }) => path)));
   const files = siteFiles()
     .filter((path) => !NEVER_KEPT.test(path) && !isOptional.has(path))

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { buildGo } from "./go";
 import { buildLessons } from "./lessons";
 import { writeLicences } from "./licences";
-import { addAsset, addSplitModule, brotliCompressed, bundle, dist, hashOf, web } from "./output";
+import { addAsset, addSplitModule, bundle, dist, hashOf, web, xzCompressed } from "./output";
 import { buildPython } from "./python";
 import { addRelease } from "./release";
 import { catalogAsset, toolkitRunners } from "./toolkits";
@@ -18,11 +18,17 @@ cpSync(join(web, "public"), dist, { recursive: true });
 buildLessons();
 writeLicences();
 
+const service = (name: string, label: string) => ({
+  label,
+  wasm: addAsset(`${name}.wasm.xzbin`, buildGo(name, { small: true, compress: xzCompressed })),
+});
+
 const assets: typeof ASSETS = {
-  engine: addAsset("engine.wasm.brbin", buildGo("engine", { small: true, compress: brotliCompressed })),
+  engine: service("engine", "Engine"),
+  workbench: service("workbench", "Workbench"),
   engineWorker: addAsset(
     "engine.js",
-    bundle("src/api/engine/worker.ts", { format: "iife", define: { "import.meta.url": "location.href" } }),
+    bundle("src/api/engine/worker.ts", { format: "iife", alias: { "stream/web": "./src/api/engine/streams.ts" } }),
   ),
   markdown: addAsset("markdown.wasm.gzbin", buildGo("markdown", { small: true })),
   markdownWorker: addAsset("markdown.js", bundle("src/api/engine/markdown-worker.ts", { format: "iife" })),
@@ -65,7 +71,7 @@ const page = readFileSync(join(web, "src/page/index.html"), "utf8")
   .replace('<link rel="modulepreload" href="loupe.js" />', preload([apiPath, ...chunks]));
 
 // The release lists what has been written so far. What follows is not kept for offline use, or not through the list.
-const release = addRelease({ page, apiPath, runners: assets.runners });
+const release = addRelease({ page, apiPath, assets });
 writeFileSync(join(dist, "index.html"), page.replace("release.json", release.path));
 writeFileSync(join(dist, "service-worker.js"), bundle("src/offline/service-worker.ts", { format: "iife" }));
 

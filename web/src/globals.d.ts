@@ -4,9 +4,16 @@ interface Asset {
   size: number;
 }
 
+/** A part of the service, which runs in a worker of its own. */
+interface ServiceModule {
+  label: string;
+  wasm: Asset;
+}
+
 /** Set by the build. A runner is its worker's script and the files that the script is handed. */
 declare const ASSETS: {
-  engine: Asset;
+  engine: ServiceModule;
+  workbench: ServiceModule;
   engineWorker: Asset;
   markdown: Asset;
   markdownWorker: Asset;
@@ -20,11 +27,5 @@ declare const ASSETS: {
 declare module "go-wasm-exec";
 
 declare module "pdfjs-dist/legacy/build/pdf.worker.mjs";
-
-/** The bundler turns it into its bytes. */
-declare module "brotli-dec-wasm/web/bg.wasm" {
-  const bytes: Uint8Array<ArrayBuffer>;
-  export default bytes;
-}
 
 declare module "*.css";

@@ -195,7 +195,7 @@ test("on a phone the panes are tabs, and nothing is wider than the screen", asyn
 });
 
 test("a download that fails is named, and can be tried again", async ({ page, site }) => {
-  await page.route(/engine-.*brbin/, (route) => route.abort());
+  await page.route(/engine-.*xzbin/, (route) => route.abort());
   await page.goto(site.url);
   await expect(page.getByText(/engine-.* could not be downloaded/)).toBeVisible();
   await page.unrouteAll();

@@ -32,7 +32,11 @@ const key = "sk-test-0123456789abcdefghij"
 // playground is an engine with its runners in this process.
 type playground struct {
 	host.Host // what these tests never need
-	engine    service.Engine
+	engine    *service.Service
+}
+
+func newPlayground() *playground {
+	return &playground{engine: service.New(service.Engine(), service.Workbench())}
 }
 
 func (*playground) Fetch(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
@@ -108,7 +112,7 @@ func projectOf(code, baseURL, rest string) string {
 
 // runExported builds the project's program from the module cache alone, and runs it with input at its terminal.
 func runExported(t *testing.T, project, input string) {
-	answer, _ := new(playground).ask(t, "export", project, "")
+	answer, _ := newPlayground().ask(t, "export", project, "")
 	if failure := answer.Get("error").Str; failure != "" || strings.Contains(answer.Raw, key) {
 		t.Fatal(cmp.Or(failure, "the key was exported"))
 	}
@@ -173,7 +177,7 @@ func TestAProgramSendsWhatThePlaygroundSends(t *testing.T) {
 			"tool_options":{"put":{"name":"stow"},"price":{"strict":false}},
 			"members":[{"name":"Till","role":"Refunds","tools":["berth"],"tools_factory":"run","callable_tools_cache_key":"byUser","knowledge_factory":"shelf"}]}`)
 
-	page := new(playground)
+	page := newPlayground()
 	_, events := page.ask(t, "run", project, "")
 	for _, decision := range []string{`{"approve":true}`, `{"result":"B7"}`} {
 		id := gjson.Get(events[len(events)-1], "pending.0.call_id").Str
@@ -196,7 +200,7 @@ func TestEveryToolkitIsCarriedIntoTasks(t *testing.T) {
 	members = append(members, `{"name":"Idle","tools":["elsewhere",{"toolkit":"SerperDevTool","options":{"save_file":true,"SERPER_API_KEY":"`+key+`"}}]}`)
 	project := projectOf("", model.URL, fmt.Sprintf(`"sample_data":true,"mcp_servers":[{"name":"harbour","url":%q}],"agent":{"members":[%s],"tasks":[%s]}`,
 		model.URL+"/mcp?key="+key, strings.Join(members, ","), strings.Join(tasks, ",")))
-	new(playground).ask(t, "run", project, "")
+	newPlayground().ask(t, "run", project, "")
 	want := model.take()
 	runExported(t, project, "")
 	sameRequests(t, want, model.take(), len(protocol.BuiltInNames))
@@ -218,7 +222,7 @@ func TestWhatCannotBeCarriedIsNamed(t *testing.T) {
 		projectOf("", "", `"agent":{"colour":1}`):                           "agent.colour is not a setting",
 		projectOf("", "", `"imported_tools":[{"name":"a","parameters":7}]`): "The imported tool a: its parameters must be a JSON object",
 	} {
-		answer, _ := new(playground).ask(t, "export", project, "")
+		answer, _ := newPlayground().ask(t, "export", project, "")
 		if said := answer.Get("error").Str + answer.Get("result.notes").Raw; !strings.Contains(said, want) || strings.Contains(answer.Raw, key) {
 			t.Errorf("%s gives %s, want %s", project, said, want)
 		}

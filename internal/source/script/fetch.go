@@ -10,6 +10,7 @@ import (
 
 	"loupe/core/agent"
 	"loupe/internal/jsonutil"
+	"loupe/internal/runner"
 	"loupe/internal/runner/protocol"
 )
 
@@ -42,9 +43,8 @@ func Announces(event agent.Event) bool {
 // Fetch records the replies that the script gets, so that a replay sends nothing
 // twice. A record answers only the same request: the script may have changed.
 func (s *Session) Fetch(request protocol.Request, send func() (*protocol.Response, error)) (*protocol.Response, error) {
-	line := request.Method + " " + request.URL
-	harmless, digest := isHarmless(line), sha256.Sum256(append([]byte(line+"\n"), request.Body...))
-	step := s.journal.next(fmt.Sprintf("%s_%x", fetchStep, digest[:8]))
+	line, kind := identify(request)
+	harmless, step := isHarmless(line), s.journal.next(kind)
 	record, found, othersLeft := s.journal.claim(step)
 	if byPosition := s.journal.next(fetchStep); !found && !harmless {
 		record, found, _ = s.journal.claim(byPosition) // a stored log may not say what was requested
@@ -72,8 +72,40 @@ func (s *Session) Fetch(request protocol.Request, send func() (*protocol.Respons
 	default:
 		reply.Response = response
 	}
-	s.trace.own(&agent.Recorded{Step: step, Request: line, Answer: string(jsonutil.Must(reply))})
+	record = string(jsonutil.Must(reply))
+	s.journal.keep(step, record)
+	s.trace.own(&agent.Recorded{Step: step, Request: line, Answer: record})
 	return response, err
+}
+
+// identify returns a request's method and address, and the kind of step that equal requests are.
+func identify(request protocol.Request) (line, kind string) {
+	line = request.Method + " " + request.URL
+	digest := sha256.Sum256(append([]byte(line+"\n"), request.Body...))
+	return line, fmt.Sprintf("%s_%x", fetchStep, digest[:8])
+}
+
+// Again directs the script when it is executed once more, after its runner was restarted.
+func (s *Session) Again() runner.Director { return rerun{s, map[string]int{}} }
+
+type rerun struct {
+	*Session
+	counts map[string]int
+}
+
+func (rerun) Print(string)   {}
+func (rerun) MayWrite() bool { return false }
+
+func (r rerun) Fetch(request protocol.Request, send func() (*protocol.Response, error)) (*protocol.Response, error) {
+	line, kind := identify(request)
+	r.journal.mu.Lock()
+	r.counts[kind]++
+	record, found := r.journal.answers[fmt.Sprint(kind, "_", r.counts[kind])]
+	r.journal.mu.Unlock()
+	if !found && isHarmless(line) {
+		return send()
+	}
+	return replyIn(record, line)
 }
 
 func replyIn(record, line string) (*protocol.Response, error) {

@@ -62,3 +62,14 @@ func TestAReplayNeverRisksASecondEffect(t *testing.T) {
 		}
 	}
 }
+
+func TestARestartedScriptRepeatsNothing(t *testing.T) {
+	sent, pay := 0, protocol.Request{Method: "POST", URL: "pay"}
+	send := func() (*protocol.Response, error) { sent++; return &protocol.Response{Body: []byte("paid")}, nil }
+	session := New(goScript(nil), new(stage).request(t))
+	_, _ = session.Fetch(pay, send)
+	again := session.Again()
+	if reply, err := again.Fetch(pay, send); err != nil || string(reply.Body) != "paid" || sent != 1 || again.MayWrite() {
+		t.Errorf("got %v, %v, after %d requests", reply, err, sent)
+	}
+}

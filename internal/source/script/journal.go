@@ -152,3 +152,9 @@ func (j *journal) claim(step string) (answer string, found, othersLeft bool) {
 	delete(j.unclaimed, step)
 	return answer, found, slices.Contains(slices.Collect(maps.Values(j.unclaimed)), true)
 }
+
+func (j *journal) keep(step, answer string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.answers[step] = answer
+}

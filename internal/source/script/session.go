@@ -70,13 +70,19 @@ type Session struct {
 
 // New returns a session that has not begun.
 func New(script Script, request Request) *Session {
-	s := &Session{script: script, logs: map[string]agent.Log{}, decided: make(chan struct{}, 1)}
-	s.request.Store(&request)
-	s.trace.init(request.History)
-	s.journal.init()
+	s := newSession(request)
+	s.script = script
 	ctx := runner.WithStage(runner.With(requestValues{context.Background(), &s.request}, script.Program()), s)
 	s.ctx, s.cancel = context.WithCancelCause(ctx)
 	s.trace.closed = s.ctx.Done()
+	return s
+}
+
+func newSession(request Request) *Session {
+	s := &Session{logs: map[string]agent.Log{}, decided: make(chan struct{}, 1)}
+	s.request.Store(&request)
+	s.trace.init(request.History)
+	s.journal.init()
 	return s
 }
 
@@ -90,8 +96,10 @@ func (v requestValues) Value(key any) any {
 	return context.WithoutCancel(v.request.Load().Context).Value(key)
 }
 
-// Context is one in which the script's functions can be invoked.
-func (s *Session) Context() context.Context { return s.ctx }
+// Staged returns a context in which a function that is called outside any script can make runs of its own.
+func Staged(ctx context.Context, request Request) context.Context {
+	return runner.WithStage(ctx, newSession(request))
+}
 
 // Close stops the script, whatever it is doing.
 func (s *Session) Close() {

@@ -26,7 +26,7 @@ import (
 type page struct {
 	host.Host // what these tests never need
 	t         *testing.T
-	engine    service.Engine
+	engine    *service.Service
 	// web answers tools. If it is nil, no origin is allowed.
 	web fetch.Func
 	// replies are the model's next messages. After them it says that it is done.
@@ -40,7 +40,9 @@ type page struct {
 	progress []int
 }
 
-func newPage(t *testing.T) *page { return &page{t: t, files: map[string][]byte{}} }
+func newPage(t *testing.T) *page {
+	return &page{t: t, engine: service.New(service.Engine()), files: map[string][]byte{}}
+}
 
 func (p *page) ask(method, params string) gjson.Result {
 	p.t.Helper()

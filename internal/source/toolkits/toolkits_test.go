@@ -99,7 +99,7 @@ func TestAnOptionThatCannotBeAppliedIsAnError(t *testing.T) {
 func TestAMisspeltOptionTravelsWithItsFix(t *testing.T) {
 	toolkit := protocol.Toolkit{Name: "FileTools", Options: map[string]json.RawMessage{"base_dri": []byte(`"a"`)}}
 	var provided protocol.Provided
-	err := new(runner.Toolkits).Ask(host.With(t.Context(), newPage(t)), protocol.Invocation{Role: protocol.Provide, Toolkit: &toolkit}, &provided)
+	err := new(runner.Manager).AskToolkit(host.With(t.Context(), newPage(t)), protocol.Invocation{Role: protocol.Provide, Toolkit: &toolkit}, &provided)
 	if err != nil || len(provided.Diagnostics) != 1 || provided.Diagnostics[0].Fix != (diag.Respelling{From: "base_dri", To: "base_dir"}) {
 		t.Errorf("got %+v, %v", provided, err)
 	}

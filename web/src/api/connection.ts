@@ -19,7 +19,7 @@ interface OpenRequest extends EngineRequest {
   reject(error: Error): void;
 }
 
-/** One life of the engine's worker, with the sandboxes that it starts. */
+/** One life of a worker of the service, with the sandboxes that it starts. */
 export class Connection {
   /** Set once the engine has died or been closed. A new connection is then needed. */
   failure: Error | undefined;
@@ -31,12 +31,15 @@ export class Connection {
   #queue: ToWorker[] | undefined = [];
   #lastRequest = 0;
 
-  constructor(private readonly assets: Assets) {
+  constructor(
+    private readonly assets: Assets,
+    { label, wasm }: ServiceModule,
+  ) {
     this.#sandboxes = new Sandboxes(assets);
     this.#worker = new Worker(assets.url(ASSETS.engineWorker));
     this.#worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#receive(data);
     this.#worker.onerror = () => this.close(`${ASSETS.engineWorker.path} could not be loaded; try again`);
-    assets.load("Engine", [ASSETS.engine]).then(
+    assets.load(label, [wasm]).then(
       ([wasm]) => wasm && this.#worker.postMessage({ kind: "load", wasm } satisfies ToWorker, [wasm]),
       (error) => this.close(messageOf(error)),
     );

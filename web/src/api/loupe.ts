@@ -11,10 +11,14 @@ import { servicesFor } from "./services";
 import { streamRun } from "./stream";
 import type { CallResult, Description, Diagnostic, Loupe, Options, Probe, RunEvent, StartOptions } from "./types";
 
+/** The methods of service.Workbench, which is downloaded when one is first used. */
+const WORKBENCH_METHODS = ["import", "export"];
+
 export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
   const assets = new Assets(import.meta.url, onProgress);
   const markdown = new MarkdownRenderer(assets);
-  let connection = new Connection(assets);
+  const { engine, workbench } = ASSETS;
+  const connections = new Map([[engine, new Connection(assets, engine)]]);
   const hasRelay = async () => (await relayToken(import.meta.url)) !== undefined;
   let relayFound: Promise<boolean> | undefined;
 
@@ -24,7 +28,10 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
     given?: Options,
     extra?: Pick<EngineRequest, "signal" | "onEvents">,
   ): Promise<Result> {
-    if (connection.failure) connection = new Connection(assets);
+    const module = WORKBENCH_METHODS.includes(method) ? workbench : engine;
+    let connection = connections.get(module);
+    if (!connection || connection.failure) connection = new Connection(assets, module);
+    connections.set(module, connection);
     const { apiKey, headers, secrets, history, signal } = given ?? {};
     const { media, sessionState, memories, scope, restart, step } = given ?? {};
     // Toolkits choose their backend by it, so wanting a relay is not enough.
@@ -108,7 +115,7 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
     markdown: (text) => markdown.render(text),
     clearCache,
     close() {
-      connection.close("the engine was closed");
+      for (const connection of connections.values()) connection.close("the engine was closed");
       markdown.close("the engine was closed");
     },
   };

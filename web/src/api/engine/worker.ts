@@ -1,14 +1,14 @@
 // The engine's worker: it holds the WebAssembly program, the model's key while
 // a request lasts, and the connections to the runners.
 
+import { XzReadableStream } from "xz-decompress";
 import { startGo } from "../../go";
 import type { Progress } from "../options";
-import { unbrotli } from "./brotli";
 import { directly, exchange, type Transport } from "./exchange";
 import { type FromWorker, messageOf, type RequestServices, type ToolResponse, type ToWorker } from "./messages";
 import { throughRelay } from "./relay";
 
-/** What wasm/engine/main.go serves. */
+/** What wasm/internal/browser serves. */
 interface Engine {
   begin(request: number, method: string, params: string, host: ReturnType<typeof hostFor>): void;
   cancel(request: number): void;
@@ -34,10 +34,13 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
   switch (data.kind) {
     case "load":
       try {
-        engine = await startGo<Engine>(await unbrotli(data.wasm), {
-          print() {},
-          died: (reason) => post({ kind: "died", reason }),
-        });
+        engine = await startGo<Engine>(
+          await new Response(new XzReadableStream(new Blob([data.wasm]).stream())).arrayBuffer(),
+          {
+            print() {},
+            died: (reason) => post({ kind: "died", reason }),
+          },
+        );
         post({ kind: "ready" });
       } catch (error) {
         post({ kind: "died", reason: messageOf(error) });
@@ -59,7 +62,7 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
   }
 };
 
-/** The object behind the Go type browser in wasm/engine/browser.go. */
+/** The object behind the Go type browser in wasm/internal/browser. */
 function hostFor(request: number, relaySite: string | undefined) {
   const ask =
     (service: keyof RequestServices) =>

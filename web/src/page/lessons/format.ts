@@ -1,5 +1,7 @@
 // What a lesson file may hold. The build and the page both read lessons through this.
+
 import type { Lesson, Project } from "loupe";
+import { LANGUAGES } from "../../api/languages.gen";
 import { anyObject, each, listOf, must, object, only, type Shape, text } from "../shape";
 import { projectShape } from "../share/project-shape";
 import { SUBJECTS } from "./checks";
@@ -13,7 +15,7 @@ export interface Listing {
 }
 
 const VERSION = 1;
-export const LANGUAGES = ["go", "python"];
+export const LANGUAGE_NAMES: string[] = LANGUAGES.map(({ name }) => name);
 
 const flag = must("true or false", (value) => typeof value === "boolean");
 const amount = must("a whole number", (value) => Number.isInteger(value) && Number(value) >= 0);
@@ -42,12 +44,12 @@ const question = only({ question: text, answers: withOne("a correct answer", ans
 /** A lesson's project must also be ready to run. */
 const project: Shape = (value, path) => {
   projectShape(value, path);
-  const source = only({ language: oneOf(LANGUAGES), code: text });
+  const source = only({ language: oneOf(LANGUAGE_NAMES), code: text });
   object({}, { source, model: object(each("base_url id", text)) })(value, path);
 };
 
 const lesson = only(each("title text", text), {
-  sources: only({}, each("go python", text)),
+  sources: only({}, each(LANGUAGE_NAMES.join(" "), text)),
   exercises: listOf(exercise),
   quiz: listOf(question),
   next: text,

@@ -1,10 +1,12 @@
 import { tell } from "../../document/alerts";
+import { languageNamed } from "../../document/starters";
 
 // An address may have an & of its own, so the fragment is not read as a query.
 const LINK = /^#lesson=(.*?)(?:&language=(\w*))?$/;
 
 export function lessonLink(from: string, language: string): string {
-  return new URL(`#lesson=${from}${language === "go" ? "" : `&language=${language}`}`, location.href).href;
+  return new URL(`#lesson=${from}${language === languageNamed().name ? "" : `&language=${language}`}`, location.href)
+    .href;
 }
 
 /** Opens the lesson that the page's address names, now and whenever that changes. */

@@ -9,7 +9,7 @@ import { openGuest } from "../share/guest";
 import { changeProject, language, mayRun, project, switchLanguage } from "../state/project";
 import { isRunning } from "../state/run";
 import { view } from "../state/view";
-import { faultOf, LANGUAGES, type LessonProject } from "./format";
+import { faultOf, LANGUAGE_NAMES, type LessonProject } from "./format";
 import { fetchLesson, isSiteLesson } from "./library";
 import { carriedOver, ownCopy, unstarted } from "./progress";
 
@@ -20,8 +20,8 @@ import { carriedOver, ownCopy, unstarted } from "./progress";
 export async function openLesson(from: string, wanted?: string): Promise<boolean> {
   const address = /^https?%3A/i.test(from) ? (new URLSearchParams(`at=${from}`).get("at") ?? from) : from;
   try {
-    if (wanted !== undefined && !LANGUAGES.includes(wanted))
-      throw new Error(`the language must be ${LANGUAGES.join(" or ")}, not “${wanted}”`);
+    if (wanted !== undefined && !LANGUAGE_NAMES.includes(wanted))
+      throw new Error(`the language must be ${LANGUAGE_NAMES.join(" or ")}, not “${wanted}”`);
     const given = await fetchLesson(address);
     if (isRunning.value) throw new Error("a run is under way. Stop it first");
     const fresh = begun(given, address, wanted ?? language.value);

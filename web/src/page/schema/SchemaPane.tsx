@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
 import type { VNode } from "preact";
+import { languageNamed } from "../../document/starters";
 import { Problems } from "../source/Problems";
 import { describeAgain, description, diagnostics, isStale } from "../state/description";
 import { language } from "../state/project";
@@ -52,7 +53,7 @@ export function SchemaPane() {
           <p class="empty">
             {broken
               ? "No schema can be made until the error is fixed."
-              : `No tools yet. Write a ${language.value === "go" ? "function whose name starts with a capital" : "function"}, and its schema appears here.`}
+              : `No tools yet. Write ${languageNamed(language.value).tool_is}, and its schema appears here.`}
           </p>
         )}
         {cards.value}

@@ -1,13 +1,14 @@
 import { EditorView } from "@codemirror/view";
 import { effect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
+import { LANGUAGES } from "../../api/languages.gen";
 import { type Part, pointedParts, revealedPart } from "../schema/lighting";
 import { advice } from "../state/advice";
 import { diagnostics } from "../state/description";
 import { changeProject, code, language, switchLanguage } from "../state/project";
 import { Switch } from "../ui/Switch";
 import { light, markAdvice, positionOf } from "./advice-marks";
-import { addPythonMode, editorState, moveTo, revealedLine, showDiagnostics } from "./editor";
+import { editorState, moveTo, revealedLine, showDiagnostics } from "./editor";
 import { Problems } from "./Problems";
 
 export function SourcePane() {
@@ -17,7 +18,7 @@ export function SourcePane() {
         <h2 id="source-title">Source</h2>
         <Switch
           label="Language"
-          choices={{ go: "Go", python: "Python" }}
+          choices={Object.fromEntries(LANGUAGES.map(({ name, title }) => [name, title]))}
           chosen={language.value}
           onChoose={switchLanguage}
         />
@@ -45,7 +46,6 @@ function Editor() {
       shown = { ...shown, code: typed };
       changeProject({ source: shown });
     };
-    let states = 0;
     // A signal may change in the middle of the editor's own update, when it takes no other.
     const soon = queueMicrotask;
     const stops = [
@@ -53,8 +53,6 @@ function Editor() {
         if (code.value === shown.code && language.value === shown.language) return;
         shown = { language: language.value, code: code.value };
         view.setState(editorState(shown.code, shown.language, onChange));
-        const own = ++states;
-        if (shown.language === "python") void addPythonMode(view, () => own === states);
       }),
       effect(() => {
         const given = advice.value;

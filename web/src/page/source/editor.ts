@@ -1,14 +1,14 @@
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { go } from "@codemirror/lang-go";
-import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState, StateEffect } from "@codemirror/state";
+import { EditorState } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { signal } from "@preact/signals";
 import type { Diagnostic } from "loupe";
 import { adviceMarks, findingsIn } from "./advice-marks";
+import { MODES } from "./modes";
 
 /** Set to move the cursor to a line. */
 export const revealedLine = signal<{ line: number; column?: number } | undefined>(undefined);
@@ -25,7 +25,7 @@ export function editorState(doc: string, language: string, onChange: (code: stri
   return EditorState.create({
     doc,
     extensions: [
-      language === "python" ? indentUnit.of("    ") : [go(), indentUnit.of("\t")],
+      MODES[language] ?? [],
       lineNumbers(),
       lintGutter(),
       adviceMarks,
@@ -48,12 +48,6 @@ export function editorState(doc: string, language: string, onChange: (code: stri
       EditorView.updateListener.of((update) => update.docChanged && onChange(update.state.doc.toString())),
     ],
   });
-}
-
-/** Python's grammar is downloaded on first use. Until then, or if that fails, the editor works without it. */
-export async function addPythonMode(view: EditorView, isStillWanted: () => boolean): Promise<void> {
-  const mode = await import("./python-mode").catch(() => undefined);
-  if (mode && isStillWanted()) view.dispatch({ effects: StateEffect.appendConfig.of(mode.python()) });
 }
 
 /** Shows the diagnostics, and with them lint's findings. */

@@ -6,7 +6,7 @@ import { oneAtATime } from "../../document/values";
 import { toolkitAccess } from "./access";
 import { description, isStale } from "./description";
 import { loupe } from "./engine";
-import { code, language, mayRun, project, projectID } from "./project";
+import { code, executes, language, mayRun, project, projectID } from "./project";
 
 /** The engine does one thing at a time, so it is asked only when a keystroke is unlikely to be next. */
 const REST_MS = 300;
@@ -28,7 +28,7 @@ export const adviceByTool = computed(() => {
 });
 
 // Linting a script executes it.
-const mayLint = computed(() => !isStale.value && (mayRun.value || language.value !== "python"));
+const mayLint = computed(() => !isStale.value && (mayRun.value || !executes.value));
 
 const lintAgain = oneAtATime(async () => {
   if (!mayLint.value) return;

@@ -3,16 +3,17 @@ import type { Description, Diagnostic, Project } from "loupe";
 import { oneAtATime } from "../../document/values";
 import { toolkitAccess } from "./access";
 import { loupe } from "./engine";
-import { code, language, mayRun, project, projectID } from "./project";
+import { code, executes, language, mayRun, project, projectID } from "./project";
 
 /** Typing must rest this long before the compiler is asked. */
 const CHECK_DELAY_MS = 400;
 
-/** Only Go is described without being run. */
 const WITHHELD: Description = {
   tools: [],
   details: [],
-  diagnostics: [{ severity: "hint", message: "Python must run to give its schema, which appears once you allow it." }],
+  diagnostics: [
+    { severity: "hint", message: "This code must run to give its schema, which appears once you allow it." },
+  ],
 };
 
 const latest = signal<Description | undefined>(undefined);
@@ -35,8 +36,7 @@ let shownFor = "";
 
 export const describeAgain = oneAtATime(async () => {
   const subject = `${projectID.value} ${language.value}`;
-  const found =
-    mayRun.value || language.value === "go" ? await loupe.describe(project.value, toolkitAccess.value) : WITHHELD;
+  const found = mayRun.value || !executes.value ? await loupe.describe(project.value, toolkitAccess.value) : WITHHELD;
   const broken = hasErrors(found.diagnostics);
   latest.value = found;
   if (!broken || subject !== shownFor || found.details.length >= (description.value?.details.length ?? 0)) {
@@ -44,11 +44,11 @@ export const describeAgain = oneAtATime(async () => {
     shownFor = subject;
   }
   clearTimeout(checkTimer);
-  if (!broken && language.value === "go") checkTimer = setTimeout(check, CHECK_DELAY_MS);
+  if (!broken && !executes.value) checkTimer = setTimeout(check, CHECK_DELAY_MS);
 });
 
 const check = oneAtATime(async () => {
-  if (language.value !== "go") return; // another project has been opened meanwhile
+  if (executes.value) return; // another project has been opened meanwhile
   const checked = code.value;
   if (compiled.value?.code === checked && compiled.value.diagnostics.every(({ line }) => line)) return;
   compiled.value = { code: checked, diagnostics: await loupe.check(project.value) };

@@ -1,14 +1,17 @@
 // The open document's project, and the ways to change it.
+
 import { computed } from "@preact/signals";
 import type { Agent, Project, ToolOptions } from "loupe";
 import { current } from "../../document/library";
-import { STARTER_PROMPT, STARTERS } from "../../document/starters";
+import { languageNamed, STARTER_PROMPT } from "../../document/starters";
 import { patched } from "../../document/values";
 
 export const record = computed(() => current.value.record.value);
 export const project = computed(() => record.value.project);
 export const projectID = computed(() => record.value.id);
-export const language = computed(() => project.value.source?.language ?? "go");
+export const language = computed(() => project.value.source?.language ?? languageNamed().name);
+/** Whether the source must run for its tools to be known. */
+export const executes = computed(() => languageNamed(language.value).executes);
 export const code = computed(() => project.value.source?.code ?? "");
 export const agent = computed<Agent>(() => project.value.agent ?? {});
 export const files = computed(() => current.value.workspace.files.value);
@@ -45,14 +48,11 @@ export function changeToolOptions(tool: string, changes: Partial<ToolOptions>): 
 export function switchLanguage(next: string): void {
   if (next === language.value) return;
   const { shelf } = record.value;
-  const source = {
-    language: next,
-    code: shelf.sources?.[next] ?? project.value.lesson?.sources?.[next] ?? STARTERS[next] ?? "",
-  };
+  const { starter, executes } = languageNamed(next);
+  const source = { language: next, code: shelf.sources?.[next] ?? project.value.lesson?.sources?.[next] ?? starter };
   // A script brings its own prompt, which the starter's must not hide.
-  const setAside = next === "python" && project.value.prompt === STARTER_PROMPT ? STARTER_PROMPT : undefined;
-  const prompt = setAside
-    ? undefined
-    : (project.value.prompt ?? shelf.prompt ?? (source.code === STARTERS.go ? STARTER_PROMPT : undefined));
+  const setAside = executes && project.value.prompt === STARTER_PROMPT ? STARTER_PROMPT : undefined;
+  const forStarter = !executes && source.code === starter ? STARTER_PROMPT : undefined;
+  const prompt = setAside ? undefined : (project.value.prompt ?? shelf.prompt ?? forStarter);
   current.value.change(patched(project.value, { source, prompt }), { prompt: setAside });
 }

@@ -2,11 +2,12 @@ import { computed, effect, signal } from "@preact/signals";
 import type { CallResult, Decision, Options, Project, RunEvent, RunStarted } from "loupe";
 import { tell } from "../../document/alerts";
 import { current } from "../../document/library";
+import { languageNamed } from "../../document/starters";
 import { stateAsJSON, stateOf, traceOf } from "../../trace/model";
 import { accessOptions } from "./access";
 import { loupe } from "./engine";
 import { modelQuestion, playModel } from "./manual";
-import { language, mayRun, project } from "./project";
+import { mayRun, project } from "./project";
 import { changeMemories, memories, rewoundTo, session, standsAtFork, trace } from "./session";
 
 /** How long text that is still streaming may go unsaved. Every other event is saved at once. */
@@ -29,7 +30,7 @@ effect(() => {
 /** Tools see the page's session id unless the project, or a script, gives its own. */
 function projectToRun(source = project.value.source): Project {
   const own = { ...project.value, source };
-  return (source?.language ?? language.value) === "go" ? { session_id: session.value.root, ...own } : own;
+  return languageNamed(source?.language).executes ? own : { session_id: session.value.root, ...own };
 }
 
 /** A run goes on with the source that it stopped in. Only a new branch, or a run that failed, takes up changes. */

@@ -1,7 +1,7 @@
 // How an import joins a project.
 
 import type { Agent, Imported, ImportedTool, Model, Project, ToolDetail } from "loupe";
-import { STARTER_PROMPT, STARTERS } from "../../document/starters";
+import { languageNamed, STARTER_PROMPT } from "../../document/starters";
 import { patched } from "../../document/values";
 import { schemaText, storedSchema } from "./imported";
 
@@ -20,7 +20,8 @@ export interface Choices {
 
 const MAX_NAME_LENGTH = 64;
 
-export const isStarter = ({ source }: Project) => source !== undefined && source.code === STARTERS[source.language];
+export const isStarter = ({ source }: Project) =>
+  source !== undefined && source.code === languageNamed(source.language).starter;
 
 /** The project's tools that would still be there after the import. */
 function remaining(project: Project, details: ToolDetail[], { alone }: Choices): ToolDetail[] {
@@ -70,7 +71,7 @@ export function merged(project: Project, details: ToolDetail[], found: Imported,
     agent: mergedAgent(project, details, found, names, choices),
   };
   if (choices.alone && isStarter(project)) {
-    changes.source = { language: "go", code: "" };
+    changes.source = { language: languageNamed().name, code: "" };
     if (project.prompt === STARTER_PROMPT) changes.prompt = undefined;
   }
   if (choices.prompt && found.prompt) changes.prompt = found.prompt;

@@ -1,6 +1,6 @@
-// Package service is the playground's logic behind loupe.js: it turns a project
-// into an agent, and runs it. It is plain Go, and reaches the browser only
-// through package host.
+// Package service answers the requests of loupe.js and of the command line: it
+// turns a project into an agent, and runs it. It reaches the world only through
+// package host.
 package service
 
 import (
@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -18,18 +19,46 @@ import (
 	"loupe/core/knowledge"
 	"loupe/internal/jsonutil"
 	"loupe/internal/provider"
+	"loupe/internal/runner"
 	"loupe/internal/secret"
 )
 
-// Engine holds what outlives a request. Its zero value is ready.
-type Engine struct {
-	golang    golang
-	python    python
+// Service holds what outlives a request.
+type Service struct {
+	methods Methods
+
+	runners   runner.Manager
+	scripts   waitingScripts
 	factories factories
 	indexes   knowledge.Cache
-	toolkits  toolkits
-	sources   sharedSources
+	listings  listings
 	digests   digests
+}
+
+// Methods serve requests by name. They come in sets, so that a download need hold only one.
+type Methods map[string]func(s *Service, ctx context.Context, r request) (any, error)
+
+// Engine returns the methods that the playground needs from the start.
+func Engine() Methods {
+	return Methods{
+		"describe": (*Service).describe, "check": (*Service).check, "lint": (*Service).lint,
+		"run": (*Service).run, "resume": (*Service).resume, "choose": (*Service).choose, "call": (*Service).call,
+		"request": (*Service).rebuildRequest, "models": askEndpoint(provider.Models), "probe": askEndpoint(provider.Test),
+	}
+}
+
+// Workbench returns the methods that convert and measure projects.
+func Workbench() Methods {
+	return Methods{"import": (*Service).importTools, "export": (*Service).exportGo}
+}
+
+// New returns a service that has these sets of methods.
+func New(sets ...Methods) *Service {
+	s := &Service{methods: Methods{}}
+	for _, set := range sets {
+		maps.Copy(s.methods, set)
+	}
+	return s
 }
 
 // request holds the parameters of every method; each uses some.
@@ -43,6 +72,9 @@ type request struct {
 	Arguments string `json:"arguments"`
 	// Text is what is to be imported.
 	Text string `json:"text"`
+
+	// emit takes the events of a method that has them.
+	emit func(agent.Event)
 }
 
 // options are those of loupe.js that are data.
@@ -74,14 +106,15 @@ func (s *sessionState) UnmarshalJSON(data []byte) error {
 // {"result": …} or {"error": "…"}. It gives send a run's events as JSON lists.
 // With wait set, something is about to happen that must be on record first, so
 // send is to return only when the list's reader has dealt with it.
-func (e *Engine) Handle(ctx context.Context, method string, params []byte, send func(events []byte, wait bool)) []byte {
+func (s *Service) Handle(ctx context.Context, method string, params []byte, send func(events []byte, wait bool)) []byte {
 	var r request
 	if err := json.Unmarshal(params, &r); err != nil {
 		return jsonutil.Must(map[string]string{"error": "the options cannot be read: " + err.Error()})
 	}
 	keys := sync.OnceValue(r.keys)
 	out := outbox{send: func(events []byte, wait bool) { send(keys().Mask(events), wait) }}
-	result, err := e.dispatch(ctx, method, r, out.add)
+	r.emit = out.add
+	result, err := s.dispatch(ctx, method, r)
 	var encoded []byte
 	if err = cmp.Or(err, out.close()); err == nil {
 		encoded, err = jsonutil.Marshal(map[string]any{"result": result})
@@ -106,37 +139,14 @@ func (r request) keys() secret.Keys {
 	return keys.Distinctive()
 }
 
-func (e *Engine) dispatch(ctx context.Context, method string, r request, emit func(agent.Event)) (result any, err error) {
+func (s *Service) dispatch(ctx context.Context, method string, r request) (result any, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("a fault in Loupe's engine: %v", cause)
 		}
 	}()
-	switch method {
-	case "describe":
-		return e.describe(ctx, r), nil
-	case "check":
-		return e.check(ctx, r)
-	case "lint":
-		return e.lint(ctx, r), nil
-	case "import":
-		return importTools(r.Text), nil
-	case "export":
-		return e.exportGo(ctx, r)
-	case "choose":
-		return nil, e.choose(ctx, r, emit)
-	case "run":
-		return nil, e.run(ctx, r, emit)
-	case "resume":
-		return nil, e.resume(ctx, r, emit)
-	case "call":
-		return e.call(ctx, r)
-	case "request":
-		return rebuildRequest(r)
-	case "models":
-		return askEndpoint(ctx, r, provider.Models)
-	case "probe":
-		return askEndpoint(ctx, r, provider.Test)
+	if serve := s.methods[method]; serve != nil {
+		return serve(s, ctx, r)
 	}
 	return nil, fmt.Errorf("there is no method %q", method)
 }

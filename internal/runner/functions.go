@@ -12,11 +12,6 @@ import (
 	"loupe/internal/runner/protocol"
 )
 
-// Program is a source whose functions can be invoked.
-type Program struct {
-	ready func(ctx context.Context) (*process, error)
-}
-
 type programKey struct{}
 
 // With returns a context in which the functions of this package invoke the
@@ -25,22 +20,12 @@ func With(ctx context.Context, program *Program) context.Context {
 	return context.WithValue(ctx, programKey{}, program)
 }
 
-func processOf(ctx context.Context) (*process, error) {
+func processOf(ctx context.Context) (*Process, error) {
 	program, ok := ctx.Value(programKey{}).(*Program)
 	if !ok {
 		return nil, errors.New("the source is not running")
 	}
-	return program.ready(ctx)
-}
-
-// Loader is a provider of no tools that runs the source's top-level code. First
-// in an agent's list, it makes a faulty source fail before the model is asked.
-type Loader struct{}
-
-// Provide loads the program.
-func (Loader) Provide(ctx context.Context, _ tool.Scope) ([]tool.Tool, error) {
-	_, err := processOf(ctx)
-	return nil, err
+	return program.Ready(ctx)
 }
 
 // invoke runs a function, and takes over what it did to the session.

@@ -1,0 +1,54 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"loupe/core/agent"
+	"loupe/internal/diag"
+	"loupe/internal/runner/protocol"
+)
+
+const compileTimeout = time.Minute
+
+// Check compiles code, runs nothing, and keeps nothing.
+func (p *Process) Check(ctx context.Context, code string) (diag.List, error) {
+	return p.compile(ctx, "check", code)
+}
+
+// Compile compiles code for the invocations to come. Quiet promises that it leaves
+// nothing running between them, which spares each a message.
+func (p *Process) Compile(ctx context.Context, code string, quiet bool) error {
+	defer agent.Untimed(ctx)()
+	p.idleBetweenTasks = quiet
+	diagnostics, err := p.compile(ctx, "compile", code)
+	return errors.Join(err, diagnostics.Err())
+}
+
+func (p *Process) compile(ctx context.Context, method, code string) (diagnostics diag.List, err error) {
+	tooSlow := errors.New("the source did not compile within a minute")
+	ctx, cancel := context.WithTimeoutCause(ctx, compileTimeout, tooSlow)
+	defer cancel()
+	if err = p.peer.Call(ctx, method, protocol.Source{Code: code}, &diagnostics); errors.Is(err, tooSlow) {
+		p.kill(err)
+	}
+	return diagnostics, err
+}
+
+// Execute runs top-level code: that of the execution, or with none what was compiled.
+// It returns what an execution declares. Director may be nil.
+func (p *Process) Execute(ctx context.Context, execution *protocol.Execution, director Director) (protocol.RunCall, error) {
+	t := &task{ctx: ctx, label: "the source's top-level code", director: director}
+	outcome, err := p.invoke(t, protocol.Invocation{Role: protocol.TopLevel, Execution: execution})
+	if err = errors.Join(err, outcome.Failure.Err()); err != nil || outcome.Declared == nil {
+		return protocol.RunCall{}, err
+	}
+	return *outcome.Declared, nil
+}
+
+// Timeout is the cause with which to cancel top-level code whose time is up.
+func Timeout(limit time.Duration) error {
+	return fmt.Errorf("%w after %v (tool_timeout_seconds)", agent.ErrTimeout, limit)
+}

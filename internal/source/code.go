@@ -1,0 +1,90 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"loupe/core/agent"
+	"loupe/internal/diag"
+	"loupe/internal/host"
+	"loupe/internal/runner"
+	"loupe/internal/runner/protocol"
+)
+
+// Code is a source, with all that its top-level code can learn of the project.
+type Code struct {
+	*Language
+	Execution protocol.Execution
+	// Limit is how long top-level code may take.
+	Limit   time.Duration
+	Runners *runner.Manager
+}
+
+// IsScript reports whether the code drives its own run.
+func (c Code) IsScript() bool { return c.Drives != nil && c.Drives(c.Execution.Code) }
+
+// Declare says what the code offers. It reaches no network and changes no file.
+func (c Code) Declare(ctx context.Context) (call protocol.RunCall) {
+	if !c.Executes() {
+		return protocol.RunCall{Main: true, Declaration: c.Read(c.Execution.Code)}
+	}
+	c.newest.Store(&c.Execution.Code)
+	err := c.Runners.Resident(c.Runner).With(ctx, func(p *runner.Process) (err error) {
+		ctx, cancel := context.WithCancelCause(host.With(ctx, sealedHost{host.From(ctx)}))
+		defer cancel(nil)
+		go c.yieldToNewer(ctx, cancel)
+		call, err = c.declareIn(ctx, p, nil)
+		return err
+	})
+	call.Declaration.Diagnostics.AddErr(diag.Error, 0, err)
+	return call
+}
+
+// declareIn executes the code up to its first run call, which it returns.
+func (c Code) declareIn(ctx context.Context, p *runner.Process, director runner.Director) (protocol.RunCall, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, c.Limit, runner.Timeout(c.Limit))
+	defer cancel()
+	c.Execution.Stop = true
+	call, err := p.Execute(ctx, &c.Execution, director)
+	call.Main = true
+	return call, err
+}
+
+// patience is how long code may keep newer code from being declared.
+const patience = 2 * time.Second
+
+func (c Code) yieldToNewer(ctx context.Context, cancel context.CancelCauseFunc) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(patience):
+			if *c.newest.Load() != c.Execution.Code {
+				cancel(fmt.Errorf("%w: it was still running when the source changed", agent.ErrTimeout))
+			}
+		}
+	}
+}
+
+// sealedHost lets code read the workspace and do nothing else.
+type sealedHost struct{ host.Host }
+
+var errSealed = errors.New("this is refused while the schema is being read, and works in a run")
+
+func (sealedHost) Permit(context.Context, string) error            { return errSealed }
+func (sealedHost) WriteFile(context.Context, string, []byte) error { return errSealed }
+func (sealedHost) RemoveFile(context.Context, string) error        { return errSealed }
+
+// Check returns the errors that only a compiler finds. Executing code has found them already.
+func (c Code) Check(ctx context.Context) (diagnostics diag.List, err error) {
+	if c.Executes() {
+		return nil, nil
+	}
+	err = c.Runners.Spare(c.Runner).With(ctx, func(p *runner.Process) (err error) {
+		diagnostics, err = p.Check(ctx, c.Execution.Code)
+		return err
+	})
+	return diagnostics, err
+}

@@ -1,0 +1,50 @@
+// Package source is the seam between the service and the languages in which tools
+// are typed. A language's own package fills in a [Language], and package languages
+// lists them. Nothing else knows one by name.
+package source
+
+import (
+	"context"
+	"sync/atomic"
+
+	"loupe/internal/runner"
+	"loupe/internal/runner/protocol"
+)
+
+// Language gives tools and settings from code, and executes calls. The page gets
+// the fields that have a JSON name.
+type Language struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	// Extension is that of its files, with the dot.
+	Extension string `json:"extension"`
+	// Starter is a first example, and ToolIs completes "Write …" for an empty source.
+	Starter string  `json:"starter"`
+	ToolIs  string  `json:"tool_is"`
+	Wording Wording `json:"-"`
+
+	Runner runner.Kind `json:"-"`
+	// Read and Load are set for a language whose declarations can be read without
+	// running it. Otherwise the runner executes the code, and tells what it declares.
+	Read func(code string) protocol.Declaration                          `json:"-"`
+	Load func(ctx context.Context, p *runner.Process, code string) error `json:"-"`
+	// Drives, unless nil, reports whether code may be a script: one that starts runs,
+	// asks for input or has effects of its own. Other code is a list of functions.
+	Drives func(code string) bool `json:"-"`
+
+	// newest is the code that was last to be declared.
+	newest atomic.Pointer[string]
+}
+
+// Wording is how advice tells an author to mend a tool in the language.
+type Wording struct {
+	// GoodName is an example of a tool's name.
+	GoodName string
+	// DescribeTool is completed by "what it does and when to use it".
+	DescribeTool string
+	// DescribeParameter and DescribeField are sentences, in which {name} stands for the name.
+	DescribeParameter, DescribeField string
+}
+
+// Executes reports whether code must run for its tools to be known.
+func (l *Language) Executes() bool { return l.Read == nil }
