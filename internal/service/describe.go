@@ -16,6 +16,10 @@ import (
 	"loupe/internal/runner/protocol"
 )
 
+func sourceMethods() Methods {
+	return Methods{"describe": (*Service).describe, "check": (*Service).check, "lint": (*Service).lint}
+}
+
 // Description is what a project offers a model.
 type Description struct {
 	// Tools is the request's tools array, in Chat Completions form.

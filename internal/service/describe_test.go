@@ -33,3 +33,6 @@ func BenchmarkKeystroke(b *testing.B) {
 		}
 	}
 }
+
+// sourceTypes are those of sourceMethods that the page needs.
+var sourceTypes = []any{Description{}, Advice{}}

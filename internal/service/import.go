@@ -10,6 +10,10 @@ import (
 	"loupe/internal/project"
 )
 
+func conversionMethods() Methods {
+	return Methods{"import": (*Service).importTools, "export": (*Service).exportGo}
+}
+
 // Imported is what could be read of someone's tool definitions.
 type Imported struct {
 	importer.Found
@@ -18,7 +22,7 @@ type Imported struct {
 }
 
 func (*Service) importTools(_ context.Context, r request) (any, error) {
-	found, err := importer.Read(r.Text)
+	found, err := importer.Read(r.param("text").Str)
 	if err != nil {
 		return Imported{importer.Found{Tools: []project.ImportedTool{}}, err.Error()}, nil
 	}

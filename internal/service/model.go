@@ -2,15 +2,16 @@ package service
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 
-	"loupe/core/agent"
 	"loupe/core/fetch"
 	"loupe/internal/host"
 	"loupe/internal/project"
 	"loupe/internal/provider"
 )
+
+func endpointMethods() Methods {
+	return Methods{"models": askEndpoint(provider.Models), "probe": askEndpoint(provider.Test)}
+}
 
 // access finds the host in the context of each use, since a model may outlive the request that made it.
 func (o options) access() provider.Access {
@@ -32,38 +33,4 @@ func askEndpoint[T any](ask func(context.Context, *project.Model, provider.Acces
 		}
 		return ask(ctx, p.Model, r.Options.access())
 	}
-}
-
-// SentRequest is a request as it went over the wire, without its headers.
-type SentRequest struct {
-	URL  string `json:"url"`
-	Body string `json:"body"`
-}
-
-func (*Service) rebuildRequest(_ context.Context, r request) (any, error) {
-	log, err := parseLog(r.Options.History, r.Events)
-	if err != nil {
-		return nil, err
-	}
-	sent, model, err := log.Request()
-	if err != nil {
-		return nil, err
-	}
-	body, err := provider.Body(model, sent)
-	return &SentRequest{model.URL, string(body)}, err
-}
-
-// parseLog joins lists of events, any of which may be absent.
-func parseLog(lists ...json.RawMessage) (agent.Log, error) {
-	var whole agent.Log
-	for _, list := range lists {
-		var part agent.Log
-		if list != nil {
-			if err := part.UnmarshalJSON(list); err != nil {
-				return nil, fmt.Errorf("the events cannot be read: %w", err)
-			}
-		}
-		whole = append(whole, part...)
-	}
-	return whole, nil
 }

@@ -14,6 +14,10 @@ import (
 	"loupe/internal/source/script"
 )
 
+func runMethods() Methods {
+	return Methods{"run": (*Service).run, "resume": (*Service).resume, "call": (*Service).call, "request": (*Service).rebuildRequest}
+}
+
 // launch reads a request whose source is to run, in the returned context.
 func (s *Service) launch(ctx context.Context, r request) (_ context.Context, b *blueprint, err error) {
 	b = s.read(r, running)
@@ -70,13 +74,13 @@ func (s *Service) run(ctx context.Context, r request) (any, error) {
 }
 
 func (s *Service) resume(ctx context.Context, r request) (any, error) {
-	events, err := parseLog(r.Events)
+	events, err := parseLog([]byte(r.param("events").Raw))
 	if err != nil {
 		return nil, err
 	}
 	var decisions map[string]agent.Decision
-	if r.Decisions != nil {
-		if err := json.Unmarshal(r.Decisions, &decisions); err != nil {
+	if given := r.param("decisions"); given.Exists() {
+		if err := json.Unmarshal([]byte(given.Raw), &decisions); err != nil {
 			return nil, fmt.Errorf("the decisions cannot be read: %w", err)
 		}
 	}
@@ -121,7 +125,8 @@ func (s *Service) call(ctx context.Context, r request) (any, error) {
 		ctx = script.Staged(ctx, b.scriptRequest(ctx))
 	}
 	b.offerEverything()
-	outcome, log, err := b.agent.Call(ctx, b.input(protocol.RunCall{}), r.Name, r.Arguments)
+	// The arguments are text, so that large integers survive JavaScript.
+	outcome, log, err := b.agent.Call(ctx, b.input(protocol.RunCall{}), r.param("name").Str, r.param("arguments").Str)
 	if err != nil {
 		return &CallResult{Error: err.Error(), Events: log}, nil
 	}

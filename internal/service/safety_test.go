@@ -2,6 +2,7 @@ package service
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -55,7 +56,7 @@ func TestAKeyInTheProjectIsInNoEventOrExport(t *testing.T) {
 }
 
 func TestAnInvalidSchemaIsNotedOnImport(t *testing.T) {
-	answer, _ := New().importTools(t.Context(), request{Text: `[{"name": "pay", "parameters": {"properties": {"amount": {"maximum": "1500"}}}}]`})
+	answer, _ := New().importTools(t.Context(), request{params: []byte(`{"text": ` + strconv.Quote(`[{"name": "pay", "parameters": {"properties": {"amount": {"maximum": "1500"}}}}]`) + `}`)})
 	found, _ := answer.(Imported)
 	if len(found.Tools) != 1 || !strings.Contains(strings.Join(found.Notes, ""), "amount.maximum: got string, want number") {
 		t.Errorf("got %+v", found)

@@ -18,7 +18,6 @@ import (
 	"loupe/core/chat"
 	"loupe/core/knowledge"
 	"loupe/internal/jsonutil"
-	"loupe/internal/provider"
 	"loupe/internal/runner"
 	"loupe/internal/secret"
 )
@@ -39,43 +38,35 @@ type Service struct {
 type Methods map[string]func(s *Service, ctx context.Context, r request) (any, error)
 
 // Engine returns the methods that the playground needs from the start.
-func Engine() Methods {
-	return Methods{
-		"describe": (*Service).describe, "check": (*Service).check, "lint": (*Service).lint,
-		"run": (*Service).run, "resume": (*Service).resume, "choose": (*Service).choose, "call": (*Service).call,
-		"request": (*Service).rebuildRequest, "models": askEndpoint(provider.Models), "probe": askEndpoint(provider.Test),
-	}
-}
+func Engine() Methods { return joined(sourceMethods(), runMethods(), endpointMethods()) }
 
 // Workbench returns the methods that convert and measure projects.
-func Workbench() Methods {
-	return Methods{"import": (*Service).importTools, "export": (*Service).exportGo}
+func Workbench() Methods { return joined(conversionMethods(), experimentMethods()) }
+
+func joined(sets ...Methods) Methods {
+	all := Methods{}
+	for _, set := range sets {
+		maps.Copy(all, set)
+	}
+	return all
 }
 
 // New returns a service that has these sets of methods.
-func New(sets ...Methods) *Service {
-	s := &Service{methods: Methods{}}
-	for _, set := range sets {
-		maps.Copy(s.methods, set)
-	}
-	return s
-}
+func New(sets ...Methods) *Service { return &Service{methods: joined(sets...)} }
 
-// request holds the parameters of every method; each uses some.
+// request is one use of a method.
 type request struct {
-	Project   json.RawMessage `json:"project"`
-	Options   options         `json:"options"`
-	Events    json.RawMessage `json:"events"`
-	Decisions json.RawMessage `json:"decisions"`
-	Name      string          `json:"name"`
-	// Arguments are text, so that large integers survive JavaScript.
-	Arguments string `json:"arguments"`
-	// Text is what is to be imported.
-	Text string `json:"text"`
+	Project json.RawMessage `json:"project"`
+	Options options         `json:"options"`
 
+	// params is the whole request, which may hold more.
+	params []byte
 	// emit takes the events of a method that has them.
 	emit func(agent.Event)
 }
+
+// param returns one of the request's further parameters.
+func (r request) param(name string) gjson.Result { return gjson.GetBytes(r.params, name) }
 
 // options are those of loupe.js that are data.
 type options struct {
@@ -107,7 +98,7 @@ func (s *sessionState) UnmarshalJSON(data []byte) error {
 // With wait set, something is about to happen that must be on record first, so
 // send is to return only when the list's reader has dealt with it.
 func (s *Service) Handle(ctx context.Context, method string, params []byte, send func(events []byte, wait bool)) []byte {
-	var r request
+	r := request{params: params}
 	if err := json.Unmarshal(params, &r); err != nil {
 		return jsonutil.Must(map[string]string{"error": "the options cannot be read: " + err.Error()})
 	}

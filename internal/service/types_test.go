@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,6 +25,11 @@ var events = []agent.Event{
 	&agent.ToolCallArguments{}, &agent.ModelRequestCompleted{}, &agent.ToolCallStarted{}, &agent.ToolCallCompleted{},
 	&agent.Output{}, &agent.Notice{}, &agent.Debug{}, &agent.Recorded{},
 	&agent.RunPaused{}, &agent.RunCompleted{}, &agent.RunError{}, &agent.RunCancelled{},
+}
+
+var projectTypes = []any{
+	project.Project{}, project.ToolRef{}, project.ToolOptions{}, CallResult{}, SentRequest{},
+	provider.Probe{}, provider.ManualReply{}, Imported{}, GoProgram{}, protocol.Catalog{},
 }
 
 // spelled holds the types whose JSON is not their Go shape, or whose values are few.
@@ -109,7 +115,7 @@ func TestTypeScriptTypesMatchGo(t *testing.T) {
 	for _, event := range events {
 		names = append(names, ts.spell(reflect.TypeOf(event)))
 	}
-	for _, root := range []any{project.Project{}, project.ToolRef{}, project.ToolOptions{}, Description{}, CallResult{}, SentRequest{}, provider.Probe{}, provider.ManualReply{}, Advice{}, Imported{}, GoProgram{}, protocol.Catalog{}} {
+	for _, root := range slices.Concat(projectTypes, sourceTypes, experimentTypes) {
 		ts.spell(reflect.TypeOf(root))
 	}
 	ts.out.WriteString("\nexport type RunEvent =\n  | " + strings.Join(names, "\n  | ") + ";\n")

@@ -447,6 +447,87 @@ export interface ToolOptions {
   dynamic_schema: string;
 }
 
+export interface CallResult {
+  result?: string;
+  error?: string;
+  events: RunEvent[];
+}
+
+export interface SentRequest {
+  url: string;
+  body: string;
+}
+
+export interface Probe {
+  cause: "ok" | "no_call" | "unreachable" | "bad_key" | "redirect" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other";
+  summary: string;
+  fix?: string;
+  command?: string;
+  url?: string;
+  evidence?: string;
+}
+
+export interface ManualCall {
+  name: string;
+  arguments: string;
+}
+
+export interface ManualReply {
+  text?: string;
+  calls?: ManualCall[];
+}
+
+export interface Imported {
+  tools: ImportedTool[];
+  system?: string;
+  prompt?: string;
+  model_id?: string;
+  base_url?: string;
+  api?: string;
+  key_dropped?: boolean;
+  notes?: string[];
+  error?: string;
+}
+
+export interface GoFile {
+  name: string;
+  text: string;
+}
+
+export interface GoProgram {
+  files: GoFile[];
+  notes: string[];
+}
+
+export interface CatalogOption {
+  name: string;
+  type: string;
+  description: string;
+  default?: unknown;
+}
+
+export interface CatalogEntry {
+  name: string;
+  summary: string;
+  needs: string;
+  note?: string;
+  keys?: string[];
+  has_sample?: boolean;
+  tools: string[];
+  options: CatalogOption[];
+}
+
+export interface ServiceKey {
+  name: string;
+  description: string;
+}
+
+export interface Catalog {
+  toolkits: CatalogEntry[];
+  common_options: CatalogOption[];
+  keys: ServiceKey[];
+}
+
 export interface Respelling {
   from: string;
   to?: string;
@@ -507,36 +588,6 @@ export interface Description {
   script?: Script;
 }
 
-export interface CallResult {
-  result?: string;
-  error?: string;
-  events: RunEvent[];
-}
-
-export interface SentRequest {
-  url: string;
-  body: string;
-}
-
-export interface Probe {
-  cause: "ok" | "no_call" | "unreachable" | "bad_key" | "redirect" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other";
-  summary: string;
-  fix?: string;
-  command?: string;
-  url?: string;
-  evidence?: string;
-}
-
-export interface ManualCall {
-  name: string;
-  arguments: string;
-}
-
-export interface ManualReply {
-  text?: string;
-  calls?: ManualCall[];
-}
-
 export interface Span {
   line: number;
   column: number;
@@ -570,57 +621,6 @@ export interface Advice {
   findings: Finding[];
   tools: ToolAdvice[];
   tokens: number;
-}
-
-export interface Imported {
-  tools: ImportedTool[];
-  system?: string;
-  prompt?: string;
-  model_id?: string;
-  base_url?: string;
-  api?: string;
-  key_dropped?: boolean;
-  notes?: string[];
-  error?: string;
-}
-
-export interface GoFile {
-  name: string;
-  text: string;
-}
-
-export interface GoProgram {
-  files: GoFile[];
-  notes: string[];
-}
-
-export interface CatalogOption {
-  name: string;
-  type: string;
-  description: string;
-  default?: unknown;
-}
-
-export interface CatalogEntry {
-  name: string;
-  summary: string;
-  needs: string;
-  note?: string;
-  keys?: string[];
-  has_sample?: boolean;
-  tools: string[];
-  options: CatalogOption[];
-}
-
-export interface ServiceKey {
-  name: string;
-  description: string;
-}
-
-export interface Catalog {
-  toolkits: CatalogEntry[];
-  common_options: CatalogOption[];
-  keys: ServiceKey[];
 }
 
 export type RunEvent =

@@ -14,6 +14,7 @@ import (
 
 	"loupe/core/fetch"
 	"loupe/internal/host"
+	"loupe/internal/project"
 )
 
 // choosingHost's model always calls remove. It has no cache, and cannot start a runner.
@@ -88,3 +89,6 @@ func TestChooseNamesWhatStopsIt(t *testing.T) {
 		}
 	}
 }
+
+// experimentTypes are those of experimentMethods that the page needs.
+var experimentTypes = []any{project.Experiment{}}

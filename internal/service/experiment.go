@@ -14,6 +14,8 @@ import (
 	"loupe/internal/runner"
 )
 
+func experimentMethods() Methods { return Methods{"choose": (*Service).choose} }
+
 // choose emits a run as far as the model's first reply, and then one closing event.
 func (s *Service) choose(ctx context.Context, r request) (any, error) {
 	ctx, b, err := s.launch(ctx, r)
