@@ -24,6 +24,8 @@ type Director interface {
 // tool call or function that asks, and is "" for the script itself.
 type Stage interface {
 	Run(ctx context.Context, caller string, call protocol.RunCall, tell func(protocol.RunEvent)) (protocol.RunResult, error)
+	// Take makes a call that has a [protocol.Turn].
+	Take(ctx context.Context, caller string, call protocol.RunCall) (protocol.Taken, error)
 	Input(ctx context.Context, caller, prompt string) (string, error)
 }
 
@@ -54,6 +56,28 @@ func (p *Process) run(call protocol.RunCall) (protocol.RunResult, error) {
 		return protocol.RunResult{}, err
 	}
 	return stage.Run(t.ctx, caller, call, func(event protocol.RunEvent) { p.peer.Notify("event", event) })
+}
+
+func (p *Process) ask(call protocol.RunCall) (protocol.Answer, error) {
+	t, stage, caller, err := p.staged(call.Task)
+	if err != nil || call.Request == nil {
+		return protocol.Answer{}, cmp.Or(err, errors.New("there is no request"))
+	}
+	call.Turn = &protocol.Turn{Waits: p.alive}
+	return p.endpoint.Answer(call, caller != "", func(call protocol.RunCall) (protocol.Taken, error) {
+		return stage.Take(t.ctx, caller, call)
+	})
+}
+
+// hangUp ends the runs that a script's client has left open. A framework's agent
+// that asked no model, as when its guard tripped, must not be run for it either.
+func (p *Process) hangUp(ctx context.Context, stage Stage, hadAgent bool) error {
+	take := func(call protocol.RunCall) (protocol.Taken, error) { return stage.Take(ctx, "", call) }
+	err := p.endpoint.Close(take)
+	if err == nil && hadAgent {
+		_, err = take(protocol.RunCall{Turn: &protocol.Turn{Closes: true}})
+	}
+	return err
 }
 
 func (p *Process) input(question protocol.Question) (string, error) {

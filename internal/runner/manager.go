@@ -69,26 +69,26 @@ func (m *Manager) New(kind Kind, load Load) *Program {
 // Spare is the runner that the next program of its kind will take. Until then it
 // can serve for work that leaves nothing behind.
 func (m *Manager) Spare(kind Kind) *Program {
-	return m.one(&m.spares, kind, func() *Program {
+	return m.one(&m.spares, kind.Name, func() *Program {
 		return &Program{start: func(ctx context.Context) (*Process, error) { return m.start(ctx, kind.Name) }}
 	})
 }
 
-// Resident is the one runner of its kind that all requests share.
-func (m *Manager) Resident(kind Kind) *Program {
-	return m.one(&m.residents, kind, func() *Program { return m.New(kind, nil) })
+// Resident is the one runner of its kind that all requests share for a purpose.
+func (m *Manager) Resident(kind Kind, purpose string) *Program {
+	return m.one(&m.residents, kind.Name+" "+purpose, func() *Program { return m.New(kind, nil) })
 }
 
-func (m *Manager) one(byKind *map[string]*Program, kind Kind, create func() *Program) *Program {
+func (m *Manager) one(programs *map[string]*Program, key string, create func() *Program) *Program {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if *byKind == nil {
-		*byKind = map[string]*Program{}
+	if *programs == nil {
+		*programs = map[string]*Program{}
 	}
-	if (*byKind)[kind.Name] == nil {
-		(*byKind)[kind.Name] = create()
+	if (*programs)[key] == nil {
+		(*programs)[key] = create()
 	}
-	return (*byKind)[kind.Name]
+	return (*programs)[key]
 }
 
 // Keep returns an owner's program for use until release is called. That is the one

@@ -13,6 +13,7 @@ import (
 	"loupe/core/agent"
 	"loupe/core/tool"
 	"loupe/internal/host"
+	"loupe/internal/runner/client"
 	"loupe/internal/runner/protocol"
 	"loupe/internal/runner/rpc"
 )
@@ -32,6 +33,7 @@ type Process struct {
 
 	connection host.Runner
 	peer       *rpc.Peer
+	endpoint   client.Endpoint
 	// idleBetweenTasks says that its code leaves nothing running, so a lone task begins at once.
 	idleBetweenTasks bool
 

@@ -27,6 +27,7 @@ func (p *Process) handlers() map[string]rpc.Handler {
 		"next":    rpc.Handle(p.next),
 		"fetch":   rpc.Handle(p.fetch),
 		"run":     rpc.Handle(p.run),
+		"ask":     rpc.Handle(p.ask),
 		"input":   rpc.Handle(p.input),
 		"list":    rpc.Handle(p.list),
 		"read":    rpc.Handle(p.read),

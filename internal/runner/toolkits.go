@@ -41,7 +41,7 @@ func (m *Manager) invokeToolkit(ctx context.Context, label string, invocation pr
 	if invocation.Toolkit.URL != "" {
 		kind = mcpRunner
 	}
-	p, err := m.Resident(kind).Ready(ctx)
+	p, err := m.Resident(kind, "").Ready(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (m *Manager) library(asker *Process, call protocol.LibraryCall) (answer jso
 	if err != nil || call.Library != "pdf" && call.Library != "postgres" {
 		return nil, errors.Join(err, fmt.Errorf("the library %q cannot be used", call.Library))
 	}
-	p, err := m.Resident(Kind{Name: call.Library}).Ready(t.ctx)
+	p, err := m.Resident(Kind{Name: call.Library}, "").Ready(t.ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"loupe/core/agent"
+	"loupe/core/chat"
 	"loupe/internal/diag"
 	"loupe/internal/runner/protocol"
 )
@@ -41,11 +42,21 @@ func (p *Process) compile(ctx context.Context, method, code string) (diagnostics
 // It returns what an execution declares. Director may be nil.
 func (p *Process) Execute(ctx context.Context, execution *protocol.Execution, director Director) (protocol.RunCall, error) {
 	t := &task{ctx: ctx, label: "the source's top-level code", director: director}
+	if execution != nil {
+		p.endpoint.Model = chat.ModelInfo{ID: execution.ModelID, API: execution.API}
+	}
 	outcome, err := p.invoke(t, protocol.Invocation{Role: protocol.TopLevel, Execution: execution})
 	if err = errors.Join(err, outcome.Failure.Err()); err != nil || outcome.Declared == nil {
 		return protocol.RunCall{}, err
 	}
-	return *outcome.Declared, nil
+	call := *outcome.Declared
+	if call.Request != nil {
+		_, err = p.endpoint.Declare(&call)
+	}
+	if stage, staged := director.(Stage); staged && !execution.Stop && call.Declaration.Diagnostics.Err() == nil {
+		err = errors.Join(err, p.hangUp(ctx, stage, call.Framework != ""))
+	}
+	return call, err
 }
 
 // Timeout is the cause with which to cancel top-level code whose time is up.

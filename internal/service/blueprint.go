@@ -51,6 +51,8 @@ type blueprint struct {
 	lines    map[string]int
 	// renamed gives, for a name that tool_options set, the name that it replaced.
 	renamed map[string]string
+	// strict names the tools that markStrict marks.
+	strict map[string]bool
 }
 
 // read takes in the project, but not yet its source.
@@ -67,8 +69,11 @@ func (s *Service) read(r request, purpose purpose) *blueprint {
 	if b.diagnostics.AddErr(diag.Error, 0, err); err == nil {
 		b.code = source.Code{
 			Language: language, Runners: &s.runners,
-			Limit:     cmp.Or(project.Seconds(cmp.Or(b.project.Agent, &project.Agent{}).ToolTimeoutSeconds), agent.DefaultToolTimeout),
-			Execution: protocol.Execution{Code: b.project.Source.Code, ModelID: b.model.Info().ID, BuiltIn: slices.Sorted(maps.Keys(builtInCatalog()))},
+			Limit: cmp.Or(project.Seconds(cmp.Or(b.project.Agent, &project.Agent{}).ToolTimeoutSeconds), agent.DefaultToolTimeout),
+			Execution: protocol.Execution{
+				Code: b.project.Source.Code, Prompt: b.project.Prompt, ModelID: b.model.Info().ID, API: b.model.Info().API,
+				BuiltIn: slices.Sorted(maps.Keys(builtInCatalog())),
+			},
 		}
 	}
 	return b
@@ -76,7 +81,7 @@ func (s *Service) read(r request, purpose purpose) *blueprint {
 
 // build makes the agent that a source declares. The project's settings go over those of the main one.
 func (b *blueprint) build(call protocol.RunCall) {
-	b.registry, b.lines, b.renamed = tool.Catalog{}, map[string]int{}, map[string]string{}
+	b.registry, b.lines, b.renamed, b.strict = tool.Catalog{}, map[string]int{}, map[string]string{}, map[string]bool{}
 	b.diagnostics = append(b.diagnostics, call.Declaration.Diagnostics...)
 	b.declared = b.declare(call.Declaration)
 	if !call.Main {
@@ -87,6 +92,9 @@ func (b *blueprint) build(call protocol.RunCall) {
 	spec := b.project.AgentOver(call.Declaration.Agent, &b.diagnostics)
 	b.agent = b.agentOf(spec, b.sourceTools(spec))
 	b.addMembers(b.agent, call.Declaration)
+	if b.checkLeftToScript(call.Declaration, spec); call.Turn != nil && call.Turn.Later {
+		b.agent.Tools = append(b.agent.Tools, absentTools(slices.AppendSeq(slices.Clone(spec.ExcludeTools), maps.Keys(spec.ToolOptions))))
+	}
 	state := map[string]json.RawMessage{}
 	maps.Copy(state, call.SessionState)
 	maps.Copy(state, b.project.SessionState)
@@ -173,7 +181,7 @@ func (b *blueprint) input(call protocol.RunCall) agent.Input {
 		Media:   slices.Concat(call.Media, b.options.Media),
 		History: b.history, SessionState: anyValues(b.options.SessionState), Memories: b.options.Memories,
 	}
-	if strings.TrimSpace(in.Prompt) == "" {
+	if strings.TrimSpace(in.Prompt) == "" || call.Framework != "" { // its guards may have changed the project's
 		in.Prompt = call.Prompt
 	}
 	return in

@@ -17,7 +17,10 @@ import (
 )
 
 func sourceMethods() Methods {
-	return Methods{"describe": (*Service).describe, "check": (*Service).check, "lint": (*Service).lint}
+	return Methods{
+		"describe": (*Service).describe, "check": (*Service).check, "lint": (*Service).lint,
+		"detect": (*Service).detect, "schemas": (*Service).schemas,
+	}
 }
 
 // Description is what a project offers a model.
@@ -108,9 +111,12 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 			}
 			b.diagnostics.Add(severity, b.lines[key], "%v", offer.Fault)
 		}
+		if b.strict[key] {
+			offer.Function.Strict, t.DynamicSchema = true, nil
+		}
 		function, _ := jsonutil.Marshal(offer.Function) // the agent has checked its JSON
 		if member == "" && !offer.Excluded {
-			d.Tools = append(d.Tools, slices.Concat([]byte(`{"type":"function","function":`), function, []byte("}")))
+			d.Tools = append(d.Tools, asTool(function))
 		}
 		d.Details = append(d.Details, ToolDetail{
 			Name: t.Name, Key: key, FunctionJSON: string(function), Parameters: t.Parameters, Options: t.Options,
@@ -122,6 +128,11 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 	for i, m := range a.Members {
 		b.describeAgent(ctx, m, strings.TrimPrefix(member+" / "+cmp.Or(m.Name, fmt.Sprint("member ", i+1)), " / "), d)
 	}
+}
+
+// asTool makes a function an entry of a request's tools array.
+func asTool(function json.RawMessage) json.RawMessage {
+	return slices.Concat([]byte(`{"type":"function","function":`), function, []byte("}"))
 }
 
 // check returns the compiler's errors, which takes the language's runner.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"loupe/internal/source/languages"
 )
 
 func goProject(code string) map[string]any {
@@ -35,4 +37,4 @@ func BenchmarkKeystroke(b *testing.B) {
 }
 
 // sourceTypes are those of sourceMethods that the page needs.
-var sourceTypes = []any{Description{}, Advice{}}
+var sourceTypes = []any{Description{}, Advice{}, Comparison{}, languages.Detected{}}

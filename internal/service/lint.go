@@ -43,7 +43,7 @@ func (s *Service) lint(ctx context.Context, r request) (any, error) {
 	offered := map[string][]lint.Tool{}
 	for _, detail := range d.Details {
 		t := lint.Tool{Function: detail.function, Unsendable: detail.faulty, BuiltIn: builtInCatalog()[detail.Toolkit] != nil}
-		if declared := source.Tool(detail.Key); declared != nil && detail.Line > 0 {
+		if declared := source.Tool(detail.Key); declared != nil && detail.Line > 0 && declared.Definition == nil {
 			t.Wording, t.BuiltIn = b.code.Wording, false
 			entries := source.Entries(declared)
 			t.Origins = source.Origins(declared, entries, detail.function)

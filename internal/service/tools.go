@@ -50,7 +50,7 @@ func (b *blueprint) declare(declaration protocol.Declaration) (entries []declare
 			continue
 		}
 		b.checkOptions(declared)
-		function, err := declared.Signature.Build()
+		function, err := functionOf(declared)
 		if err != nil {
 			b.diagnostics.AddErr(diag.Error, 0, err)
 			continue
@@ -58,6 +58,12 @@ func (b *blueprint) declare(declaration protocol.Declaration) (entries []declare
 		t := tool.Tool{
 			Name: function.Name, Description: function.Description, Parameters: function.Parameters,
 			Hidden: declared.Hidden, Revision: revision, Reads: b.service.digests.ofWorkspace, Run: runner.Tool(declared),
+		}
+		if t.OpenParameters = declared.Definition != nil; t.OpenParameters && declared.Function == "" {
+			t.ExternalExecution, t.Run = true, nil
+		}
+		if function.Strict {
+			t.DynamicSchema, b.strict[t.Name] = markStrict, true
 		}
 		if declared.Options != nil {
 			applyOptions(&t, declared.Options)

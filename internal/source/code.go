@@ -26,12 +26,29 @@ type Code struct {
 func (c Code) IsScript() bool { return c.Drives != nil && c.Drives(c.Execution.Code) }
 
 // Declare says what the code offers. It reaches no network and changes no file.
-func (c Code) Declare(ctx context.Context) (call protocol.RunCall) {
+func (c Code) Declare(ctx context.Context) protocol.RunCall { return c.declare(ctx, "") }
+
+// Own stands for Loupe where a framework is named.
+const Own = "loupe"
+
+// loadLimit is how long a framework that the code itself does not use may take to load.
+const loadLimit = 2 * time.Minute
+
+// Through declares the code's plain functions as a framework would. It has a runner
+// of its own, so that loading one never holds up the schema of what is being typed.
+func (c Code) Through(ctx context.Context, framework string) protocol.RunCall {
+	if c.Execution.Through = framework; framework != Own {
+		c.Limit += loadLimit
+	}
+	return c.declare(ctx, "comparing")
+}
+
+func (c Code) declare(ctx context.Context, purpose string) (call protocol.RunCall) {
 	if !c.Executes() {
 		return protocol.RunCall{Main: true, Declaration: c.Read(c.Execution.Code)}
 	}
 	c.newest.Store(&c.Execution.Code)
-	err := c.Runners.Resident(c.Runner).With(ctx, func(p *runner.Process) (err error) {
+	err := c.Runners.Resident(c.Runner, purpose).With(ctx, func(p *runner.Process) (err error) {
 		ctx, cancel := context.WithCancelCause(host.With(ctx, sealedHost{host.From(ctx)}))
 		defer cancel(nil)
 		go c.yieldToNewer(ctx, cancel)
@@ -46,7 +63,7 @@ func (c Code) Declare(ctx context.Context) (call protocol.RunCall) {
 func (c Code) declareIn(ctx context.Context, p *runner.Process, director runner.Director) (protocol.RunCall, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.Limit, runner.Timeout(c.Limit))
 	defer cancel()
-	c.Execution.Stop = true
+	c.Execution.Stop, c.Execution.Prompt = true, ""
 	call, err := p.Execute(ctx, &c.Execution, director)
 	call.Main = true
 	return call, err

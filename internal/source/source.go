@@ -5,6 +5,7 @@ package source
 
 import (
 	"context"
+	"regexp"
 	"sync/atomic"
 
 	"loupe/internal/runner"
@@ -31,9 +32,21 @@ type Language struct {
 	// Drives, unless nil, reports whether code may be a script: one that starts runs,
 	// asks for input or has effects of its own. Other code is a list of functions.
 	Drives func(code string) bool `json:"-"`
+	// Frameworks are in the order in which they are detected and compared.
+	Frameworks []Framework `json:"frameworks"`
 
 	// newest is the code that was last to be declared.
 	newest atomic.Pointer[string]
+}
+
+// Framework is one whose code a language's runner understands.
+type Framework struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Imports matches code that uses it.
+	Imports *regexp.Regexp `json:"-"`
+	// Compared says that the runner can have it make tools of plain functions.
+	Compared bool `json:"compared"`
 }
 
 // Wording is how advice tells an author to mend a tool in the language.

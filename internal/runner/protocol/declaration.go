@@ -46,8 +46,11 @@ type DeclaredTool struct {
 	// Function is how the runner finds it.
 	Function  string           `json:"function"`
 	Signature schema.Signature `json:"signature"`
-	NameAt    Range            `json:"name_at"`
-	DocAt     Range            `json:"doc_at"`
+	// Definition is set for a tool that a framework or a request defines. Signature then
+	// has only the name and line, and with no Function, the script executes the tool itself.
+	Definition *schema.Function `json:"definition"`
+	NameAt     Range            `json:"name_at"`
+	DocAt      Range            `json:"doc_at"`
 	// StructAt is the one parameter of a Go function whose fields are the arguments.
 	StructAt Range `json:"-"`
 	// Params are a Go function's plain parameters.

@@ -16,6 +16,7 @@
 //	next     Next → Outcome          a tool hook continues its call
 //	fetch    Request → Response
 //	run      RunCall → RunResult     a script runs an agent
+//	ask      RunCall → Answer        a script's own client asks the model
 //	input    Question → string
 //	list     Task → []host.FileInfo
 //	read     File → File

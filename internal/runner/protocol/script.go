@@ -15,6 +15,12 @@ type Execution struct {
 	BuiltIn []string `json:"built_in"`
 	// Stop ends the script at its first run call, which is then declared and not made.
 	Stop bool `json:"stop"`
+	// Prompt is the project's, for a framework whose guards must see it in place of the script's.
+	Prompt string `json:"prompt"`
+	// Through, with Stop, declares the script's plain functions as that framework would, or as "loupe" does.
+	Through string `json:"through"`
+	// API is that of the model in use.
+	API string `json:"-"`
 }
 
 // RunCall is a script's call to run an agent, or to continue a paused run.
@@ -44,6 +50,14 @@ type RunCall struct {
 	// Continue is a paused run, and Decisions a map of agent.Decision for it.
 	Continue  string          `json:"continue"`
 	Decisions json.RawMessage `json:"decisions"`
+
+	// Framework is set for a real framework's agent, which has taken the project's prompt itself.
+	Framework string `json:"framework"`
+	// Version is that of the framework, for an [Execution] with Through.
+	Version string `json:"version"`
+	// Request stands for the settings, the prompt and all tools but those that the runner can call.
+	Request *ClientRequest `json:"request"`
+	Turn    *Turn          `json:"-"`
 }
 
 // ScriptModel is the endpoint that a script names. It holds no key.

@@ -22,14 +22,32 @@ var Language = &source.Language{
 		DescribeField:     `Annotate it, as in Annotated[str, "…"], or give it Field(description="…").`,
 	},
 	Runner: runner.Kind{Name: "python", Preheat: true},
-	Drives: drives,
+	Drives: drives, Frameworks: frameworks,
+}
+
+// frameworks has the bare clients last, since a framework's script may import one too.
+var frameworks = []source.Framework{
+	framework("agno", "Agno", `agno|kern`, true),
+	framework("praisonai", "PraisonAI", `praisonai\w*`, false),
+	framework("langchain", "LangChain", `langchain\w*|langgraph`, true),
+	framework("openai-agents", "OpenAI Agents SDK", `agents`, true),
+	framework("pydantic-ai", "Pydantic AI", `pydantic_ai`, true),
+	framework("smolagents", "smolagents", `smolagents`, true),
+	framework("fastmcp", "FastMCP", `fastmcp`, true),
+	framework("mcp", "MCP SDK", `mcp`, true),
+	framework("anthropic", "Anthropic", `anthropic`, false),
+	framework("openai", "OpenAI", `openai`, false),
+}
+
+func framework(id, title, packages string, compared bool) source.Framework {
+	return source.Framework{ID: id, Title: title, Imports: regexp.MustCompile(`(?m)^\s*(from|import( +[\w.]+,)*) +(` + packages + `)\b`), Compared: compared}
 }
 
 var (
 	// defines matches a line that is indented or empty, or begins or ends a mere definition.
 	defines = regexp.MustCompile(`^(\s|$|[#@)\]}]|(async +)?def |class |(import|from) [^;]*$|\w+ *(:[^=(]*)?=[^(]*$)`)
 	// needsScript matches what works only while a script drives the run, even inside a function.
-	needsScript = regexp.MustCompile(`\b(input|stdin|getpass|\w*Agents?|Team)\b`)
+	needsScript = regexp.MustCompile(`\b(input|stdin|getpass|\w*[Aa]gents?|Team|openai|anthropic|langchain\w*)\b`)
 )
 
 // drives errs on the side of yes: a script that does nothing behaves as a list of functions does.

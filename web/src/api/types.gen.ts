@@ -623,6 +623,37 @@ export interface Advice {
   tokens: number;
 }
 
+export interface Difference {
+  text: string;
+  pointers?: string[];
+}
+
+export interface Compared {
+  name: string;
+  key: string;
+  function_json: string;
+  differences: Difference[];
+}
+
+export interface Column {
+  id: string;
+  title: string;
+  version: string;
+  tools: unknown[];
+  details: Compared[];
+  tokens: number;
+  error?: string;
+}
+
+export interface Comparison {
+  columns: Column[];
+}
+
+export interface Detected {
+  language?: string;
+  framework?: string;
+}
+
 export type RunEvent =
   | RunStarted
   | RunContinued

@@ -1,17 +1,25 @@
 """Agno and Kern, on Loupe's own modules of those names. Their Agent also serves a script that has none."""
 
+import importlib
 import inspect
+import os
+from collections.abc import Callable
+from typing import Any
 
 from loupe.agno import agent, approvals, builtin, exceptions, knowledge, logs, models, outputs, runs, sessions, tools
-from loupe.runner import context, media
-from loupe.runner.adapter import Adapter, Tool
+from loupe.runner import context, imports, media
+from loupe.runner.adapter import Tool
+from loupe.runner.frameworks import Framework
 from loupe.runner.imports import Exports
 from loupe.runner.link import Json
 
 _CORE = (agent, context, exceptions, knowledge, logs, media, outputs, tools)
 
 
-class Agno(Adapter):
+class Agno(Framework):
+    id = distribution = "agno"
+    needs = ("agno.tools.function",)
+
     def modules(self) -> dict[str, Exports]:
         below = {
             r"\.models(\.\w+)*": Exports(_CORE, models.named),
@@ -29,6 +37,12 @@ class Agno(Adapter):
         if inspect.isfunction(value) and any(isinstance(layer, tools.Function) for layer in tools.layers(value)):
             return Tool(value, value.__name__)
         return None
+
+    def adopt(self, function: Callable[..., Any]) -> Json:
+        """This alone uses the real Agno."""
+        os.environ["AGNO_TELEMETRY"] = "false"
+        with imports.real("agno"):
+            return dict(importlib.import_module("agno.tools.function").Function.from_callable(function).to_dict())
 
     def content_of(self, result: object) -> object:
         return result.content if isinstance(result, tools.ToolResult | outputs.RunOutput) else result

@@ -10,7 +10,7 @@ from loupe.agno import builtin, knowledge, recorder
 from loupe.agno.builtin import BuiltIn
 from loupe.agno.settings import Settings
 from loupe.agno.tools import HOOK_OPTIONS, PLAIN_OPTIONS, TOOLKIT_OPTIONS, Function, Toolkit, options_of
-from loupe.runner import adapter, execution
+from loupe.runner import adapter, execution, frameworks
 from loupe.runner.context import RunContext
 from loupe.runner.execution import Handle
 from loupe.runner.link import Json
@@ -143,6 +143,8 @@ class Declarer:
                 tools.append(self._tool(entry))
             elif tool := adapter.tool_of(entry):
                 tools.append(self._tool(Function(tool.function, name=tool.name, **tool.options)))
+            elif foreign := [entry] if isinstance(entry, frameworks.Tool) else frameworks.tools_in(entry):
+                tools += [one.declare() for one in foreign]
             elif callable(entry) and not isinstance(entry, type):
                 tools.append(self._tool(Function(entry)))
             else:

@@ -1,11 +1,13 @@
 """What the runner asks of a framework."""
 
+import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from loupe.runner import imports
 from loupe.runner.link import Json
+from loupe.runner.patches import Patch, on_import
 from loupe.runner.typesystem import fields
 
 
@@ -28,6 +30,13 @@ class Adapter(fields.TypeLibrary):
     def modules(self) -> dict[str, imports.Exports]:
         """The modules that Loupe itself provides, by patterns of their names. The first that matches counts."""
         return {}
+
+    def patches(self) -> dict[str, Patch]:
+        """What changes the real package's modules, by their names."""
+        return {}
+
+    def begin(self, tree: ast.Module) -> None:
+        """Is told of each script before it is executed."""
 
     def tool_of(self, value: object) -> Tool | None:
         """Recognises a tool, among a script's variables or an agent's tools."""
@@ -54,6 +63,7 @@ def install(adapters: list[Adapter]) -> None:
     fields.libraries.extend(adapters)
     for adapter in adapters:
         imports.provide(adapter.modules())
+        on_import(adapter.patches())
 
 
 def tool_of(value: object) -> Tool | None:

@@ -18,6 +18,10 @@ class Stop(Exception):
     """Ends the run, with the message as its answer."""
 
 
+class CallFailed(Exception):
+    """A failure whose message is all that there is to tell: one that did not begin as a Python exception here."""
+
+
 def calling_line() -> int:
     """The line of the source from which the caller was reached, or 0."""
     frame: FrameType | None = sys._getframe()

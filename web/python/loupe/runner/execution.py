@@ -3,6 +3,7 @@
 import ast
 import asyncio
 import functools
+import re
 import types
 from collections import defaultdict
 from collections.abc import Callable
@@ -43,6 +44,9 @@ class Handle:
 
     function: Callable[..., Any]
     owner: Owner
+    # These are set for a real framework's tool, whose function takes a call's id and its arguments as JSON.
+    tool: str = ""
+    written: Any = None
 
 
 @dataclass
@@ -52,15 +56,21 @@ class Execution:
     stops: bool = False
     # The names that the engine's resolver knows.
     built_in: list[str] = field(default_factory=list)
+    # The project's.
+    prompt: str = ""
+    code: str = ""
     module: types.ModuleType = field(default_factory=lambda: types.ModuleType("__main__"))
     tree: ast.Module = field(default_factory=lambda: ast.Module([], []))
     definitions: dict[int, source.Definition] = field(default_factory=dict)
     diagnostics: list[Json] = field(default_factory=list)
 
-    # Describes a run of the agent that was made last, as a protocol.RunCall.
-    last_agent: Callable[[], Json] | None = None
+    # Describes a run of the agent that was made last, as a protocol.RunCall, or else makes that run.
+    last_agent: Callable[[], Json | None] | None = None
     # The agent of the first run call.
     main: Owner | None = None
+    # The title of the real framework whose agent that is, and the line of the latest run call of one.
+    framework: str = ""
+    line: int = 0
     # The run call at which the script was stopped.
     declared: Json | None = None
     # Whether it was given made-up input or refused something, so that a later failure may not be its own.
@@ -71,14 +81,17 @@ class Execution:
     # Tables, by name, that a framework keeps for as long as the script lasts.
     tables: defaultdict[str, Json] = field(default_factory=lambda: defaultdict(dict))
 
-    def index(self, tree: ast.Module) -> None:
-        self.tree = tree
+    def index(self, tree: ast.Module, code: str) -> None:
+        self.tree, self.code = tree, code
         nodes = (node for node in ast.walk(tree) if isinstance(node, source.Definition))
         self.definitions = {source.first_line(node): node for node in nodes}
 
     @functools.cached_property
     def names(self) -> source.Names:
         return source.Names(self.tree)
+
+    def mentions(self, pattern: str) -> bool:
+        return bool(re.search(pattern, self.code))
 
     def faults(self) -> list[Json]:
         return [diagnostic for diagnostic in self.diagnostics if diagnostic["severity"] == "error"]
@@ -90,7 +103,7 @@ class Execution:
 
     def name_handle(self, handle: Handle) -> str:
         """The names depend only on the order of declaration, so they hold in a restarted runner."""
-        name = base = getattr(handle.function, "__name__", type(handle.function).__name__)
+        name = base = handle.tool or getattr(handle.function, "__name__", type(handle.function).__name__)
         count = 1
         while self.handles.setdefault(name, handle) != handle:
             count += 1
@@ -112,9 +125,9 @@ def current() -> Execution:
     return _current
 
 
-def begin(model_id: str, stops: bool, built_in: list[str]) -> Execution:
+def begin(model_id: str, stops: bool, built_in: list[str], prompt: str) -> Execution:
     global _current
-    _current = Execution(model_id, stops, built_in)
+    _current = Execution(model_id, stops, built_in, prompt)
     return _current
 
 

@@ -1,6 +1,7 @@
 """Serves Loupe's modules under the names that scripts import, and names what it lacks."""
 
 import ast
+import contextlib
 import importlib
 import importlib.abc
 import importlib.machinery
@@ -8,7 +9,7 @@ import importlib.util
 import re
 import sys
 import types
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,6 +38,27 @@ def provide(modules: dict[str, Exports]) -> None:
     _provided.update(modules)
     if not any(isinstance(finder, _Finder) for finder in sys.meta_path):
         sys.meta_path.insert(0, _Finder())
+
+
+_real: dict[str, types.ModuleType] = {}
+
+
+@contextlib.contextmanager
+def real(package: str) -> Iterator[None]:
+    """Lets imports reach the real package, whose modules are kept apart from those that Loupe provides."""
+
+    def take_out() -> dict[str, types.ModuleType]:
+        return {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] == package}
+
+    patterns, own = _provided.copy(), take_out()
+    _provided.clear()
+    sys.modules.update(_real)
+    try:
+        yield
+    finally:
+        _real.update(take_out())
+        _provided.update(patterns)
+        sys.modules.update(own)
 
 
 def is_provided(module: str) -> bool:

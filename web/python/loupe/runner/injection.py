@@ -9,6 +9,7 @@ from loupe.runner import context, media, task
 from loupe.runner.context import FunctionCall, RunContext, SessionState
 from loupe.runner.execution import Handle
 from loupe.runner.link import Json
+from loupe.runner.typesystem import exact
 from loupe.runner.typesystem.convert import convert
 from loupe.runner.typesystem.parameters import parameters_of
 from loupe.runner.typesystem.plain import to_plain
@@ -83,6 +84,8 @@ class Injector:
 
     async def bind_tool(self) -> Callable[[], Any]:
         """Returns the tool's call. That converts the arguments too, since validators are the user's code."""
+        if self.handle.tool:
+            return functools.partial(self.handle.function, self.invocation["call_id"], exact.dumps(self.arguments))
         parameters = parameters_of(self.handle.function)
         injected = {each.name: await self.value(each.injected) for each in parameters if each.injected}
         takes_args = any(each.kind is inspect.Parameter.VAR_POSITIONAL for each in parameters)

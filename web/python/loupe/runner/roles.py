@@ -10,10 +10,6 @@ from loupe.runner.link import Json
 from loupe.runner.typesystem.plain import to_plain
 
 
-class CallFailed(Exception):
-    """What a hook's next raises for a failure that did not begin as a Python exception."""
-
-
 async def perform(invocation: Json) -> Json:
     """Returns the outcome. What the function did to the session is kept even if it fails."""
     injector = Injector(execution.current().find_handle(invocation["function"]), invocation)
@@ -42,11 +38,11 @@ def _failure_of(error: BaseException) -> Json:
         return {"message": str(error), "kind": "stop" if isinstance(error, errors.Stop) else "retry"}
     if passed_on := results.message_of(error):
         return {"message": passed_on}
-    return {"message": str(error) if isinstance(error, CallFailed) else errors.explain(error)}
+    return {"message": str(error) if isinstance(error, errors.CallFailed) else errors.explain(error)}
 
 
 def _raise(failure: Json) -> None:
-    kinds = {"retry": errors.Retry, "stop": errors.Stop, None: CallFailed}
+    kinds = {"retry": errors.Retry, "stop": errors.Stop, None: errors.CallFailed}
     raise results.kept_error(failure["message"]) or kinds[failure.get("kind")](failure["message"])
 
 

@@ -29,13 +29,13 @@ def start(work: Coroutine[Any, Any, T], joined: bool) -> asyncio.Future[T]:
     return started
 
 
-async def make(call: Json, listener: Callable[[Json, bool], None]) -> Json:
+async def make(call: Json, listener: Callable[[Json, bool], None], method: str = "run") -> Json:
     """Takes a protocol.RunCall and returns its RunResult. The listener gets each event, and whether it is replayed."""
     caller, number = task.current(), next(_numbers)
     _listeners[number] = listener
     try:
         await host.current.push()
-        result: Json = await caller.ask("run", **call, listener=number)
+        result: Json = await caller.ask(method, **call, listener=number)
         caller.renew_allowance()
         await host.current.pull()
         return result

@@ -6,9 +6,10 @@ import inspect
 import linecache
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
-from loupe.runner import adapter, errors, execution, host, imports, source, task
+from loupe.runner import adapter, compare, errors, execution, frameworks, host, imports, source, task
 from loupe.runner.execution import Execution, Stopped, report
 from loupe.runner.link import Json
 
@@ -18,31 +19,37 @@ _NO_JSPI = "This browser lacks JSPI, so the script stops at its first run call, 
 async def execute(request: Json) -> Json:
     """Returns the run call that the engine has yet to make, if there is one, and the diagnostics."""
     place = host.current
-    script = execution.begin(request["model_id"], request["stop"] or not place.can_wait(), request["built_in"] or [])
+    stops = request["stop"] or not place.can_wait()
+    script = execution.begin(request["model_id"], stops, request["built_in"] or [], request.get("prompt", ""))
     place.reset()
     await place.pull()
+    await _attempt(script, lambda: _run(script, request["code"]))
+    if not script.faults():
+        await asyncio.gather(*script.runs, return_exceptions=True)
+
+    unmade = None if script.main else await _attempt(script, script.last_agent or (lambda: _without_agent(script)))
+    call: Json = script.declared or unmade or {"declaration": {}, "framework": "" if stops else script.framework}
+    if through := request.get("through"):
+        call = await compare.declare(_written(script, call["declaration"]), through)
+    call["declaration"]["diagnostics"] = script.diagnostics
+    return call
+
+
+async def _attempt(script: Execution, work: Callable[[], Any]) -> Any:
+    """Returns None if the work was stopped or has failed."""
+    place = host.current
     try:
-        if inspect.iscoroutine(rest := await place.call(lambda: _run(script, request["code"]))):
-            await place.drive(rest)
+        result = await place.call(work)
+        return await place.drive(result) if inspect.iscoroutine(result) else result
     except Stopped:
         if not place.can_wait():
             report("warning", _NO_JSPI, 0)
     except SystemExit as stop:
         if stop.code:
             _report_failure(script, stop)
-    except Exception as error:
+    except (Exception, BaseExceptionGroup) as error:
         _report_failure(script, error)
-    if not script.faults():
-        await asyncio.gather(*script.runs, return_exceptions=True)
-
-    call: Json = script.declared or {"declaration": {}}
-    if script.main is None:
-        try:
-            call = await place.call(script.last_agent or (lambda: _without_agent(script)))
-        except Exception as error:
-            _report_failure(script, error)
-    call["declaration"]["diagnostics"] = script.diagnostics
-    return call
+    return None
 
 
 def _run(script: Execution, code: str) -> Any:
@@ -55,7 +62,9 @@ def _run(script: Execution, code: str) -> Any:
     tree, code, removed = source.parse(code)
     if removed:
         report("hint", f"The pasted code has {' and '.join(removed)}, which Loupe reads past.", 0)
-    script.index(tree)
+    script.index(tree, code)
+    for framework in adapter.installed:
+        framework.begin(tree)
     for name in (source.FILENAME, script.module.__file__):
         linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
     imports.check_deferred(script.definitions.values())
@@ -73,14 +82,26 @@ def _report_failure(script: Execution, error: BaseException) -> None:
         report("error", errors.explain(error), *errors.position(error))
 
 
-def _without_agent(script: Execution) -> Json:
-    """The run call of an agent that has the script's tools or, with none, its public functions."""
-    names = vars(script.module).copy()
-    found = [value for value in names.values() if adapter.tool_of(value)] or [
-        value
-        for name, value in names.items()
+def _public_functions(script: Execution) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in vars(script.module).copy().items()
         if callable(value) and not name.startswith("_") and getattr(value, "__module__", None) == "__main__"
         if inspect.isfunction(inspect.unwrap(value))
-    ]
-    tools = list({id(value): value for value in found}.values())
+    }
+
+
+def _without_agent(script: Execution) -> Json:
+    """The run call of an agent that has the script's tools or, with none, its public functions."""
+    values = {id(value): value for value in vars(script.module).copy().values()}.values()
+    found = [tool for value in values for tool in ([value] if adapter.tool_of(value) else frameworks.tools_in(value))]
+    tools = found or list({id(value): value for value in _public_functions(script).values()}.values())
     return next(filter(None, (framework.run_call(tools) for framework in adapter.installed)))
+
+
+def _written(script: Execution, declaration: Json) -> dict[str, Any]:
+    """The functions behind the declared tools or, with none, the public ones."""
+    declared = (tool for tool in declaration.get("tools", []) if "function" in tool)
+    handles = {tool["signature"]["name"]: script.handles[tool["function"]] for tool in declared}
+    functions = {name: handle.written if handle.tool else handle.function for name, handle in handles.items()}
+    return {name: function for name, function in functions.items() if function} or _public_functions(script)

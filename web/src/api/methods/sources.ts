@@ -1,6 +1,6 @@
 import { asDiagnostics, type Client } from "../client";
 import type { Options } from "../options";
-import type { Advice, Description, Diagnostic, Project } from "../types.gen";
+import type { Advice, Comparison, Description, Detected, Diagnostic, Project } from "../types.gen";
 
 export interface SourceMethods {
   /** The tools that a model would be sent, and what is wrong with the project. Go source is read, not compiled. */
@@ -9,6 +9,13 @@ export interface SourceMethods {
   check(project: Project, options?: Options): Promise<Diagnostic[]>;
   /** What would make a model choose or fill the project's tools badly, and what each costs. */
   lint(project: Project, options?: Options): Promise<Advice>;
+  /** The language of some code, and the framework that it imports. Nothing is run or loaded. */
+  detect(code: string): Promise<Detected>;
+  /**
+   * What Loupe and each real framework make of the source's plain functions. Each framework is loaded for
+   * its column; `only` names the one to load. A failure is the `error` of a column.
+   */
+  schemas(project: Project, options?: Options & { only?: string }): Promise<Comparison>;
 }
 
 /** @internal */
@@ -19,4 +26,6 @@ export const sourceMethods = (engine: Client): SourceMethods => ({
       .catch((error) => ({ tools: [], details: [], diagnostics: asDiagnostics(error) })),
   check: (project, options) => engine.ask<Diagnostic[]>("check", { project }, options).catch(asDiagnostics),
   lint: (project, options) => engine.ask("lint", { project }, options),
+  detect: (code) => engine.ask("detect", { code }),
+  schemas: (project, { only, ...options } = {}) => engine.ask("schemas", { project, only }, options),
 });

@@ -6,6 +6,7 @@ import { describeAgain, description, diagnostics, isStale } from "../state/descr
 import { language } from "../state/project";
 import { TransferButtons } from "../transfer/TransferButtons";
 import { counted } from "../ui/format";
+import { CompareButton } from "./CompareButton";
 import { OverallAdvice } from "./Findings";
 import { ToolCard } from "./ToolCard";
 
@@ -45,6 +46,7 @@ export function SchemaPane() {
               : `${counted(description.value.tools.length, "tool")} offered`}
           </span>
         )}
+        <CompareButton />
         <TransferButtons />
       </header>
       <div class={isStale.value ? "scroll stale" : "scroll"}>

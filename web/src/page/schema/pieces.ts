@@ -8,6 +8,8 @@ export interface Piece {
   kind: "key" | "string" | "literal" | "mark";
   /** A JSON Pointer to the member that it belongs to. An entry of `required` belongs to the property that it names. */
   pointer: string;
+  /** For an entry of `required`, a pointer to the entry itself. */
+  entry?: string;
   /** For a key, unless it is a name or data: a keyword of JSON Schema, or `function.` and a key of the function. */
   keyword?: string;
 }
@@ -56,6 +58,7 @@ export function piecesOf(functionJSON: string): Piece[][] {
       return {
         kind: "string",
         pointer: isRequired ? inside(`${owner.pointer}/properties`, JSON.parse(text)) : pointer,
+        entry: isRequired ? pointer : undefined,
       };
     }
     return { kind: "{[:,".includes(text) ? "mark" : "literal", pointer };

@@ -9,6 +9,7 @@ import { signal } from "@preact/signals";
 import type { Diagnostic } from "loupe";
 import { adviceMarks, findingsIn } from "./advice-marks";
 import { MODES } from "./modes";
+import { recognisingPastes } from "./paste";
 
 /** Set to move the cursor to a line. */
 export const revealedLine = signal<{ line: number; column?: number } | undefined>(undefined);
@@ -29,6 +30,7 @@ export function editorState(doc: string, language: string, onChange: (code: stri
       lineNumbers(),
       lintGutter(),
       adviceMarks,
+      recognisingPastes,
       history(),
       highlightSpecialChars({ addSpecialChars: /\u00a0/ }),
       indentOnInput(),

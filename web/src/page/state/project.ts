@@ -45,11 +45,15 @@ export function changeToolOptions(tool: string, changes: Partial<ToolOptions>): 
   changeAgent({ tool_options: unlessEmpty(patched(all, { [tool]: unlessEmpty(patched(all?.[tool], changes)) })) });
 }
 
-export function switchLanguage(next: string): void {
+/** Shows that language's source, or else `given` in its place. */
+export function switchLanguage(next: string, given?: string): void {
   if (next === language.value) return;
   const { shelf } = record.value;
   const { starter, executes } = languageNamed(next);
-  const source = { language: next, code: shelf.sources?.[next] ?? project.value.lesson?.sources?.[next] ?? starter };
+  const source = {
+    language: next,
+    code: given ?? shelf.sources?.[next] ?? project.value.lesson?.sources?.[next] ?? starter,
+  };
   // A script brings its own prompt, which the starter's must not hide.
   const setAside = executes && project.value.prompt === STARTER_PROMPT ? STARTER_PROMPT : undefined;
   const forStarter = !executes && source.code === starter ? STARTER_PROMPT : undefined;
