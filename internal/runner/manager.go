@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"loupe/core/agent"
+	"loupe/internal/host"
 )
 
 // maxKept is how many programs keep their runners, and so their variables, while nothing uses them.
@@ -72,6 +73,12 @@ func (m *Manager) Spare(kind Kind) *Program {
 	return m.one(&m.spares, kind, func() *Program {
 		return &Program{start: func(ctx context.Context) (*Process, error) { return m.start(ctx, kind.Name) }}
 	})
+}
+
+// Warm prepares the spare in the background. If that fails, its next use tries again.
+func (m *Manager) Warm(ctx context.Context, kind Kind, imports []string) {
+	ctx = host.With(context.Background(), host.From(ctx)) // without the caller's clock
+	go func() { _ = m.Spare(kind).With(ctx, func(p *Process) error { return p.Prepare(ctx, imports) }) }()
 }
 
 // Resident is the one runner of its kind that all requests share.

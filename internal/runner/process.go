@@ -34,6 +34,8 @@ type Process struct {
 	peer       *rpc.Peer
 	// idleBetweenTasks says that its code leaves nothing running, so a lone task begins at once.
 	idleBetweenTasks bool
+	// prepared is what it was last prepared for.
+	prepared []string
 
 	mu       sync.Mutex
 	lastTask int

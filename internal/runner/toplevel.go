@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"loupe/core/agent"
@@ -11,7 +12,29 @@ import (
 	"loupe/internal/runner/protocol"
 )
 
-const compileTimeout = time.Minute
+const (
+	compileTimeout = time.Minute
+	prepareTimeout = 2 * time.Minute
+)
+
+// Prepare has the runner download and import the packages that a source's import
+// statements name. That is no part of the source's time.
+func (p *Process) Prepare(ctx context.Context, imports []string) error {
+	if len(imports) == 0 || slices.Equal(imports, p.prepared) {
+		return nil
+	}
+	defer agent.Untimed(ctx)()
+	tooSlow := errors.New("the source's packages did not load within two minutes; check the connection and try again")
+	ctx, cancel := context.WithTimeoutCause(ctx, prepareTimeout, tooSlow)
+	defer cancel()
+	err := p.peer.Call(ctx, "prepare", protocol.Imports{Imports: imports}, new(any))
+	if errors.Is(err, tooSlow) {
+		p.kill(err)
+	} else if err == nil {
+		p.prepared = imports
+	}
+	return err
+}
 
 // Check compiles code, runs nothing, and keeps nothing.
 func (p *Process) Check(ctx context.Context, code string) (diag.List, error) {

@@ -32,6 +32,9 @@ func (c Code) Declare(ctx context.Context) (call protocol.RunCall) {
 	}
 	c.newest.Store(&c.Execution.Code)
 	err := c.Runners.Resident(c.Runner).With(ctx, func(p *runner.Process) (err error) {
+		if err := c.prepare(ctx, p); err != nil {
+			return err
+		}
 		ctx, cancel := context.WithCancelCause(host.With(ctx, sealedHost{host.From(ctx)}))
 		defer cancel(nil)
 		go c.yieldToNewer(ctx, cancel)
@@ -40,6 +43,19 @@ func (c Code) Declare(ctx context.Context) (call protocol.RunCall) {
 	})
 	call.Declaration.Diagnostics.AddErr(diag.Error, 0, err)
 	return call
+}
+
+// prepare loads the code's packages into a runner, and then into the spare that the next run will take.
+func (c Code) prepare(ctx context.Context, p *runner.Process) error {
+	if c.Imports == nil {
+		return nil
+	}
+	imports := c.Imports(c.Execution.Code)
+	err := p.Prepare(ctx, imports)
+	if err == nil && len(imports) > 0 {
+		c.Runners.Warm(ctx, c.Runner, imports)
+	}
+	return err
 }
 
 // declareIn executes the code up to its first run call, which it returns.

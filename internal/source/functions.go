@@ -67,6 +67,9 @@ func (c Code) load(ctx context.Context, p *runner.Process) (err error) {
 	if !c.Executes() {
 		return c.Load(ctx, p, c.Execution.Code)
 	}
+	if err := c.prepare(ctx, p); err != nil {
+		return err
+	}
 	p.Declared, err = c.declareIn(ctx, p, nil)
 	return errors.Join(err, p.Declared.Declaration.Diagnostics.Err())
 }

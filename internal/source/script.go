@@ -21,8 +21,8 @@ type Script struct {
 func (c Code) Script() *Script {
 	s := &Script{code: c}
 	s.program = c.Runners.New(c.Runner, func(ctx context.Context, p *runner.Process) error {
-		if s.director == nil {
-			return nil
+		if err := c.prepare(ctx, p); err != nil || s.director == nil {
+			return err
 		}
 		call, err := c.declareIn(ctx, p, s.director.Again())
 		return errors.Join(err, call.Declaration.Diagnostics.Err())

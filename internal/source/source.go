@@ -31,6 +31,8 @@ type Language struct {
 	// Drives, unless nil, reports whether code may be a script: one that starts runs,
 	// asks for input or has effects of its own. Other code is a list of functions.
 	Drives func(code string) bool `json:"-"`
+	// Imports, if set, finds the import statements for which a runner is to be prepared.
+	Imports func(code string) []string
 
 	// newest is the code that was last to be declared.
 	newest atomic.Pointer[string]

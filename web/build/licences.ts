@@ -45,16 +45,18 @@ function embedded(): Work[] {
   return readdirSync(folder).map((name) => [basename(name, ".txt"), [join(folder, name)]]);
 }
 
-export function writeLicences(): void {
+/** Wheels has the notices of the Python packages, by their names. */
+export function writeLicences(wheels: Record<string, string>): void {
   const works: Work[] = [
     ...goModules(),
     ...npmPackages(),
     ["pdf.js's character maps", noticesIn(join(web, "node_modules/pdfjs-dist/cmaps"))],
     ...embedded(),
   ];
-  const sections = works.map(([name, files]) => {
-    if (files.length === 0) throw new Error(`${name} has no licence file; add its notice to web/build/notices`);
-    return [`${"=".repeat(80)}\n${name}\n`, ...files.map((file) => readFileSync(file, "utf8"))].join("\n");
+  const notices = works.map(([name, files]) => [name, files.map((file) => readFileSync(file, "utf8")).join("\n")]);
+  const sections = [...notices, ...Object.entries(wheels)].map(([name, text]) => {
+    if (!text) throw new Error(`${name} has no licence file; add its notice to web/build/notices`);
+    return `${"=".repeat(80)}\n${name}\n\n${text}`;
   });
   writeFileSync(join(dist, "licences.txt"), ["Loupe's site bundles the works below.\n", ...sections].join("\n"));
 }

@@ -2,11 +2,12 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { addAsset, bundle, cacheDir, gzipped, hashOf, web } from "./output";
+import type { Packages } from "./python-packages";
 
 const pyodideFile = (name: string) => readFileSync(join(web, "node_modules/pyodide", name));
 
 /** Builds the Python runner: Pyodide, and a snapshot of its memory with web/python already imported. */
-export function buildPython(): (typeof ASSETS.runners)[string] {
+export function buildPython({ archives, needs }: Packages): (typeof ASSETS.runners)[string] {
   const inflatable = (name: string, content: Uint8Array) => addAsset(`${name}.gzbin`, gzipped(name, content));
   const define = { PYODIDE_BUILD: JSON.stringify(JSON.parse(pyodideFile("pyodide-lock.json").toString()).info) };
   return {
@@ -18,6 +19,7 @@ export function buildPython(): (typeof ASSETS.runners)[string] {
       wasm: inflatable("python-wasm", pyodideFile("pyodide.asm.wasm")),
       stdlib: addAsset("python-stdlib.zip", pyodideFile("python_stdlib.zip")),
       snapshot: inflatable("python-memory", snapshot()),
+      index: inflatable("python-index", Buffer.from(JSON.stringify({ archives, needs }))),
     },
   };
 }

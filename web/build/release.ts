@@ -14,14 +14,17 @@ interface Site {
   /** The address by which the page imports loupe.js. */
   apiPath: string;
   assets: typeof ASSETS;
+  /** The archives of the Python packages. */
+  packages: Asset[];
 }
 
 /** Lists the files now in dist/, for the page to keep offline. The workbench and every runner but the first language's are optional. */
-export function addRelease({ page, apiPath, assets }: Site): Asset {
+export function addRelease({ page, apiPath, assets, packages }: Site): Asset {
   const { [LANGUAGES[0].name]: _, ...runners } = assets.runners;
   const optional = [
     { label: "Imports, exports and experiments", files: [assets.workbench.wasm] },
     ...Object.values(runners).map(({ label, files }) => ({ label, files: Object.values(files) })),
+    { label: "Python packages", files: packages, piecemeal: true },
   ];
   const isOptional = new Set(optional.flatMap(({ files }) => files.map(({ path }) => path)));
   const files = siteFiles()

@@ -7,6 +7,7 @@ import { buildLessons } from "./lessons";
 import { writeLicences } from "./licences";
 import { addAsset, addSplitModule, bundle, dist, hashOf, web, xzCompressed } from "./output";
 import { buildPython } from "./python";
+import { buildPackages } from "./python-packages";
 import { addRelease } from "./release";
 import { catalogAsset, toolkitRunners } from "./toolkits";
 
@@ -16,7 +17,8 @@ rmSync(dist, { recursive: true, force: true });
 cpSync(join(web, "public"), dist, { recursive: true });
 
 buildLessons();
-writeLicences();
+const packages = await buildPackages();
+writeLicences(packages.licences);
 
 const service = (name: string, label: string) => ({
   label,
@@ -42,7 +44,7 @@ const assets: typeof ASSETS = {
       script: addAsset("go-runner.js", bundle("src/sandbox/go-runner.ts")),
       files: { wasm: addAsset("go-runner.wasm.gzbin", buildGo("gorunner", { maxMemoryBytes: RUNNER_MEMORY_BYTES })) },
     },
-    python: buildPython(),
+    python: buildPython(packages),
   },
 };
 const define = { ASSETS: JSON.stringify(assets) };
@@ -71,7 +73,7 @@ const page = readFileSync(join(web, "src/page/index.html"), "utf8")
   .replace('<link rel="modulepreload" href="loupe.js" />', preload([apiPath, ...chunks]));
 
 // The release lists what has been written so far. What follows is not kept for offline use, or not through the list.
-const release = addRelease({ page, apiPath, assets });
+const release = addRelease({ page, apiPath, assets, packages: Object.values(packages.archives) });
 writeFileSync(join(dist, "index.html"), page.replace("release.json", release.path));
 writeFileSync(join(dist, "service-worker.js"), bundle("src/offline/service-worker.ts", { format: "iife" }));
 

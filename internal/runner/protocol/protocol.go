@@ -6,6 +6,7 @@
 //
 //	check    Source → []Diagnostic   compile, and run nothing
 //	compile  Source → []Diagnostic   compile for the invocations to come
+//	prepare  Imports                 load the packages that a source imports
 //	invoke   Invocation → Outcome
 //	cancel   Task                    (notification)
 //	event    RunEvent                (notification)

@@ -74,3 +74,8 @@ type Question struct {
 	Task   int    `json:"task"`
 	Prompt string `json:"prompt"`
 }
+
+// Imports is the parameters of "prepare": the import statements of a source that is about to be executed.
+type Imports struct {
+	Imports []string `json:"imports"`
+}

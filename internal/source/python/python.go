@@ -22,7 +22,7 @@ var Language = &source.Language{
 		DescribeField:     `Annotate it, as in Annotated[str, "…"], or give it Field(description="…").`,
 	},
 	Runner: runner.Kind{Name: "python", Preheat: true},
-	Drives: drives,
+	Drives: drives, Imports: imports,
 }
 
 var (
@@ -30,7 +30,16 @@ var (
 	defines = regexp.MustCompile(`^(\s|$|[#@)\]}]|(async +)?def |class |(import|from) [^;]*$|\w+ *(:[^=(]*)?=[^(]*$)`)
 	// needsScript matches what works only while a script drives the run, even inside a function.
 	needsScript = regexp.MustCompile(`\b(input|stdin|getpass|\w*Agents?|Team)\b`)
+	// importing matches an import statement, also in a source that does not parse.
+	importing = regexp.MustCompile(`(?m)(?:^|[;:])[ \t]*(import +[\w., ]+|from +[\w.]+ +import *(?:\([^)]*\)|[\w, *]+))`)
 )
+
+func imports(code string) (statements []string) {
+	for _, match := range importing.FindAllStringSubmatch(code, -1) {
+		statements = append(statements, match[1])
+	}
+	return statements
+}
 
 // drives errs on the side of yes: a script that does nothing behaves as a list of functions does.
 func drives(code string) bool {

@@ -1,4 +1,5 @@
 import type { Assets } from "./assets";
+import { messageOf } from "./engine/messages";
 
 /** The frames in which runners live. Removing a frame stops its runner, whatever that is doing. */
 export class Sandboxes {
@@ -25,10 +26,27 @@ export class Sandboxes {
       throw new Error(`${ASSETS.sandbox.path} could not be loaded; check the connection and try again`);
     }
     const files = Object.fromEntries(Object.keys(runner.files).map((name, i) => [name, contents[i]]));
+    const { port1: site, port2: farEnd } = new MessageChannel();
+    site.onmessage = ({ data, ports: [answer] }) =>
+      this.#archives(runner, data).then(
+        (archives) => answer?.postMessage(archives, archives),
+        (error) => answer?.postMessage(messageOf(error)),
+      );
     frame.contentWindow?.postMessage({ script: new TextDecoder().decode(script), files }, location.origin, [
       port,
+      farEnd,
       ...contents,
     ]);
+  }
+
+  /** A runner holds a stranger's code, so it can name only what its own index lists. */
+  async #archives({ label, files: { index } }: (typeof ASSETS.runners)[string], names: string[]) {
+    const gzipped = new Blob(await this.assets.load(label, index ? [index] : []));
+    const { archives }: { archives: Record<string, Asset> } = await new Response(
+      gzipped.stream().pipeThrough(new DecompressionStream("gzip")),
+    ).json();
+    const wanted = Object.entries(archives).flatMap(([name, asset]) => (names.includes(name) ? [asset] : []));
+    return this.assets.load(`${label} packages`, wanted);
   }
 
   stop(id: number): void {

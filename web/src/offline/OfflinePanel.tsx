@@ -20,16 +20,19 @@ export function OfflinePanel() {
 
 function Parts() {
   const missing = parts.value.filter(({ kept }) => !kept);
-  const size = missing.reduce((sum, part) => sum + part.size, 0);
+  const size = missing.reduce((sum, part) => sum + part.missing, 0);
   const complete = parts.value.length > 0 && missing.length === 0;
   return (
     <>
       <ul class="records">
-        {parts.value.map(({ label, size, kept }) => (
+        {parts.value.map(({ label, size, missing, kept }) => (
           <li key={label}>
             <span class="name">{label}</span>
             {kept && <span class="badge">works offline</span>}
-            <small>{byteSize(size)}</small>
+            <small>
+              {!kept && missing < size && `${byteSize(size - missing)} kept of `}
+              {byteSize(size)}
+            </small>
           </li>
         ))}
       </ul>

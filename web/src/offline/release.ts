@@ -12,6 +12,8 @@ export interface ReleaseFile extends Asset {
 export interface Part {
   label: string;
   files: ReleaseFile[];
+  /** Says that each of its files is of use without the others. */
+  piecemeal?: boolean;
 }
 
 export interface Release {

@@ -7,13 +7,22 @@ import { isStorageFull } from "../document/full";
 import { ownRelease, registerWorker, site } from "./register";
 import { cacheName, keyInRelease, lockName, type Part, type Release, type ReleaseFile } from "./release";
 
-export const parts = signal<{ label: string; size: number; kept: boolean }[]>([]);
+export const parts = signal<{ label: string; size: number; missing: number; kept: boolean }[]>([]);
 export const progress = signal<Progress | undefined>(undefined);
 export const failure = signal("");
 
 const urlOf = (path: string) => new URL(path, site).href;
 const sizeOf = (files: ReleaseFile[]) => files.reduce((sum, { size }) => sum + size, 0);
 const partsOf = ({ core, optional }: Release) => [core, ...optional];
+
+/** The optional parts, divided into what is kept as a whole. A unit's name holds from one release to the next. */
+function unitsOf({ optional }: Release): (Part & { name: string })[] {
+  return optional.flatMap(({ label, files, piecemeal }) =>
+    piecemeal
+      ? files.map((file) => ({ label, files: [file], name: file.path.replace(/-\w+\.\w+$/, "") }))
+      : [{ label, files, name: label }],
+  );
+}
 
 function keyOf({ path, integrity }: ReleaseFile, release: string): string {
   return integrity && !path.includes("?") ? keyInRelease(urlOf(path), release) : urlOf(path);
@@ -64,14 +73,16 @@ async function update(cache: Cache, wanted: (part: Part) => boolean, mode: Reque
     parts.value = partsOf(own).map((part) => ({
       label: part.label,
       size: sizeOf(part.files),
+      missing: sizeOf(isServed ? missing(part, ownRelease) : part.files),
       kept: isServed && missing(part, ownRelease).length === 0,
     }));
   };
   report(served === ownRelease);
 
   // What worked offline before an update must work after it.
-  const before = (await releaseIn(cache, served))?.optional.filter((part) => missing(part, served).length === 0) ?? [];
-  const carried = own.optional.filter((part) => before.some(({ label }) => label === part.label));
+  const earlier = await releaseIn(cache, served);
+  const before = earlier ? unitsOf(earlier).filter((unit) => missing(unit, served).length === 0) : [];
+  const carried = unitsOf(own).filter((unit) => before.some(({ name }) => name === unit.name));
   const fetchParts = async (chosen: Part[]) => {
     const total = sizeOf(chosen.flatMap((part) => missing(part, ownRelease)));
     let loaded = 0;
@@ -90,7 +101,7 @@ async function update(cache: Cache, wanted: (part: Part) => boolean, mode: Reque
   await fetchParts([own.core, ...carried]);
   if (served !== ownRelease) await switchPage(cache);
   report(true);
-  await fetchParts(own.optional.filter(wanted)).finally(() => report(true));
+  await fetchParts(unitsOf(own).filter(wanted)).finally(() => report(true));
   await prune(cache);
 }
 

@@ -1,4 +1,5 @@
-import type { loadPyodide } from "pyodide";
+import { unzipSync } from "fflate";
+import type { loadPyodide, PyodideAPI } from "pyodide";
 import { messageOf } from "../api/engine/messages";
 import { type EngineLink, serveRunner } from "./serve";
 
@@ -11,8 +12,8 @@ const EFBIG = 22;
 // Pyodide insists on an address for its files. Nothing is fetched from it.
 const NOWHERE = "https://pyodide.invalid/";
 
-serveRunner(async ({ loader, glue, wasm, stdlib, snapshot }, engine) => {
-  if (!loader || !glue || !wasm || !stdlib || !snapshot) throw new Error("the Python runner was not handed its files");
+serveRunner(async ({ loader, glue, wasm, stdlib, snapshot, index }, engine) => {
+  if (!loader || !glue || !wasm || !stdlib || !snapshot || !index) throw new Error("the Python runner was not handed its files");
   limitMemory();
   const handed: Record<string, Response> = {
     "pyodide.asm.wasm": inflate(wasm, "application/wasm"),
@@ -42,8 +43,25 @@ serveRunner(async ({ loader, glue, wasm, stdlib, snapshot }, engine) => {
   reportDeath(pyodide, engine);
   const { ROOT, MAX_FILE_BYTES } = pyodide.pyimport("loupe.browser.workspace");
   const takeRefused = limitFiles(pyodide.FS as never, ROOT, MAX_FILE_BYTES);
-  return pyodide.pyimport("loupe.browser.host").start(engine.send, takeRefused);
+  const download = unpacker(pyodide.FS, pyodide.pyimport("loupe.browser.packages").ROOT, engine);
+  return pyodide.pyimport("loupe.browser.host").start(engine.send, takeRefused, await inflate(index).text(), download);
 });
+
+/** Returns the download of Python's packages module, which takes the archives' names as JSON. */
+function unpacker(fs: PyodideAPI["FS"], root: string, engine: EngineLink): (names: string) => Promise<void> {
+  const folders = new Set<string>();
+  const unpack = async (archive: ArrayBuffer) => {
+    const files = unzipSync(new Uint8Array(await inflate(archive).arrayBuffer()));
+    for (const [name, content] of Object.entries(files)) {
+      const path = `${root}/${name}`;
+      const folder = path.slice(0, path.lastIndexOf("/"));
+      if (!folders.has(folder)) fs.mkdirTree(folder);
+      folders.add(folder);
+      fs.writeFile(path, content, { canOwn: true });
+    }
+  };
+  return async (names) => void (await Promise.all((await engine.download(JSON.parse(names))).map(unpack)));
+}
 
 interface Emscripten {
   HEAP32: Int32Array;

@@ -7,6 +7,16 @@ export interface EngineLink {
   died(reason: string): void;
   /** Shows how far long work has come. Only the toolkits are heard. */
   progress(label: string, loaded: number, total: number): void;
+  /** Gets archives that the runner's index lists. They come from the site, and not through the engine. */
+  download(names: string[]): Promise<ArrayBuffer[]>;
+}
+
+function download(site: MessagePort, names: string[]): Promise<ArrayBuffer[]> {
+  const { port1: answer, port2 } = new MessageChannel();
+  site.postMessage(names, [port2]);
+  return new Promise<ArrayBuffer[]>((resolve, reject) => {
+    answer.onmessage = ({ data }) => (typeof data === "string" ? reject(new Error(data)) : resolve(data));
+  }).finally(() => answer.close());
 }
 
 /**
@@ -16,8 +26,8 @@ export interface EngineLink {
 export function serveRunner(
   boot: (files: Record<string, ArrayBuffer>, engine: EngineLink) => Promise<(message: string) => void>,
 ): void {
-  self.onmessage = async ({ data: files, ports: [port] }: MessageEvent<Record<string, ArrayBuffer>>) => {
-    if (!port) return;
+  self.onmessage = async ({ data: files, ports: [port, site] }: MessageEvent<Record<string, ArrayBuffer>>) => {
+    if (!port || !site) return;
     self.onmessage = null;
     let ready = false;
     const send = (message: string) => port.postMessage(message);
@@ -25,7 +35,7 @@ export function serveRunner(
     const died = (reason: string) => send(ready ? JSON.stringify({ method: "died", params: { reason } }) : reason);
     try {
       const progress = (label: string, loaded: number, total: number) => port.postMessage({ label, loaded, total });
-      const receive = await boot(files, { send, died, progress });
+      const receive = await boot(files, { send, died, progress, download: (names) => download(site, names) });
       port.onmessage = ({ data }: MessageEvent<string>) => receive(data);
       ready = true;
       send("ready");

@@ -1,36 +1,25 @@
 """The sandbox as a Host, and the entry points that web/src/sandbox/python-runner.ts calls."""
 
 import asyncio
+import concurrent.futures.thread  # noqa: F401 (the snapshot holds it, patched)
 import errno
 import importlib
 import os
 import random
 import sys
 import traceback
-import typing
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
 from pyodide.ffi import can_run_sync, run_sync
 
 from loupe import adapters
-from loupe.browser import workspace
-from loupe.browser.libraries import aiohttp, dotenv, duckduckgo, httpx, pydantic, requests, rich, urllib_handler
+from loupe.browser import absent, duckduckgo, packages, patches, wheels, workspace
+from loupe.browser.network import sockets
 from loupe.runner import imports, server, task
 from loupe.runner.host import Host, T, outcome_of
 from loupe.runner.imports import Exports
 from loupe.runner.typesystem import exact
-
-_STAND_INS = {
-    r"pydantic(\.fields)?": Exports((pydantic,)),
-    r"httpx": Exports((httpx,)),
-    r"requests(\.exceptions)?": Exports((requests,), submodules=("exceptions",)),
-    r"aiohttp": Exports((aiohttp,)),
-    r"duckduckgo_search|ddgs": Exports((duckduckgo,)),
-    r"rich(\.(console|prompt|pretty|panel|markdown|table|text|json))?": Exports((rich,)),
-    r"dotenv": Exports((dotenv,)),
-    r"typing_extensions": Exports((typing,)),
-}
 
 
 class _CannotWait(BaseException):
@@ -69,17 +58,26 @@ class Sandbox(Host):
             raise _CannotWait(main)
         return self.wait(main)
 
+    async def prepare(self, statements: list[str]) -> None:
+        _reset_environment()
+        sys.stdout = sys.stderr = task.console()  # a package may keep hold of them
+        await packages.preload(statements)
+
+    async def load(self, modules: list[str]) -> None:
+        await packages.load(modules)
+
     def reset(self) -> None:
         workspace.enter()
         for name, module in list(sys.modules.items()):
-            if str(getattr(module, "__file__", "")).startswith(self.root):
+            if str(getattr(module, "__dict__", {}).get("__file__")).startswith(self.root):
                 del sys.modules[name]
+        absent.forget()
         importlib.invalidate_caches()
-        os.environ.clear()
-        os.environ["HOME"] = self.root
+        _reset_environment()
 
     async def pull(self) -> None:
         await workspace.pull(task.current())
+        wheels.install(workspace.stamps)
 
     async def push(self) -> None:
         await workspace.push(task.current())
@@ -87,12 +85,7 @@ class Sandbox(Host):
     def explain(self, error: BaseException) -> str:
         text = str(error)
         if isinstance(error, ModuleNotFoundError) and error.name:
-            return (
-                f"Loupe has no module {error.name}, and cannot install one. It offers the standard library, the "
-                "tool-calling core of agno, and parts of pydantic, httpx, requests, aiohttp, ddgs and rich"
-            )
-        if type(error).__name__ == "ZoneInfoNotFoundError":
-            return "Loupe has no time zone data; use datetime.timezone with an offset"
+            return _why_missing(error.name)
         if isinstance(error, MemoryError) and not text:  # the parser's says that the source is too complex
             return "a runner may use 512 MB"
         if isinstance(error, OSError) and error.errno == errno.EFBIG:
@@ -102,21 +95,49 @@ class Sandbox(Host):
         return text
 
 
+def _reset_environment() -> None:
+    os.environ.clear()
+    os.environ.update(patches.ENVIRONMENT, HOME=workspace.ROOT)
+
+
+def _why_missing(module: str) -> str:
+    package = module.partition(".")[0]
+    if package in wheels.refusals:
+        return wheels.refusals[package]
+    if absent.is_native(package):
+        return absent.refusal(package)
+    if imports.is_provided(package) or package in sys.stdlib_module_names:
+        return f"Loupe has no module {module} in the browser"
+    if package != module:
+        return f"{package} has no module {module}"
+    return (
+        f"Loupe has no module {module}: add its wheel under Files if it is pure Python, "
+        "or else run this with `loupe run --python`"
+    )
+
+
 _sandbox = Sandbox()
 
 
 def prepare() -> None:
     """Does what need not wait for a sandbox. The build runs it before it takes the memory snapshot."""
     server.prepare(_sandbox, adapters.discover())
-    imports.provide(_STAND_INS)
-    urllib_handler.install()
+    imports.provide({"duckduckgo_search|ddgs": Exports((duckduckgo,))})
+    packages.install()
+    sockets.patch_urllib()
     asyncio.run = _sandbox.run_coroutine
     # Pyodide formats each exception that crosses run_sync by printing it, which is not the user's output.
     sys.excepthook = lambda _, error, __: traceback.print_exception(error, file=sys.__stderr__)
 
 
-def start(send: Callable[[str], None], take_refused: Callable[[], Iterable[int]]) -> Callable[[str], None]:
+def start(
+    send: Callable[[str], None],
+    take_refused: Callable[[], Iterable[int]],
+    index: str,
+    download: Callable[[str], Awaitable[None]],
+) -> Callable[[str], None]:
     """Returns the function that takes the engine's messages."""
     random.seed()  # or every runner would draw the snapshot's numbers
     _sandbox.port, workspace.take_refused = send, take_refused
+    packages.start(index, download)
     return lambda message: server.receive(exact.loads(message))

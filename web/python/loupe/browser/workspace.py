@@ -18,7 +18,7 @@ MAX_FILE_BYTES = 50 << 20
 
 # For each mirrored file: the page's version of it (None if the page's is not known), and its stamp here.
 _versions: dict[str, int | None] = {}
-_stamps: dict[str, tuple[int, ...]] = {}
+stamps: dict[str, tuple[int, ...]] = {}
 _lock = asyncio.Lock()
 # The tasks in which a write may have failed.
 _failed: set[int] = set()
@@ -33,7 +33,7 @@ def _settle(name: str) -> None:
     path = Path(ROOT, name)
     status = path.stat()
     os.utime(path, (status.st_atime, status.st_mtime - 1))
-    _stamps[name] = _stamp(path)
+    stamps[name] = _stamp(path)
 
 
 def _stamp(path: Path) -> tuple[int, ...]:
@@ -45,12 +45,12 @@ def _forget(name: str) -> None:
     if Path(ROOT, name).is_file():
         Path(ROOT, name).unlink()
     _versions.pop(name, None)
-    _stamps.pop(name, None)
+    stamps.pop(name, None)
 
 
 def _changed() -> list[str]:
     present = {str(path.relative_to(ROOT)): _stamp(path) for path in Path(ROOT).rglob("*") if path.is_file()}
-    return [name for name in sorted({*present, *_stamps}) if present.get(name) != _stamps.get(name)]
+    return [name for name in sorted({*present, *stamps}) if present.get(name) != stamps.get(name)]
 
 
 def enter() -> None:

@@ -48,6 +48,12 @@ class Host(abc.ABC):
 
     # The surroundings of the user's code.
 
+    async def prepare(self, statements: list[str]) -> None:
+        """Gets ready for a source with these import statements, before its time counts."""
+
+    async def load(self, modules: list[str]) -> None:
+        """Fetches what importing these modules needs, in a place that does not have every package at hand."""
+
     def reset(self) -> None:
         """Clears away what an earlier script has left."""
 

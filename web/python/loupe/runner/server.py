@@ -27,6 +27,9 @@ def receive(message: Json) -> None:
             link.settle(message)
         case "invoke":
             _invocations[params["task"]] = asyncio.get_event_loop().create_task(_invoke(message["id"], params))
+        case "prepare":
+            preparing = asyncio.get_event_loop().create_task(host.current.prepare(params["imports"]))
+            preparing.add_done_callback(lambda _: link.post({"id": message["id"], "result": None}))
         case "cancel":
             # Not at once, since a task that is cancelled before its first step never answers.
             if invocation := _invocations.get(params["task"]):

@@ -1,10 +1,13 @@
-"""The text search of duckduckgo_search and ddgs, from DuckDuckGo's plain HTML results."""
+"""The text search of duckduckgo_search and ddgs, from DuckDuckGo's plain HTML results.
+
+The real packages cannot run here: they fetch with primp and parse with lxml, which are both compiled.
+"""
 
 from html.parser import HTMLParser
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.request import urlopen
 
-from loupe.browser.libraries import httpx
 from loupe.runner.execution import unsupported
 
 __all__ = ["DDGS"]
@@ -55,7 +58,9 @@ class DDGS:
         unsupported("DDGS.text", rest)
         params = {"q": query or keywords, "kl": region, "df": timelimit}
         results = _Results()
-        results.feed(httpx.get(_SEARCH_URL, params=params, timeout=self._timeout).raise_for_status().text)
+        query_string = urlencode({name: value for name, value in params.items() if value})
+        with urlopen(f"{_SEARCH_URL}?{query_string}", timeout=self._timeout) as page:
+            results.feed(page.read().decode(errors="replace"))
         return results.found[:max_results]
 
     def __enter__(self) -> "DDGS":

@@ -1,1 +1,0 @@
-"""Small stand-ins for the third-party libraries that tools commonly import."""

@@ -1,0 +1,73 @@
+"""What the sandbox changes in real packages as they are imported, since it has neither sockets nor threads."""
+
+import concurrent.futures
+import pickle
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from loupe.browser import absent
+from loupe.browser.network import httpx, sockets
+
+# No package reports home.
+ENVIRONMENT = {
+    "AGNO_TELEMETRY": "false",
+    "FASTMCP_CHECK_FOR_UPDATES": "off",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "LANGSMITH_TRACING": "false",
+    "OPENAI_AGENTS_DISABLE_TRACING": "1",
+    "OTEL_SDK_DISABLED": "true",
+}
+
+
+def _submit(_pool: object, work: Callable[..., Any], /, *args: Any, **options: Any) -> concurrent.futures.Future[Any]:
+    future: concurrent.futures.Future[Any] = concurrent.futures.Future()
+    try:
+        future.set_result(work(*args, **options))
+    except Exception as error:
+        future.set_exception(error)
+    return future
+
+
+def _thread_pool(module: Any) -> None:
+    module.ThreadPoolExecutor.submit = _submit
+
+
+def _anyio(module: Any) -> None:
+    async def run_at_once(work: Callable[..., Any], args: tuple[Any, ...], **_: object) -> Any:
+        return work(*args)
+
+    module.AsyncIOBackend.run_sync_in_worker_thread = staticmethod(run_at_once)
+
+
+def _urllib3_for_browsers(module: Any) -> None:
+    """Its own support for browsers would go round the broker, to a network that the sandbox does not have."""
+    module.inject_into_urllib3 = lambda: None
+
+
+def _langgraph_checkpoints(module: Any) -> None:
+    """They are kept as pickles, which is LangGraph's own fallback for what ormsgpack cannot encode."""
+    module.JsonPlusSerializer.dumps_typed = lambda _, value: ("pickle", pickle.dumps(value))
+    module.JsonPlusSerializer.loads_typed = lambda _, typed: pickle.loads(typed[1])
+
+
+def _mcp_request_state(module: Any) -> None:
+    """Every server makes this cipher, and uses it only with a client."""
+
+    def refuse(*_: object) -> NoReturn:
+        raise ImportError(absent.refusal("cryptography"))
+
+    codec = module.AESGCMRequestStateCodec
+    codec.__init__, codec.seal, codec.unseal = lambda *_, **__: None, refuse, refuse
+
+
+AFTER_IMPORT: dict[str, Callable[[Any], None]] = {
+    "aiohttp": sockets.patch_aiohttp,
+    "anyio._backends._asyncio": _anyio,
+    "concurrent.futures.thread": _thread_pool,
+    "httpx": httpx.patch,
+    "httpx2": httpx.patch,
+    "langgraph.checkpoint.serde.jsonplus": _langgraph_checkpoints,
+    "mcp.server.request_state": _mcp_request_state,
+    "urllib3.connection": sockets.patch_connections,
+    "urllib3.contrib.emscripten": _urllib3_for_browsers,
+}
