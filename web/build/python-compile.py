@@ -108,7 +108,9 @@ for line in Path("/build/imports.txt").read_text().splitlines():
         entries.add(entry := line.split()[1].rstrip(";"))
         exec(line, {"__name__": entry, "__file__": ""})
 
-modules = {file_of(name): module.__spec__.name for name, module in list(sys.modules.items()) if file_of(name) in compiled}
+modules = {
+    file_of(name): module.__spec__.name for name, module in list(sys.modules.items()) if file_of(name) in compiled
+}
 entries |= {name for file, name in modules.items() if file.startswith(ROOT) and "." not in name}
 paths = {file: f".standard/{name}" for file, name in modules.items()} | {
     file: os.path.relpath(importlib.util.cache_from_source(file), ROOT) for file in compiled if file.startswith(ROOT)

@@ -13,7 +13,9 @@ const WANTED = words(`
   httpx2-jsfetch`);
 
 /** Dependencies that are of no use without their compiled part. See python/loupe/browser/absent.py. */
-const NATIVE = words("cffi cryptography hf-xet joserfc meteorjson ormsgpack pillow regex tiktoken watchfiles zstandard");
+const NATIVE = words(
+  "cffi cryptography hf-xet joserfc meteorjson ormsgpack pillow regex tiktoken watchfiles zstandard",
+);
 /** Dependencies that serve only command lines, sockets, or the above. */
 const UNUSED = words(`
   agnoctl aiofile caio cyclopts h2 hpack hyperframe prompt-toolkit pycparser pyperclip questionary rich-rst

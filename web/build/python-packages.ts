@@ -22,7 +22,11 @@ export interface Packages {
 }
 
 const ROOT = "/packages";
-const [IMPORTS, COMPILER, ABSENT] = ["build/python-imports.txt", "build/python-compile.py", "python/loupe/browser/absent.py"];
+const [IMPORTS, COMPILER, ABSENT] = [
+  "build/python-imports.txt",
+  "build/python-compile.py",
+  "python/loupe/browser/absent.py",
+];
 
 /** What no import reaches. httpx would bring in click and rich for its command line. */
 const UNUSED =
@@ -33,7 +37,8 @@ export async function buildPackages(): Promise<Packages> {
   const key = hashOf(Buffer.concat([LOCK, ...inputs.map((path) => join(web, path))].map((path) => readFileSync(path))));
   const kept = join(cacheDir, `packages-${key}`);
   if (!existsSync(kept)) {
-    for (const old of readdirSync(cacheDir)) if (old.startsWith("packages-")) rmSync(join(cacheDir, old), { recursive: true });
+    for (const old of readdirSync(cacheDir))
+      if (old.startsWith("packages-")) rmSync(join(cacheDir, old), { recursive: true });
     await writeArchives(`${kept}.new`);
     renameSync(`${kept}.new`, kept);
   }
@@ -74,7 +79,8 @@ const headersOf = (metadata: Uint8Array) => `${text(metadata).split(/\r?\n\r?\n/
 
 /** A wheel that has no notice is represented by what its metadata says of its authors and its licence. */
 function licenceOf(wheel: Files): string {
-  const matching = (pattern: RegExp) => Object.entries(wheel).flatMap(([path, data]) => (pattern.test(path) ? [data] : []));
+  const matching = (pattern: RegExp) =>
+    Object.entries(wheel).flatMap(([path, data]) => (pattern.test(path) ? [data] : []));
   const notices = matching(/\.dist-info\/(licenses\/|licen[cs]e|copying|notice)/i).map(text);
   const stated = matching(/\.dist-info\/METADATA$/).flatMap(
     (metadata) => headersOf(metadata).match(/^(Author|License|Classifier: License).*/gm) ?? [],

@@ -13,7 +13,8 @@ const EFBIG = 22;
 const NOWHERE = "https://pyodide.invalid/";
 
 serveRunner(async ({ loader, glue, wasm, stdlib, snapshot, index }, engine) => {
-  if (!loader || !glue || !wasm || !stdlib || !snapshot || !index) throw new Error("the Python runner was not handed its files");
+  if (!loader || !glue || !wasm || !stdlib || !snapshot || !index)
+    throw new Error("the Python runner was not handed its files");
   limitMemory();
   const handed: Record<string, Response> = {
     "pyodide.asm.wasm": inflate(wasm, "application/wasm"),

@@ -58,7 +58,9 @@ async def load(modules: Iterable[str]) -> None:
     """Downloads, all at once, what importing these modules is known to need."""
     modules = list(filter(is_shipped, modules))
     if host.current.can_wait():
-        await _unpack({name for entry in _needs for module in modules if _within(module, entry) for name in _needs[entry]})
+        await _unpack(
+            {name for entry in _needs for module in modules if _within(module, entry) for name in _needs[entry]}
+        )
         await _unpack({_rest_of(module) for module in modules if module in _left_out})
     else:  # nothing can be fetched in the middle of an import
         packages = {module.partition(".")[0] for module in modules}
