@@ -36,6 +36,8 @@ type Process struct {
 	endpoint   client.Endpoint
 	// idleBetweenTasks says that its code leaves nothing running, so a lone task begins at once.
 	idleBetweenTasks bool
+	// prepared is what it was last prepared for.
+	prepared []string
 
 	mu       sync.Mutex
 	lastTask int

@@ -32,6 +32,8 @@ type Language struct {
 	// Drives, unless nil, reports whether code may be a script: one that starts runs,
 	// asks for input or has effects of its own. Other code is a list of functions.
 	Drives func(code string) bool `json:"-"`
+	// Imports, if set, finds the import statements for which a runner is to be prepared.
+	Imports func(code string) []string
 	// Frameworks are in the order in which they are detected and compared.
 	Frameworks []Framework `json:"frameworks"`
 

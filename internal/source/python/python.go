@@ -22,7 +22,7 @@ var Language = &source.Language{
 		DescribeField:     `Annotate it, as in Annotated[str, "…"], or give it Field(description="…").`,
 	},
 	Runner: runner.Kind{Name: "python", Preheat: true},
-	Drives: drives, Frameworks: frameworks,
+	Drives: drives, Imports: imports, Frameworks: frameworks,
 }
 
 // frameworks has the bare clients last, since a framework's script may import one too.
@@ -48,7 +48,25 @@ var (
 	defines = regexp.MustCompile(`^(\s|$|[#@)\]}]|(async +)?def |class |(import|from) [^;]*$|\w+ *(:[^=(]*)?=[^(]*$)`)
 	// needsScript matches what works only while a script drives the run, even inside a function.
 	needsScript = regexp.MustCompile(`\b(input|stdin|getpass|\w*[Aa]gents?|Team|openai|anthropic|langchain\w*)\b`)
+	// importing matches an import statement, also in a source that does not parse.
+	importing = regexp.MustCompile(`(?m)(?:^|[;:])[ \t]*(import +[\w., ]+|from +[\w.]+ +import *(?:\([^)]*\)|[\w, *]+))`)
+	// namesModel matches what has LangChain make its own client.
+	namesModel = regexp.MustCompile(`\b(create_agent|create_react_agent|init_chat_model)\(\s*(model=)?["']`)
 )
+
+// imports also lists what a framework will import once it is given a model's name.
+func imports(code string) (statements []string) {
+	for _, match := range importing.FindAllStringSubmatch(code, -1) {
+		statements = append(statements, match[1])
+	}
+	if namesModel.MatchString(code) {
+		statements = append(statements, "import langchain_openai")
+	}
+	if strings.Contains(code, "pydantic_ai") {
+		statements = append(statements, "import pydantic_ai.models.openai")
+	}
+	return statements
+}
 
 // drives errs on the side of yes: a script that does nothing behaves as a list of functions does.
 func drives(code string) bool {

@@ -18,7 +18,6 @@ _CORE = (agent, context, exceptions, knowledge, logs, media, outputs, tools)
 
 class Agno(Framework):
     id = distribution = "agno"
-    needs = ("agno.tools.function",)
 
     def modules(self) -> dict[str, Exports]:
         below = {

@@ -27,7 +27,6 @@ class _Agent:
 
 class LangChain(Framework):
     id, distribution = "langchain", "langchain-core"
-    needs = ("langchain_core.tools", "langchain_core.utils.function_calling")
 
     def patches(self) -> dict[str, Patch]:
         return {

@@ -13,7 +13,6 @@ from loupe.runner.patches import Patch, around
 
 class FastMCP(Framework):
     id = distribution = "fastmcp"
-    needs = ("fastmcp", "fastmcp.client")
 
     def patches(self) -> dict[str, Patch]:
         return {"fastmcp.server.server": lambda module: _serve_nowhere(module.FastMCP, "async", "http_async")}
@@ -38,7 +37,6 @@ class FastMCP(Framework):
 
 class MCP(Framework):
     id = distribution = "mcp"
-    needs = ("mcp", "mcp.server.mcpserver")
 
     def patches(self) -> dict[str, Patch]:
         ways = ("sse_async", "streamable_http_async")

@@ -18,7 +18,6 @@ _run: ContextVar[Json | None] = ContextVar("run", default=None)
 
 class OpenAIAgents(Framework):
     id = distribution = "openai-agents"
-    needs = ("agents",)
 
     def patches(self) -> dict[str, Patch]:
         return {"agents": _patch}

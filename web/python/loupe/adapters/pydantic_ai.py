@@ -17,7 +17,6 @@ _SCRIPT_DECIDES = r"Deferred|ApprovalRequired|approval_required|\.iter\(|end_str
 
 class PydanticAI(Framework):
     id, distribution = "pydantic-ai", "pydantic-ai-slim"
-    needs = ("pydantic_ai", "pydantic_ai.models.openai", "pydantic_ai.providers.openai")
 
     def patches(self) -> dict[str, Patch]:
         return {"pydantic_ai": _patch}

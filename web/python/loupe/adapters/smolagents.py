@@ -12,7 +12,6 @@ from loupe.runner.patches import Patch, around
 
 class Smolagents(Framework):
     id = distribution = "smolagents"
-    needs = ("smolagents",)
 
     def patches(self) -> dict[str, Patch]:
         return {"smolagents": _patch}

@@ -77,8 +77,6 @@ class Framework(adapter.Adapter):
     # As the engine knows it, and as the package index does.
     id = ""
     distribution = ""
-    # The modules that `adopt` and `tools_in` import.
-    needs: tuple[str, ...] = ()
 
     def tools_in(self, value: Any) -> list[Tool]:
         """Recognises a tool or a server outside the framework's own run."""
