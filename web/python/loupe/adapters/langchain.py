@@ -31,6 +31,8 @@ class LangChain(Framework):
     def patches(self) -> dict[str, Patch]:
         return {
             "langchain.chat_models.base": _use_any_provider,
+            "langchain_openai.chat_models._client_utils": _make_no_connection,
+            "langchain_anthropic._client_utils": _make_no_connection,
             "langchain.agents.factory": lambda module: around(module, "create_agent")(_create),
             "langchain.agents.middleware.human_in_the_loop": _ask_once,
             "langgraph.prebuilt.chat_agent_executor": lambda module: around(module, "create_react_agent")(_create),
@@ -160,6 +162,11 @@ def _ask_once(module: Any) -> None:
         guarded = [call for call in calls if call["name"] in middleware.interrupt_on]
         is_decided = guarded and all(frameworks.settled(call["id"], keep=True) for call in guarded)
         return None if is_decided else review(middleware, state, runtime)
+
+
+def _make_no_connection(module: Any) -> None:
+    """The client gets Loupe's, and one of its own would first read the system's certificates."""
+    module._get_default_httpx_client = module._get_default_async_httpx_client = lambda *_, **__: None
 
 
 def _use_any_provider(module: Any) -> None:

@@ -1,4 +1,4 @@
-"""The real pydantic, where the user has it. Loupe reads its types, and leaves it to make their values."""
+"""Pydantic. Loupe reads its types, and leaves it to make their values."""
 
 import dataclasses
 import functools

@@ -113,7 +113,7 @@ class _Reader:
         else:
             described = self._shape(shape)
         said = merged(shape.notes)
-        limits = {LIMITS[key][0]: to_plain(limit) for key, limit in said.limits.items()}
+        limits = {LIMITS[key]: to_plain(limit) for key, limit in said.limits.items()}
         for bound in ("minimum", "maximum", "exclusive_minimum", "exclusive_maximum"):
             if isinstance(limits.get(bound), str):  # a date's, which only the conversion can check
                 del limits[bound]

@@ -16,15 +16,12 @@ from typing import Any
 from loupe.runner.typesystem.annotations import MAPPINGS, SEQUENCES, SETS, TEXT_FORMATS, Shape, shape_of
 from loupe.runner.typesystem.exact import Number
 from loupe.runner.typesystem.fields import (
-    LIMITS,
     MISSING,
     FieldInfo,
-    Model,
     from_libraries,
     is_named_tuple,
     is_typed_dict,
     members_of,
-    merged,
 )
 from loupe.runner.typesystem.plain import to_plain
 
@@ -47,22 +44,11 @@ def convert(annotation: Any, value: Any, path: str, exact: bool = False) -> Any:
     try:
         if parse := from_libraries(lambda library: library.parser_of(shape)):
             return parse(value)
-        converted = _convert(shape, value, path, exact)
+        return _convert(shape, value, path, exact)
     except ConversionError:
         raise
     except (ValueError, ArithmeticError) as error:
         raise ConversionError(path, str(error)) from None
-    for name, limit in merged(shape.notes).limits.items():
-        if converted is not None and not _is_within(name, limit, converted):
-            raise ConversionError(path, f"{value!r:.80} breaks the limit {name}={limit!r}")
-    return converted
-
-
-def _is_within(name: str, limit: Any, value: Any) -> bool:
-    try:
-        return LIMITS[name][1](value, _digits(limit) if isinstance(value, Decimal) else limit)
-    except TypeError:  # the limit is meant for another alternative of a union
-        return True
 
 
 def _mismatch(value: Any, wanted: str) -> ValueError:
@@ -158,20 +144,17 @@ def _sequence(shape: Shape, value: Any, path: str, exact: bool) -> Any:
 def _record(cls: Any, members: dict[str, FieldInfo], value: Any, path: str) -> Any:
     if not is_typed_dict(cls) and isinstance(value, cls):
         return value
-    if issubclass(cls, Model):
-        return cls.model_validate(value)
     if is_named_tuple(cls) and isinstance(value, list | tuple) and len(value) <= len(members):
         value = dict(zip(members, value, strict=False))
     if not isinstance(value, abc.Mapping):
         raise _mismatch(value, f"a {cls.__name__}")
     made = {
-        name: convert_member(info, value.get(info.alias or name, MISSING), f"{path}.{name}")
-        for name, info in members.items()
+        name: _member(info, value.get(info.alias or name, MISSING), f"{path}.{name}") for name, info in members.items()
     }
     return cls(**{name: member for name, member in made.items() if member is not MISSING})
 
 
-def convert_member(info: FieldInfo, value: Any, path: str) -> Any:
+def _member(info: FieldInfo, value: Any, path: str) -> Any:
     """Takes MISSING for a member that was left out."""
     if value is MISSING and info.is_required():
         raise ConversionError(path, "is required")

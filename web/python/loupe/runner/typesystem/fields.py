@@ -2,7 +2,6 @@
 
 import copy
 import dataclasses
-import re
 import typing
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, TypeVar
@@ -21,7 +20,6 @@ class FieldInfo:
     default_factory: Callable[[], Any] | None = None
     alias: str | None = None
     description: str | None = None
-    exclude: bool = False
     # Keyed as Field's own arguments are: ge, max_length, pattern and so on.
     limits: dict[str, Any] = dataclasses.field(default_factory=dict)
     annotation: Any = Any
@@ -33,19 +31,9 @@ class FieldInfo:
         return self.default_factory() if self.default_factory else copy.deepcopy(self.default)
 
 
-# Each limit's name in schema.Limits, and how to check a value against it.
-LIMITS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
-    "ge": ("minimum", lambda value, limit: value >= limit),
-    "le": ("maximum", lambda value, limit: value <= limit),
-    "gt": ("exclusive_minimum", lambda value, limit: value > limit),
-    "lt": ("exclusive_maximum", lambda value, limit: value < limit),
-    "multiple_of": ("multiple_of", lambda value, limit: abs(value / limit - round(value / limit)) < 1e-9),
-    "min_length": ("min_length", lambda value, limit: len(value) >= limit),
-    "max_length": ("max_length", lambda value, limit: len(value) <= limit),
-    "pattern": ("pattern", lambda value, limit: re.search(limit, value) is not None),
-    "format": ("format", lambda value, limit: True),
-    "title": ("title", lambda value, limit: True),
-    "examples": ("examples", lambda value, limit: True),
+# Each limit's name in schema.Limits. The library that a limit comes from also checks it.
+LIMITS = {"ge": "minimum", "le": "maximum", "gt": "exclusive_minimum", "lt": "exclusive_maximum"} | {
+    name: name for name in ("multiple_of", "min_length", "max_length", "pattern", "format", "title", "examples")
 }
 
 
@@ -90,7 +78,6 @@ def merged(notes: Iterable[Any]) -> FieldInfo:
             whole.default = whole.default if info.default is MISSING else info.default
             for name in ("default_factory", "alias", "description"):
                 setattr(whole, name, getattr(info, name) or getattr(whole, name))
-            whole.exclude |= info.exclude
     return whole
 
 
@@ -100,16 +87,6 @@ def field_of(annotation: Any, default: Any) -> FieldInfo:
     info = merged([*shape_of(annotation).notes, default if is_field else FieldInfo(default)])
     info.annotation = annotated(annotation, default) if is_field else annotation
     return info
-
-
-class Model:
-    """The base of pydantic's stand-in, by which this package knows it."""
-
-    model_fields: ClassVar[dict[str, FieldInfo]] = {}
-
-    @classmethod
-    def model_validate(cls, data: Any) -> Any:
-        raise NotImplementedError
 
 
 def is_typed_dict(cls: type) -> bool:
@@ -128,8 +105,6 @@ def members_of(cls: Any) -> dict[str, FieldInfo] | None:
     record: Any = cls
     if (members := from_libraries(lambda library: library.members_of(cls))) is not None:
         return members
-    if issubclass(cls, Model):
-        return cls.model_fields
     if dataclasses.is_dataclass(cls):
         return _dataclass_members(record)
     if is_typed_dict(cls):
