@@ -51,8 +51,6 @@ type blueprint struct {
 	lines    map[string]int
 	// renamed gives, for a name that tool_options set, the name that it replaced.
 	renamed map[string]string
-	// strict names the tools that markStrict marks.
-	strict map[string]bool
 }
 
 // read takes in the project, but not yet its source.
@@ -81,7 +79,7 @@ func (s *Service) read(r request, purpose purpose) *blueprint {
 
 // build makes the agent that a source declares. The project's settings go over those of the main one.
 func (b *blueprint) build(call protocol.RunCall) {
-	b.registry, b.lines, b.renamed, b.strict = tool.Catalog{}, map[string]int{}, map[string]string{}, map[string]bool{}
+	b.registry, b.lines, b.renamed = tool.Catalog{}, map[string]int{}, map[string]string{}
 	b.diagnostics = append(b.diagnostics, call.Declaration.Diagnostics...)
 	b.declared = b.declare(call.Declaration)
 	if !call.Main {

@@ -111,7 +111,7 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 			}
 			b.diagnostics.Add(severity, b.lines[key], "%v", offer.Fault)
 		}
-		if b.strict[key] {
+		if isMarkedStrict(t) {
 			offer.Function.Strict, t.DynamicSchema = true, nil
 		}
 		function, _ := jsonutil.Marshal(offer.Function) // the agent has checked its JSON

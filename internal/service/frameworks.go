@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"maps"
+	"reflect"
 	"slices"
 
 	"loupe/core/schema"
@@ -25,6 +26,18 @@ func functionOf(declared protocol.DeclaredTool) (schema.Function, error) {
 func markStrict(_ context.Context, _ *tool.RunContext, base schema.Function) (schema.Function, error) {
 	base.Strict = true
 	return base, nil
+}
+
+func isMarkedStrict(t tool.Tool) bool {
+	return reflect.ValueOf(t.DynamicSchema).Pointer() == reflect.ValueOf(markStrict).Pointer()
+}
+
+// define makes a tool send a function exactly as it is.
+func define(t *tool.Tool, function schema.Function) {
+	t.Name, t.Description, t.Parameters, t.Strict, t.DynamicSchema = function.Name, function.Description, function.Parameters, false, nil
+	if function.Strict {
+		t.DynamicSchema = markStrict
+	}
 }
 
 // checkLeftToScript refuses the options that would need a say in calls which the script executes.

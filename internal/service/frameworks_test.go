@@ -3,6 +3,7 @@ package service
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -187,4 +188,30 @@ func TestAGuardOnAToolThatTheScriptExecutesIsAnError(t *testing.T) {
 func TestEachFrameworksSchemaIsCompared(t *testing.T) {
 	compared, _ := newPythonHost(t).ask("schemas", scriptFor(t, "plain"), "", "")
 	golden(t, "testdata/frameworks/plain.json", compared.Get("@pretty").Raw)
+}
+
+func TestAVariantSendsExactlyAColumnsSchema(t *testing.T) {
+	h := newPythonHost(t)
+	compared, _ := h.ask("schemas", scriptFor(t, "plain"), "", "")
+	for _, detail := range compared.Get("columns.#.details.0").Array() {
+		const keys = `,"experiment":{"variants":[{"name":"v","tool_options":{%s:{"definition":%s}}}]}`
+		prepared, _ := h.ask("variants", scriptFor(t, "plain"), fmt.Sprintf(keys, detail.Get("key").Raw, detail.Get("function_json").Raw), "")
+		want(t, prepared, "1.framing.tools_json", "["+detail.Get("function_json").Str+"]")
+	}
+	described, _ := h.ask("describe", "", `,"agent":{"tool_options":{"book":{"definition":"{"}}}`, "")
+	want(t, described, `diagnostics.#(message%"*definition*")#.severity`, `["error"]`)
+}
+
+func TestAnEditedResultReachesTheModel(t *testing.T) {
+	for name, code := range map[string]string{"by hand": scriptFor(t, "clients") + "print(chat(chunked))", "agent": scriptFor(t, "langchain")} {
+		t.Run(name, func(t *testing.T) {
+			h := newPythonHost(t, `book {"room":4}`)
+			_, events := h.ask("run", code, "", "")
+			reply := slices.IndexFunc(events.Array(), func(e gjson.Result) bool { return e.Get("type").Str == "ModelRequestCompleted" })
+			forked, _ := h.ask("fork", code, "", fmt.Sprintf(`,"events":%s,"edit":{"reply":%d,"call_id":"c1","result":"Full."}`, events.Raw, reply))
+			_, rest := h.ask("resume", code, "", `,"events":`+forked.Raw)
+			want(t, rest, ending, "RunCompleted", `#(text%"booking*")#|#`, "0")
+			want(t, h.requests[len(h.requests)-1], "messages.3.content", "Full.")
+		})
+	}
 }

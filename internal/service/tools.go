@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
+	"loupe/core/schema"
 	"loupe/core/tool"
 	"loupe/internal/diag"
 	"loupe/internal/project"
@@ -55,15 +58,10 @@ func (b *blueprint) declare(declaration protocol.Declaration) (entries []declare
 			b.diagnostics.AddErr(diag.Error, 0, err)
 			continue
 		}
-		t := tool.Tool{
-			Name: function.Name, Description: function.Description, Parameters: function.Parameters,
-			Hidden: declared.Hidden, Revision: revision, Reads: b.service.digests.ofWorkspace, Run: runner.Tool(declared),
-		}
+		t := tool.Tool{Hidden: declared.Hidden, Revision: revision, Reads: b.service.digests.ofWorkspace, Run: runner.Tool(declared)}
+		define(&t, function)
 		if t.OpenParameters = declared.Definition != nil; t.OpenParameters && declared.Function == "" {
 			t.ExternalExecution, t.Run = true, nil
-		}
-		if function.Strict {
-			t.DynamicSchema, b.strict[t.Name] = markStrict, true
 		}
 		if declared.Options != nil {
 			applyOptions(&t, declared.Options)
@@ -131,11 +129,11 @@ func (b *blueprint) providersOf(refs []project.ToolRef) tool.List {
 func (b *blueprint) adjustments(overrides map[string]project.Overrides) map[string]func(*tool.Tool) {
 	adjustments := map[string]func(*tool.Tool){}
 	for key, options := range overrides {
-		var name string
-		if json.Unmarshal(options["name"], &name) == nil {
-			b.renamed[name] = key
-		}
 		encoded, _ := json.Marshal(options) // each value came from valid JSON
+		var changed tool.Tool
+		if applyOptions(&changed, encoded); changed.Name != "" {
+			b.renamed[changed.Name] = key
+		}
 		adjustments[key] = func(t *tool.Tool) { applyOptions(t, encoded) }
 	}
 	return adjustments
@@ -143,6 +141,13 @@ func (b *blueprint) adjustments(overrides map[string]project.Overrides) map[stri
 
 // applyOptions changes the options that encoded holds, whose types have been checked.
 func applyOptions(t *tool.Tool, encoded json.RawMessage) {
+	var function schema.Function
+	if json.Unmarshal([]byte(gjson.GetBytes(encoded, "definition").Str), &function) == nil {
+		define(t, function)
+	}
+	if gjson.GetBytes(encoded, "strict").Exists() && isMarkedStrict(*t) {
+		t.DynamicSchema = nil
+	}
 	options := project.ToolOptions{Tool: *t}
 	options.UserInputFields = slices.Clone(t.UserInputFields) // decoding would write into the shared list
 	if json.Unmarshal(encoded, &options) != nil {

@@ -1,5 +1,6 @@
 import type { Column, Compared } from "loupe";
 import { useEffect, useState } from "preact/hooks";
+import { changeExperiment, variants } from "../experiments/design";
 import { toolkitAccess } from "../state/access";
 import { loupe } from "../state/engine";
 import { project } from "../state/project";
@@ -97,6 +98,7 @@ function ColumnView({ title, column, own, shown }: { title: string; column?: Col
           {isWhole && `about ${counted(column.tokens, "token")}${own.details.length > 1 ? " in all" : ""}`}
           {more !== 0 && ` (${more > 0 ? "+" : "−"}${Math.abs(more)})`}
         </p>
+        {isWhole && <AddVariant column={column} />}
       </header>
       <div>
         {column?.error && <p class="failure">{column.error}</p>}
@@ -111,6 +113,24 @@ function ColumnView({ title, column, own, shown }: { title: string; column?: Col
       </div>
       {detail && <MarkedSchema detail={detail} />}
     </article>
+  );
+}
+
+/** A column that has been added before, and has changed since, takes the place of its variant. */
+function AddVariant({ column }: { column: Column }) {
+  const name = `As ${column.title} ${column.version}`.trim();
+  const tool_options = Object.fromEntries(column.details.map((tool) => [tool.key, { definition: tool.function_json }]));
+  const earlier = variants.value.find((variant) => variant.name === name);
+  const isAdded = JSON.stringify(earlier?.tool_options) === JSON.stringify(tool_options);
+  const others = variants.value.filter((variant) => variant !== earlier);
+  return (
+    <button
+      type="button"
+      disabled={isAdded}
+      onClick={() => changeExperiment({ variants: [...others, { ...earlier, name, tool_options }] })}
+    >
+      {isAdded ? "In the experiment" : "Add to the experiment"}
+    </button>
   );
 }
 
