@@ -13,10 +13,13 @@ import (
 
 const maxRedirects = 10
 
+// RedirectedTo names the entry among a response's headers that has its address, if a redirect led there.
+const RedirectedTo = ":url"
+
 // Broker is the [fetch.Func] of tools. It reaches only the origins that the
 // user allows, and knows nothing of the model's key.
 func Broker(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
-	for range maxRedirects + 1 {
+	for hops := range maxRedirects + 1 {
 		resume := agent.Untimed(ctx)
 		err := From(ctx).Permit(ctx, request.URL)
 		if resume(); err != nil {
@@ -28,6 +31,9 @@ func Broker(ctx context.Context, request fetch.Request) (*fetch.Response, error)
 		}
 		next, ok := redirected(request, response)
 		if !ok {
+			if hops > 0 && response.Header != nil && response.Header[RedirectedTo] == "" {
+				response.Header[RedirectedTo] = request.URL
+			}
 			return response, nil
 		}
 		_ = response.Body.Close() // a redirect's body is of no use

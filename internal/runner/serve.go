@@ -145,7 +145,9 @@ func broker(ctx context.Context, params protocol.Request) (*protocol.Response, e
 	if len(body) > protocol.MaxFileBytes {
 		return nil, errors.New("the response is larger than the limit of 50 MB")
 	}
-	return &protocol.Response{Status: response.Status, Header: response.Header, Body: body}, err
+	redirectedTo := response.Header[host.RedirectedTo]
+	delete(response.Header, host.RedirectedTo)
+	return &protocol.Response{Status: response.Status, Header: response.Header, Body: body, RedirectedTo: redirectedTo}, err
 }
 
 func (p *Process) list(params protocol.Task) ([]host.FileInfo, error) {

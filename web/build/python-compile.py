@@ -6,6 +6,7 @@ Its `result` has the bytecode by path, and for each listed module the packages t
 import ast
 import builtins
 import functools
+import gc
 import importlib.util
 import marshal
 import os
@@ -95,11 +96,12 @@ def bytecode(code):
     return importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8) + marshal.dumps(code)
 
 
-SourceFileLoader.source_to_code = lambda _, source, path, *__, **___: compile_and_keep(path, source)
+SourceFileLoader.source_to_code = lambda _, data, path, *__, **___: compile_and_keep(path, data)
 zipimport._compile_source = functools.cache(compile_and_keep)  # it asks twice for each module
+gc.disable()
 sys.dont_write_bytecode = True
 sys.path.append(ROOT)
-sys.meta_path[:] = [Watcher(), *sys.meta_path, absent.Finder()]
+sys.meta_path[:] = [Watcher(), absent.Finder(), *sys.meta_path]
 builtins.__import__ = watched_import
 
 entries = set()
@@ -107,6 +109,7 @@ for line in Path("/build/imports.txt").read_text().splitlines():
     if line.startswith("import "):
         entries.add(entry := line.split()[1].rstrip(";"))
         exec(line, {"__name__": entry, "__file__": ""})
+        absent.forget()
 
 modules = {
     file_of(name): module.__spec__.name for name, module in list(sys.modules.items()) if file_of(name) in compiled

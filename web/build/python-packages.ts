@@ -1,17 +1,9 @@
-// Divides the locked wheels into archives for the sandbox, by the names under which they are imported.
-//
-// A package's first archive has its data and the modules that python-imports.txt leads to, with their bytecode.
-// "NAME.rest" has its other modules, and ".common" the metadata of all, with bytecode for the standard library.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join, posix } from "node:path";
-import { promisify } from "node:util";
-import { gzip } from "node:zlib";
-import { unzipSync, zipSync } from "fflate";
-import { loadPyodide } from "pyodide";
+// The Python packages that come with the site. python-archives.ts makes their archives, which are then kept.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { addAsset, cacheDir, hashOf, web } from "./output";
-import { LOCK, lockedWheels } from "./python-wheels";
-
-type Files = Record<string, Uint8Array>;
 
 export interface Packages {
   archives: Record<string, Asset>;
@@ -21,111 +13,25 @@ export interface Packages {
   licences: Record<string, string>;
 }
 
-const ROOT = "/packages";
-const [IMPORTS, COMPILER, ABSENT] = [
-  "build/python-imports.txt",
-  "build/python-compile.py",
-  "python/loupe/browser/absent.py",
-];
+export const IMPORTS = "build/python-imports.txt";
+export const COMPILER = "build/python-compile.py";
+export const ABSENT = "python/loupe/browser/absent.py";
+const MAKER = "build/python-archives.ts";
 
-/** What no import reaches. httpx would bring in click and rich for its command line. */
-const UNUSED =
-  /\.(pyi|pyx|pxd|c|h|cpp|a|typed)$|-linux-gnu\.so$|\/tests\/|^[^/]+\.(libs|data)\/|^httpx2?\/_main\.py$|^numpy\/f2py\//;
-
+/** Making the archives takes a minute, in another process, so the caller should do its other work before it waits. */
 export async function buildPackages(): Promise<Packages> {
-  const inputs = [IMPORTS, COMPILER, ABSENT, "build/python-packages.ts", "node_modules/pyodide/package.json"];
-  const key = hashOf(Buffer.concat([LOCK, ...inputs.map((path) => join(web, path))].map((path) => readFileSync(path))));
-  const kept = join(cacheDir, `packages-${key}`);
+  const inputs = [IMPORTS, COMPILER, ABSENT, MAKER, "python/packages.lock", "node_modules/pyodide/package.json"];
+  const kept = join(cacheDir, `packages-${hashOf(Buffer.concat(inputs.map((path) => readFileSync(join(web, path)))))}`);
   if (!existsSync(kept)) {
     for (const old of readdirSync(cacheDir))
       if (old.startsWith("packages-")) rmSync(join(cacheDir, old), { recursive: true });
-    await writeArchives(`${kept}.new`);
+    const maker = spawn(process.execPath, ["--import", "tsx", MAKER, `${kept}.new`], { cwd: web, stdio: "inherit" });
+    const [status] = await once(maker, "exit");
+    if (status !== 0) throw new Error("the Python packages could not be built");
     renameSync(`${kept}.new`, kept);
   }
   const { names, ...rest } = JSON.parse(readFileSync(join(kept, "index.json"), "utf8"));
   const add = (name: string) =>
     addAsset(`package-${name.replace(/^\./, "").replace(".", "-")}.gzbin`, readFileSync(join(kept, `${name}.gz`)));
   return { ...rest, archives: Object.fromEntries(names.map((name: string) => [name, add(name)])) };
-}
-
-async function writeArchives(folder: string): Promise<void> {
-  const files: Files = {};
-  const licences: Packages["licences"] = {};
-  for (const wheel of await lockedWheels()) {
-    const content = unzipSync(readFileSync(wheel), { filter: ({ name }) => !name.endsWith("/") && !UNUSED.test(name) });
-    licences[basename(wheel).split("-").slice(0, 2).join(" ")] = licenceOf(content);
-    for (const [path, data] of Object.entries(content)) {
-      if (path.endsWith(".dist-info/METADATA")) files[path] = Buffer.from(headersOf(data));
-      else if (!path.includes(".dist-info/") || path.endsWith("/entry_points.txt")) files[path] = data;
-    }
-  }
-  const { needs, bytecode } = await compile(files);
-  const archives = Object.entries(divide(files, bytecode)).sort(([a], [b]) => (a < b ? -1 : 1));
-  for (const [name] of archives) if (!name.includes(".")) needs[name] = [...new Set([name, ...(needs[name] ?? [])])];
-
-  mkdirSync(folder);
-  await Promise.all(
-    archives.map(async ([name, content]) => {
-      // Compressed as a whole, it is a third smaller than file by file.
-      const stored = zipSync(content, { level: 0, mtime: new Date(2000, 0) });
-      writeFileSync(join(folder, `${name}.gz`), await promisify(gzip)(stored));
-    }),
-  );
-  writeFileSync(join(folder, "index.json"), JSON.stringify({ names: archives.map(([name]) => name), needs, licences }));
-}
-
-const text = (data: Uint8Array) => Buffer.from(data).toString();
-const headersOf = (metadata: Uint8Array) => `${text(metadata).split(/\r?\n\r?\n/, 1)[0]}\n`;
-
-/** A wheel that has no notice is represented by what its metadata says of its authors and its licence. */
-function licenceOf(wheel: Files): string {
-  const matching = (pattern: RegExp) =>
-    Object.entries(wheel).flatMap(([path, data]) => (pattern.test(path) ? [data] : []));
-  const notices = matching(/\.dist-info\/(licenses\/|licen[cs]e|copying|notice)/i).map(text);
-  const stated = matching(/\.dist-info\/METADATA$/).flatMap(
-    (metadata) => headersOf(metadata).match(/^(Author|License|Classifier: License).*/gm) ?? [],
-  );
-  return (notices.length > 0 ? notices : stated).join("\n");
-}
-
-async function compile(files: Files): Promise<{ needs: Packages["needs"]; bytecode: Files }> {
-  const { FS, runPython } = await loadPyodide();
-  const write = (path: string, data: Uint8Array) => {
-    FS.mkdirTree(posix.dirname(path));
-    FS.writeFile(path, data);
-  };
-  for (const [path, data] of Object.entries(files)) write(`${ROOT}/${path}`, data);
-  write("/build/imports.txt", readFileSync(join(web, IMPORTS)));
-  write("/build/absent.py", readFileSync(join(web, ABSENT)));
-  write("/build/compiler.py", readFileSync(join(web, COMPILER)));
-  try {
-    const made = runPython('import sys; sys.path.append("/build"); import compiler; compiler.result').toJs({
-      dict_converter: Object.fromEntries,
-    });
-    return made;
-  } catch (error) {
-    throw new Error(`a line of ${IMPORTS} failed: ${(error as Error).message}`);
-  }
-}
-
-function divide(files: Files, bytecode: Files): Record<string, Files> {
-  const archives: Record<string, Files> = {};
-  const put = (archive: string, path: string, data: Uint8Array) => {
-    archives[archive] = Object.assign(archives[archive] ?? {}, { [path]: data });
-  };
-  const leftOut: Record<string, string[]> = {};
-  const compiled = new Set(Object.keys(bytecode).map((path) => path.split(/[/.]/, 1)[0]));
-  for (const [path, data] of Object.entries(files)) {
-    const [name = ""] = path.split(/[/.]/, 1);
-    const cached = path.replace(/([^/]+)\.py$/, "__pycache__/$1.cpython-314.pyc");
-    // An empty __init__.py may mark a folder of data, as in tzdata.
-    const isLeftOut = path.endsWith(".py") && data.length > 0 && compiled.has(name) && !bytecode[cached];
-    if (path.includes(".dist-info/")) put(".common", path, data);
-    else put(isLeftOut ? `${name}.rest` : name, path, data);
-    if (bytecode[cached]) put(name, cached, bytecode[cached]);
-    if (isLeftOut) (leftOut[name] ??= []).push(path.replace(/(\/__init__)?\.py$/, "").replaceAll("/", "."));
-  }
-  for (const [name, modules] of Object.entries(leftOut)) put(name, `.rest/${name}`, Buffer.from(modules.join("\n")));
-  for (const [path, data] of Object.entries(bytecode)) if (path.startsWith(".standard/")) put(".common", path, data);
-  return archives;
 }

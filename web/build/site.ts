@@ -16,9 +16,8 @@ const RUNNER_MEMORY_BYTES = 512 << 20;
 rmSync(dist, { recursive: true, force: true });
 cpSync(join(web, "public"), dist, { recursive: true });
 
+const packages = buildPackages();
 buildLessons();
-const packages = await buildPackages();
-writeLicences(packages.licences);
 
 const service = (name: string, label: string) => ({
   label,
@@ -44,9 +43,11 @@ const assets: typeof ASSETS = {
       script: addAsset("go-runner.js", bundle("src/sandbox/go-runner.ts")),
       files: { wasm: addAsset("go-runner.wasm.gzbin", buildGo("gorunner", { maxMemoryBytes: RUNNER_MEMORY_BYTES })) },
     },
-    python: buildPython(packages),
+    python: buildPython(await packages),
   },
 };
+const { archives, licences } = await packages;
+writeLicences(licences);
 const define = { ASSETS: JSON.stringify(assets) };
 
 writeFileSync(join(dist, "loupe.js"), bundle("src/api/loupe.ts", { define }));
@@ -73,7 +74,7 @@ const page = readFileSync(join(web, "src/page/index.html"), "utf8")
   .replace('<link rel="modulepreload" href="loupe.js" />', preload([apiPath, ...chunks]));
 
 // The release lists what has been written so far. What follows is not kept for offline use, or not through the list.
-const release = addRelease({ page, apiPath, assets, packages: Object.values(packages.archives) });
+const release = addRelease({ page, apiPath, assets, packages: Object.values(archives) });
 writeFileSync(join(dist, "index.html"), page.replace("release.json", release.path));
 writeFileSync(join(dist, "service-worker.js"), bundle("src/offline/service-worker.ts", { format: "iife" }));
 

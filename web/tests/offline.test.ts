@@ -73,6 +73,23 @@ test("after one visit the site works with no network, and after one button all o
   expect((await cached(page)).filter((url) => !url.startsWith(site.url) || url.includes("relay"))).toEqual([]);
 });
 
+test("a Python package that was used works with no network", async ({ page }) => {
+  const site = await serveSite();
+  const app = await playgroundOf(page, site.url).open();
+  await app.button("Python").click();
+  await app.write("import yaml\ndef f(seats: int = yaml.safe_load('17') + 1): ...");
+  await expect(app.schema).toContainText("18");
+  const packages = async () => (await cached(page)).filter((url) => url.includes("/package-"));
+  await expect.poll(packages).toHaveLength(2); // its own archive, and the one that all share
+  await app.button("Saved").click();
+  await expect(page.getByRole("listitem").filter({ hasText: "Python packages" })).toContainText(/MB kept of \d+/);
+  site.close();
+
+  await page.goto("about:blank");
+  await app.open();
+  await expect(app.schema).toContainText("18");
+});
+
 test("each tab keeps to its own deployment, and old files go with the last old tab", async ({ context }) => {
   let read = deployment("a");
   const site = await serveSite((path) => read(path));

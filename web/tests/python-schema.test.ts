@@ -95,9 +95,8 @@ raise SystemExit("not reached")`),
 const FAULTS = [
   ["import io\ndef f(\n  x: io.BytesIO): ...", "error", 3, /f\.x: JSON cannot carry BytesIO/],
   ["def f(x: Missing): ...", "error", 1, /Missing, which names something that is not defined/],
-  ["\nimport numpy", "error", 2, /Loupe has no module numpy/],
-  ["from pydantic import TypeAdapter", "error", 1, /Loupe's pydantic does not have TypeAdapter/],
-  ["from pydantic import Field\nField(max_digits=4)", "error", 2, /cannot check the option max_digits/],
+  ["\nimport pandas", "error", 2, /Loupe has no module pandas.*loupe run --python/],
+  ["from PIL import Image", "error", 1, /PIL has compiled code.*loupe run --python/],
   ["from agno.tools import tool\n@tool(cache_ttl='x')\ndef f(): ...", "error", 3, /cache_ttl must be a number/],
   ["import httpx\nhttpx.get('https://pages.test/')", "warning", 2, /without network/],
 ];

@@ -221,6 +221,8 @@ type Response struct {
 	Status int               `json:"status"`
 	Header map[string]string `json:"header"`
 	Body   []byte            `json:"body"`
+	// RedirectedTo is the address that answered, if redirects led there.
+	RedirectedTo string `json:"redirected_to,omitempty"`
 }
 
 // MaxFileBytes is the size limit of a workspace file, and of a response to a tool.

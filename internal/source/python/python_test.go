@@ -1,6 +1,9 @@
 package python
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestOnlyCodeThatActsIsAScript(t *testing.T) {
 	for code, want := range map[string]bool{
@@ -13,5 +16,13 @@ func TestOnlyCodeThatActsIsAScript(t *testing.T) {
 		if drives(code) != want {
 			t.Errorf("for %q it is not %v", code, want)
 		}
+	}
+}
+
+func TestImportsAreFoundInSourceThatDoesNotParse(t *testing.T) {
+	code := "import os, yaml as y # why\nfrom a.b import (\n  c,\n)\ndef f(:\n\timport d; import e\ntry: from g import *\nreimport h\n# import i"
+	want := []string{"import os, yaml as y ", "from a.b import (\n  c,\n)", "import d", "import e", "from g import *"}
+	if got := imports(code); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

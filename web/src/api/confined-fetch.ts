@@ -43,7 +43,9 @@ export async function confinedFetch(
       pieces.push(value);
       size += value.length;
     }
-    return { status: response.status, header: Object.fromEntries(response.headers), body: new Blob(pieces) };
+    const header = Object.fromEntries(response.headers);
+    if (response.redirected) header[":url"] = response.url; // host.RedirectedTo
+    return { status: response.status, header, body: new Blob(pieces) };
   } finally {
     frame.remove();
   }

@@ -1,7 +1,6 @@
 """The sandbox as a Host, and the entry points that web/src/sandbox/python-runner.ts calls."""
 
 import asyncio
-import concurrent.futures.thread  # noqa: F401 (the snapshot holds it, patched)
 import errno
 import importlib
 import os
@@ -14,7 +13,7 @@ from typing import Any
 from pyodide.ffi import can_run_sync, run_sync
 
 from loupe import adapters
-from loupe.browser import absent, duckduckgo, packages, patches, wheels, workspace
+from loupe.browser import absent, duckduckgo, loop, packages, patches, wheels, workspace
 from loupe.browser.network import sockets
 from loupe.runner import imports, server, task
 from loupe.runner.host import Host, T, outcome_of
@@ -37,7 +36,8 @@ class Sandbox(Host):
 
     async def call(self, function: Callable[[], Any]) -> Any:
         try:
-            return function()
+            with loop.unseen():
+                return function()
         except _CannotWait as handed:
             return handed.args[0]
 
@@ -49,7 +49,9 @@ class Sandbox(Host):
             if asyncio.iscoroutine(work):
                 work.close()
             raise RuntimeError("this browser lacks JSPI, so a plain function cannot wait; use async def and await")
+        seen = asyncio._get_running_loop()
         outcome: Callable[[], T] = run_sync(outcome_of(work))
+        asyncio._set_running_loop(seen)
         return outcome()
 
     def run_coroutine(self, main: Any, **_loop_options: Any) -> Any:
@@ -125,7 +127,7 @@ def prepare() -> None:
     imports.provide({"duckduckgo_search|ddgs": Exports((duckduckgo,))})
     packages.install()
     sockets.patch_urllib()
-    asyncio.run = _sandbox.run_coroutine
+    loop.install(_sandbox.run_coroutine)
     # Pyodide formats each exception that crosses run_sync by printing it, which is not the user's output.
     sys.excepthook = lambda _, error, __: traceback.print_exception(error, file=sys.__stderr__)
 

@@ -5,6 +5,7 @@ web/build/python-packages.ts says how they are divided into archives.
 
 import ast
 import contextlib
+import gc
 import importlib.abc
 import importlib.util
 import json
@@ -35,10 +36,8 @@ _standard: set[str] = set()
 
 
 def install() -> None:
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder())
-    sys.meta_path.append(absent.Finder())
-    for name in patches.AFTER_IMPORT.keys() & sys.modules.keys():
-        patches.AFTER_IMPORT[name](sys.modules[name])
+    at = sys.meta_path.index(PathFinder)
+    sys.meta_path[at:at] = [absent.Finder(), _Finder()]
 
 
 def start(index: str, download: Callable[[str], Awaitable[None]]) -> None:
@@ -78,9 +77,12 @@ async def preload(statements: Iterable[str]) -> None:
     ]
     with contextlib.suppress(ImportError):
         await load(name for module, names in wanted for name in (module, *(f"{module}.{name}" for name in names)))
+        gc.disable()  # imports make little garbage, and a great many objects to look through
         for module, names in wanted:
             with contextlib.suppress(Exception):
+                absent.forget()
                 __import__(module, fromlist=names)
+        gc.enable()
 
 
 def _imports_of(statement: str) -> list[tuple[str, list[str]]]:

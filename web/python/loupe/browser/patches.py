@@ -1,11 +1,10 @@
 """What the sandbox changes in real packages as they are imported, since it has neither sockets nor threads."""
 
-import concurrent.futures
 import pickle
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from loupe.browser import absent
+from loupe.browser import absent, loop
 from loupe.browser.network import httpx, sockets
 
 # No package reports home.
@@ -17,26 +16,6 @@ ENVIRONMENT = {
     "OPENAI_AGENTS_DISABLE_TRACING": "1",
     "OTEL_SDK_DISABLED": "true",
 }
-
-
-def _submit(_pool: object, work: Callable[..., Any], /, *args: Any, **options: Any) -> concurrent.futures.Future[Any]:
-    future: concurrent.futures.Future[Any] = concurrent.futures.Future()
-    try:
-        future.set_result(work(*args, **options))
-    except Exception as error:
-        future.set_exception(error)
-    return future
-
-
-def _thread_pool(module: Any) -> None:
-    module.ThreadPoolExecutor.submit = _submit
-
-
-def _anyio(module: Any) -> None:
-    async def run_at_once(work: Callable[..., Any], args: tuple[Any, ...], **_: object) -> Any:
-        return work(*args)
-
-    module.AsyncIOBackend.run_sync_in_worker_thread = staticmethod(run_at_once)
 
 
 def _urllib3_for_browsers(module: Any) -> None:
@@ -62,8 +41,7 @@ def _mcp_request_state(module: Any) -> None:
 
 AFTER_IMPORT: dict[str, Callable[[Any], None]] = {
     "aiohttp": sockets.patch_aiohttp,
-    "anyio._backends._asyncio": _anyio,
-    "concurrent.futures.thread": _thread_pool,
+    "anyio._backends._asyncio": loop.patch_anyio,
     "httpx": httpx.patch,
     "httpx2": httpx.patch,
     "langgraph.checkpoint.serde.jsonplus": _langgraph_checkpoints,

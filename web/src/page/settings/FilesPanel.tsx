@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { nameOf } from "../../document/document";
 import { embedded } from "../../document/embedded";
 import { current, documents, readDocument } from "../../document/library";
-import { agent, changeAgent, files } from "../state/project";
+import { agent, changeAgent, files, project } from "../state/project";
 import { changeMemories } from "../state/session";
 import { Code } from "../ui/Code";
 import { Dialog } from "../ui/Dialog";
@@ -11,6 +11,7 @@ import { FileButton } from "../ui/FileButton";
 import { CheckField, ListField, SelectField, toggled } from "../ui/fields";
 import { byteSize, counted, moment } from "../ui/format";
 import { readUpload } from "../ui/uploads";
+import { AddPackage } from "./AddPackage";
 
 const PREVIEW_BYTES = 1 << 20;
 
@@ -63,6 +64,7 @@ export function FilesPanel() {
           </li>
         ))}
       </ul>
+      {project.value.source?.language === "python" && <AddPackage />}
       <EarlierVersions />
       <CopyFromAnother />
       <CheckField

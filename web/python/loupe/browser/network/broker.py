@@ -2,6 +2,7 @@
 
 import base64
 import http
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -19,10 +20,34 @@ class Reply:
     status: int
     headers: Headers
     body: bytes
+    redirected_to: str = ""
 
     @property
     def reason(self) -> str:
         return next((status.phrase for status in http.HTTPStatus if status == self.status), "")
+
+
+# The replies that redirects have led to, by their addresses, each with the time until which it is good.
+_led_to: dict[str, tuple[Reply, float]] = {}
+_FOLLOW_SECONDS = 2
+
+
+async def exchange(
+    method: str, url: str, headers: Iterable[tuple[str, str]], body: bytes, timeout: float | None
+) -> Reply:
+    """Is fetch for a library that follows redirects itself, if it is told to.
+
+    A browser follows them unasked and shows only where they ended. So the library gets one redirect to there, and if it
+    follows that, the reply that has come already.
+    """
+    reply, good_until = _led_to.pop(url, (None, 0))
+    if reply and method in ("GET", "HEAD") and time.monotonic() < good_until:
+        return reply
+    reply = await fetch(method, url, headers, body, timeout)
+    if not reply.redirected_to:
+        return reply
+    _led_to[reply.redirected_to] = reply, time.monotonic() + _FOLLOW_SECONDS
+    return Reply(http.HTTPStatus.FOUND.value, [("location", reply.redirected_to), ("content-length", "0")], b"")
 
 
 async def fetch(method: str, url: str, headers: Iterable[tuple[str, str]], body: bytes, timeout: float | None) -> Reply:
@@ -47,7 +72,7 @@ async def fetch(method: str, url: str, headers: Iterable[tuple[str, str]], body:
         incoming["content-length"] = str(len(content))
     for name in ("connection", "content-encoding", "transfer-encoding"):
         incoming.pop(name, None)
-    return Reply(response["status"], list(incoming.items()), content)
+    return Reply(response["status"], list(incoming.items()), content, response.get("redirected_to", ""))
 
 
 def _outgoing(headers: Iterable[tuple[str, str]]) -> dict[str, str]:

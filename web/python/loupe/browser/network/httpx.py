@@ -13,7 +13,7 @@ def patch(httpx: Any) -> None:
         url = str(request.url.copy_with(userinfo=b"", fragment=None))
         timeout = request.extensions.get("timeout", {}).get("read")
         try:
-            reply = await broker.fetch(request.method, url, request.headers.multi_items(), body, timeout)
+            reply = await broker.exchange(request.method, url, request.headers.multi_items(), body, timeout)
         except TimeoutError as error:
             raise httpx.ReadTimeout(str(error)) from None
         except ConnectionError as error:

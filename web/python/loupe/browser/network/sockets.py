@@ -21,7 +21,7 @@ async def _answer(origin: str, written: bytes, timeout: float | None) -> bytes:
         raise ConnectionError(_NO_PROXY)
     headers = http.client.parse_headers(stream)
     body = _dechunked(stream) if headers["transfer-encoding"] == "chunked" else stream.read()
-    reply = await broker.fetch(method, origin + target, headers.items(), body, timeout)
+    reply = await broker.exchange(method, origin + target, headers.items(), body, timeout)
     lines = [f"HTTP/1.1 {reply.status} {reply.reason}", *(f"{name}: {value}" for name, value in reply.headers)]
     return "\r\n".join([*lines, "connection: close", "", ""]).encode("latin-1", "replace") + reply.body
 

@@ -19,7 +19,6 @@ from loupe.runner.typesystem.fields import (
     LIMITS,
     MISSING,
     FieldInfo,
-    Model,
     from_libraries,
     is_named_tuple,
     is_typed_dict,
@@ -158,8 +157,6 @@ def _sequence(shape: Shape, value: Any, path: str, exact: bool) -> Any:
 def _record(cls: Any, members: dict[str, FieldInfo], value: Any, path: str) -> Any:
     if not is_typed_dict(cls) and isinstance(value, cls):
         return value
-    if issubclass(cls, Model):
-        return cls.model_validate(value)
     if is_named_tuple(cls) and isinstance(value, list | tuple) and len(value) <= len(members):
         value = dict(zip(members, value, strict=False))
     if not isinstance(value, abc.Mapping):

@@ -21,7 +21,6 @@ class FieldInfo:
     default_factory: Callable[[], Any] | None = None
     alias: str | None = None
     description: str | None = None
-    exclude: bool = False
     # Keyed as Field's own arguments are: ge, max_length, pattern and so on.
     limits: dict[str, Any] = dataclasses.field(default_factory=dict)
     annotation: Any = Any
@@ -90,7 +89,6 @@ def merged(notes: Iterable[Any]) -> FieldInfo:
             whole.default = whole.default if info.default is MISSING else info.default
             for name in ("default_factory", "alias", "description"):
                 setattr(whole, name, getattr(info, name) or getattr(whole, name))
-            whole.exclude |= info.exclude
     return whole
 
 
@@ -100,16 +98,6 @@ def field_of(annotation: Any, default: Any) -> FieldInfo:
     info = merged([*shape_of(annotation).notes, default if is_field else FieldInfo(default)])
     info.annotation = annotated(annotation, default) if is_field else annotation
     return info
-
-
-class Model:
-    """The base of pydantic's stand-in, by which this package knows it."""
-
-    model_fields: ClassVar[dict[str, FieldInfo]] = {}
-
-    @classmethod
-    def model_validate(cls, data: Any) -> Any:
-        raise NotImplementedError
 
 
 def is_typed_dict(cls: type) -> bool:
@@ -128,8 +116,6 @@ def members_of(cls: Any) -> dict[str, FieldInfo] | None:
     record: Any = cls
     if (members := from_libraries(lambda library: library.members_of(cls))) is not None:
         return members
-    if issubclass(cls, Model):
-        return cls.model_fields
     if dataclasses.is_dataclass(cls):
         return _dataclass_members(record)
     if is_typed_dict(cls):
