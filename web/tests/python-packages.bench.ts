@@ -15,6 +15,10 @@ create_agent("openai:gpt-4o", tools=[ring]).invoke({"messages": [("user", "Ring.
 Runner.run_sync(Agent(name="Ringer", tools=[ring]), "Ring.")`,
   "pydantic-ai": `from pydantic_ai import Agent\nagent = Agent("openai-chat:gpt-4o")\n@agent.tool_plain\n${FUNCTION}
 agent.run_sync("Ring.")`,
+  openai: `import openai\nopenai.OpenAI().chat.completions.create(model="m", messages=[{"role": "user", "content": "Ring."}],
+  tools=[{"type": "function", "function": {"name": "ring", "parameters": {"type": "object"}}}])`,
+  anthropic: `import anthropic\nanthropic.Anthropic().messages.create(model="m", messages=[{"role": "user", "content": "Ring."}],
+  max_tokens=9, tools=[{"name": "ring", "input_schema": {"type": "object"}}])`,
   FastMCP: `from fastmcp import FastMCP\nserver = FastMCP("Bells")\n@server.tool\n${FUNCTION}`,
   smolagents: `from smolagents import tool\n@tool\n${FUNCTION.replace('."""', '.\n\n    Args:\n        bell: Which.\n        times: How often.\n    """')}`,
 };

@@ -60,7 +60,7 @@ test("HTTP libraries keep their own ways over the broker", async ({ api, endpoin
     "/echo": echo,
     "/echo?on=True&n=1&n=2": echo,
     "/echo?on=true&n=1&n=2": echo,
-    "/moved": raw(301, "", { location: "/echo" }),
+    "/moved": raw(302, "", { location: "/echo" }),
     "/slow": hangsAfter(),
   });
   const code = py`import asyncio, aiohttp, httpx, httpx2, json, requests, urllib3, urllib.error, urllib.request
@@ -164,7 +164,7 @@ pageTest("a wheel is added by hand, or fetched from the index once the user agre
   const fetchPackage = async (name, outcome) => {
     await app.field("Python package").fill(name);
     await app.button("Fetch from the package index").click();
-    await expect(page.getByRole("dialog")).toContainText(outcome);
+    await expect(page.locator("form output")).toContainText(outcome);
   };
   page.removeAllListeners("dialog").once("dialog", (dialog) => dialog.dismiss());
   await fetchPackage("ferry", "Nothing was added.");

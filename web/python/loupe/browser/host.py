@@ -18,6 +18,7 @@ from loupe.browser.network import sockets
 from loupe.runner import imports, server, task
 from loupe.runner.host import Host, T, outcome_of
 from loupe.runner.imports import Exports
+from loupe.runner.patches import on_import
 from loupe.runner.typesystem import exact
 
 
@@ -126,6 +127,7 @@ def prepare() -> None:
     server.prepare(_sandbox, adapters.discover())
     imports.provide({"duckduckgo_search|ddgs": Exports((duckduckgo,))})
     packages.install()
+    on_import(patches.AFTER_IMPORT)
     sockets.patch_urllib()
     loop.install(_sandbox.run_coroutine)
     # Pyodide formats each exception that crosses run_sync by printing it, which is not the user's output.

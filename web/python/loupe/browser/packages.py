@@ -13,11 +13,10 @@ import marshal
 import os
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader, SourcelessFileLoader
+from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourcelessFileLoader
 from pathlib import Path
-from types import ModuleType
 
-from loupe.browser import absent, patches
+from loupe.browser import absent
 from loupe.runner import host, imports
 
 ROOT = "/packages"
@@ -130,12 +129,6 @@ def _require(module: str, archives: set[str]) -> None:
     host.current.wait(_unpack(archives))
 
 
-class _Patching(SourceFileLoader):
-    def exec_module(self, module: ModuleType) -> None:
-        super().exec_module(module)
-        patches.AFTER_IMPORT[self.name](module)
-
-
 class _Finder(importlib.abc.MetaPathFinder):
     """Puts a module's files in place for PathFinder, which comes next."""
 
@@ -146,11 +139,6 @@ class _Finder(importlib.abc.MetaPathFinder):
             _require(name, set(_needs[name]))
         elif path and name in _left_out and any(folder.startswith(ROOT) for folder in path):
             _require(name, {_rest_of(name)})
-        if name in patches.AFTER_IMPORT and (spec := PathFinder.find_spec(name, path)) and spec.origin:
-            if spec.origin.startswith(host.current.root):  # the user's own file of that name
-                return spec
-            spec.loader = _Patching(name, spec.origin)
-            return spec
         return None
 
 

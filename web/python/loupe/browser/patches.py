@@ -1,11 +1,11 @@
 """What the sandbox changes in real packages as they are imported, since it has neither sockets nor threads."""
 
 import pickle
-from collections.abc import Callable
 from typing import Any, NoReturn
 
 from loupe.browser import absent, loop
 from loupe.browser.network import httpx, sockets
+from loupe.runner.patches import Patch
 
 # No package reports home.
 ENVIRONMENT = {
@@ -39,7 +39,7 @@ def _mcp_request_state(module: Any) -> None:
     codec.__init__, codec.seal, codec.unseal = lambda *_, **__: None, refuse, refuse
 
 
-AFTER_IMPORT: dict[str, Callable[[Any], None]] = {
+AFTER_IMPORT: dict[str, Patch] = {
     "aiohttp": sockets.patch_aiohttp,
     "anyio._backends._asyncio": loop.patch_anyio,
     "httpx": httpx.patch,
