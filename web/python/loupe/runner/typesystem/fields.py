@@ -2,7 +2,6 @@
 
 import copy
 import dataclasses
-import re
 import typing
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, TypeVar
@@ -32,19 +31,9 @@ class FieldInfo:
         return self.default_factory() if self.default_factory else copy.deepcopy(self.default)
 
 
-# Each limit's name in schema.Limits, and how to check a value against it.
-LIMITS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
-    "ge": ("minimum", lambda value, limit: value >= limit),
-    "le": ("maximum", lambda value, limit: value <= limit),
-    "gt": ("exclusive_minimum", lambda value, limit: value > limit),
-    "lt": ("exclusive_maximum", lambda value, limit: value < limit),
-    "multiple_of": ("multiple_of", lambda value, limit: abs(value / limit - round(value / limit)) < 1e-9),
-    "min_length": ("min_length", lambda value, limit: len(value) >= limit),
-    "max_length": ("max_length", lambda value, limit: len(value) <= limit),
-    "pattern": ("pattern", lambda value, limit: re.search(limit, value) is not None),
-    "format": ("format", lambda value, limit: True),
-    "title": ("title", lambda value, limit: True),
-    "examples": ("examples", lambda value, limit: True),
+# Each limit's name in schema.Limits. The library that a limit comes from also checks it.
+LIMITS = {"ge": "minimum", "le": "maximum", "gt": "exclusive_minimum", "lt": "exclusive_maximum"} | {
+    name: name for name in ("multiple_of", "min_length", "max_length", "pattern", "format", "title", "examples")
 }
 
 
