@@ -5,6 +5,7 @@ web/build/python-packages.ts says how they are divided into archives.
 
 import ast
 import contextlib
+import gc
 import importlib.abc
 import importlib.util
 import json
@@ -12,11 +13,10 @@ import marshal
 import os
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader, SourcelessFileLoader
+from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourcelessFileLoader
 from pathlib import Path
-from types import ModuleType
 
-from loupe.browser import absent, patches
+from loupe.browser import absent
 from loupe.runner import host, imports
 
 ROOT = "/packages"
@@ -35,10 +35,8 @@ _standard: set[str] = set()
 
 
 def install() -> None:
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder())
-    sys.meta_path.append(absent.Finder())
-    for name in patches.AFTER_IMPORT.keys() & sys.modules.keys():
-        patches.AFTER_IMPORT[name](sys.modules[name])
+    at = sys.meta_path.index(PathFinder)
+    sys.meta_path[at:at] = [absent.Finder(), _Finder()]
 
 
 def start(index: str, download: Callable[[str], Awaitable[None]]) -> None:
@@ -78,9 +76,12 @@ async def preload(statements: Iterable[str]) -> None:
     ]
     with contextlib.suppress(ImportError):
         await load(name for module, names in wanted for name in (module, *(f"{module}.{name}" for name in names)))
+        gc.disable()  # imports make little garbage, and a great many objects to look through
         for module, names in wanted:
             with contextlib.suppress(Exception):
+                absent.forget()
                 __import__(module, fromlist=names)
+        gc.enable()
 
 
 def _imports_of(statement: str) -> list[tuple[str, list[str]]]:
@@ -128,12 +129,6 @@ def _require(module: str, archives: set[str]) -> None:
     host.current.wait(_unpack(archives))
 
 
-class _Patching(SourceFileLoader):
-    def exec_module(self, module: ModuleType) -> None:
-        super().exec_module(module)
-        patches.AFTER_IMPORT[self.name](module)
-
-
 class _Finder(importlib.abc.MetaPathFinder):
     """Puts a module's files in place for PathFinder, which comes next."""
 
@@ -144,11 +139,6 @@ class _Finder(importlib.abc.MetaPathFinder):
             _require(name, set(_needs[name]))
         elif path and name in _left_out and any(folder.startswith(ROOT) for folder in path):
             _require(name, {_rest_of(name)})
-        if name in patches.AFTER_IMPORT and (spec := PathFinder.find_spec(name, path)) and spec.origin:
-            if spec.origin.startswith(host.current.root):  # the user's own file of that name
-                return spec
-            spec.loader = _Patching(name, spec.origin)
-            return spec
         return None
 
 
