@@ -69,8 +69,10 @@ async function followList(): Promise<void> {
 /** Loads a document without opening it. */
 export async function readDocument(id: string | undefined): Promise<Document | undefined> {
   const held = [current.value, ...unsaved.value].find((document) => document.id === id);
+  if (held) return held;
+  await list(); // it may have been saved since, here or in another tab
   const record = stored.value.find((each) => each.id === id);
-  return held ?? (record && new Document(record).load());
+  return record && new Document(record).load();
 }
 
 /** Makes a document the open one. The one that it replaces stays under Saved, if it has been changed. */
