@@ -37,7 +37,7 @@ func (r *run) admit(turn *turn, call chat.Call, number int) admission {
 			return refuse(err)
 		}
 		j := &job{run: r, call: call, tool: o.Tool, arguments: logged}
-		j.resumes.Store(&resumption{turn.delegated[call.ID], maps.Clone(turn.decisions)})
+		j.resumes.Store(&resumption{r.logged.Run(turn.delegated[call.ID]), maps.Clone(turn.decisions)})
 		return admission{job: j}
 	case decision.rejects():
 		return refuse(decision.rejection(len(started) > 0))

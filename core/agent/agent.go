@@ -126,7 +126,7 @@ func (a *Agent) Resume(ctx context.Context, log Log, decisions map[string]Decisi
 	return func(yield func(Event, error) bool) {
 		r := newRun(ctx, a, log, yield)
 		defer r.cancel()
-		r.finish(r.resume(log.lastRunID(), decisions))
+		r.finish(r.resume(r.logged.Last(), decisions))
 	}
 }
 

@@ -63,33 +63,22 @@ func (r *run) workThrough() (Event, error) {
 			return nil, context.Canceled
 		}
 	}
-	return &RunCompleted{Content: answers[len(answers)-1], Usage: r.state.usage}, nil
+	return &RunCompleted{Content: answers[len(answers)-1]}, nil
 }
 
 // assign starts or continues the member's run for one step, unless the log shows
 // it completed, and returns its last event. That is nil if it was abandoned.
 func (r *run) assign(step string, member *Agent, brief string) (last Event) {
-	begun := ""
-	for _, event := range r.index[r.state.runID] {
-		if head := event.Head(); head.ParentRunID == r.state.runID && head.ParentCallID == step {
-			if _, done := event.(*RunCompleted); done {
-				return event
-			}
-			begun = head.RunID
-		}
+	begun := cmp.Or(r.logged.byCall[callRef{r.state.runID, step}], &RunLog{})
+	if begun.Completed() {
+		return begun.End
 	}
 	start, session := r.state.start, r.state.session
+	in := Input{Prompt: brief, Media: start.Media, UserID: start.UserID, SessionID: start.SessionID}
 	r.during(func() {
-		last, _ = perform(r, step, func(ctx context.Context) (last Event, _ error) {
+		last, _ = perform(r, step, func(ctx context.Context) (Event, error) {
 			defer Untimed(ctx)() // the member's own limits apply
-			nested := newRun(ctx, member, nil, func(event Event, _ error) bool { last = event; return true })
-			defer nested.cancel()
-			nested.leader, nested.index, nested.handed, nested.topic = r, r.index, session, &start.Prompt
-			if begun == "" {
-				nested.finish(nested.start(Input{Prompt: brief, Media: start.Media, UserID: start.UserID, SessionID: start.SessionID}))
-			} else {
-				nested.finish(nested.resume(begun, r.decisions))
-			}
+			last, _ := r.runMember(ctx, member, in, session, &start.Prompt, &resumption{begun, r.decisions})
 			return last, nil
 		})
 	})

@@ -45,7 +45,7 @@ func (l *Log) UnmarshalJSON(data []byte) error {
 		return errors.New("a log must be a list of events")
 	}
 	*l = nil
-	depths := map[string]int{} // from 1
+	var outline Outline
 	for i, item := range list.Array() {
 		name := item.Get("type").Str
 		if name == "RunStarted" && item.Get("version").Int() > LogVersion {
@@ -58,11 +58,8 @@ func (l *Log) UnmarshalJSON(data []byte) error {
 		if err := json.Unmarshal([]byte(item.Raw), event); err != nil {
 			return fmt.Errorf("event %d (%s): %w", i+1, name, err)
 		}
-		if head := event.Head(); depths[head.RunID] == 0 {
-			if depths[head.ParentRunID] > maxRunDepth {
-				return fmt.Errorf("the run of event %d is nested deeper than the limit of %d", i+1, maxRunDepth)
-			}
-			depths[head.RunID] = depths[head.ParentRunID] + 1
+		if outline.add(event).depth > maxRunDepth {
+			return fmt.Errorf("the run of event %d is nested deeper than the limit of %d", i+1, maxRunDepth)
 		}
 		restoreExact(event)
 		*l = append(*l, event)
@@ -70,22 +67,10 @@ func (l *Log) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// lastRunID is the last run that is not nested in another of the log.
-func (l Log) lastRunID() string {
-	last, started := "", map[string]bool{}
-	for _, event := range l {
-		if start, ok := event.(*RunStarted); ok {
-			if started[start.RunID] = true; !started[start.ParentRunID] {
-				last = start.RunID
-			}
-		}
-	}
-	return last
-}
-
 // Session returns the session as the last outermost run left it.
 func (l Log) Session() (Session, error) {
-	state, err := l.index().replay(l.lastRunID())
+	outline := l.Outline()
+	state, err := outline.replay(outline.last)
 	return state.session, err
 }
 
@@ -97,7 +82,7 @@ func (l Log) Request() (chat.Request, chat.ModelInfo, error) {
 		if !ok {
 			continue
 		}
-		state, err := l[:i+1].index().replayWithHistory(started.RunID)
+		state, err := l[:i+1].Outline().replayWithHistory(started.RunID)
 		for _, later := range l[i+1:] {
 			if retry, ok := later.(*Notice); ok && retry.RunID == started.RunID {
 				state.apply(retry)
@@ -108,28 +93,11 @@ func (l Log) Request() (chat.Request, chat.ModelInfo, error) {
 	return chat.Request{}, chat.ModelInfo{}, errors.New("the log holds no request")
 }
 
-// runIndex lists the events of each run together with those of the runs nested in it.
-type runIndex map[string]Log
-
-func (l Log) index() runIndex {
-	index, parents := runIndex{}, map[string]string{}
-	for _, event := range l {
-		head := event.Head()
-		if index[head.RunID] == nil && index[head.ParentRunID] != nil {
-			parents[head.RunID] = head.ParentRunID
-		}
-		for id := head.RunID; id != ""; id = parents[id] {
-			index[id] = append(index[id], event)
-		}
-	}
-	return index
-}
-
 // replay reads one run's state from its events. The state is usable even with an error.
-func (index runIndex) replay(runID string) (*state, error) {
+func (o *Outline) replay(runID string) (*state, error) {
 	s := newState(runID)
 	s.replaying = true
-	for _, event := range index[runID] {
+	for _, event := range o.Run(runID).Events {
 		s.apply(event)
 	}
 	s.replaying = false
@@ -140,10 +108,10 @@ func (index runIndex) replay(runID string) (*state, error) {
 }
 
 // replayWithHistory also puts the earlier messages of the conversation in place.
-func (index runIndex) replayWithHistory(runID string) (*state, error) {
-	s, err := index.replay(runID)
+func (o *Outline) replayWithHistory(runID string) (*state, error) {
+	s, err := o.replay(runID)
 	if err == nil {
-		err = s.recall(index)
+		err = s.recall(o)
 	}
 	return s, err
 }

@@ -10,7 +10,7 @@ import (
 // Print writes a run to w as it happens, in a form for a terminal, and returns
 // how it ended.
 func Print(w io.Writer, events iter.Seq2[Event, error]) (Result, error) {
-	p := printer{w: w, depths: map[string]int{}, atLineStart: true}
+	p := printer{w: w, atLineStart: true}
 	result, err := Collect(func(yield func(Event, error) bool) {
 		for event, err := range events {
 			if p.print(event); !yield(event, err) {
@@ -26,18 +26,14 @@ func Print(w io.Writer, events iter.Seq2[Event, error]) (Result, error) {
 
 type printer struct {
 	w           io.Writer
-	depths      map[string]int
+	outline     Outline
 	indent      string
 	atLineStart bool
 	err         error
 }
 
 func (p *printer) print(event Event) {
-	head := event.Head()
-	if _, known := p.depths[head.RunID]; !known {
-		p.depths[head.RunID] = p.depths[head.ParentRunID] + 1
-	}
-	p.indent = strings.Repeat("    ", p.depths[head.RunID]-1)
+	p.indent = strings.Repeat("    ", p.outline.add(event).depth)
 	switch event := event.(type) {
 	case *RunStarted:
 		p.line("> %s", event.Prompt)

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
@@ -31,21 +30,24 @@ type run struct {
 	// decisions are those with which this stretch was resumed.
 	decisions map[string]Decision
 
-	index runIndex
-	ids   *callIDs
-	state *state
-	tools []*offer
-	yield func(Event, error) bool
-	inbox chan Event
+	// logged is the log as it was before this stretch.
+	logged *Outline
+	writer Writer
+	ids    *callIDs
+	state  *state
+	tools  []*offer
+	yield  func(Event, error) bool
+	inbox  chan Event
 }
 
 func newRun(ctx context.Context, agent *Agent, log Log, yield func(Event, error) bool) *run {
-	r := &run{agent: agent, caller: taskOf(ctx), index: log.index(), yield: yield, inbox: make(chan Event, 256)}
+	r := &run{agent: agent, caller: taskOf(ctx), logged: log.Outline(), yield: yield, inbox: make(chan Event, 256)}
 	r.ctx, r.cancel = context.WithCancel(ctx)
-	r.state = newState("run_" + strings.ToLower(rand.Text()[:12]))
+	r.writer.RunID = newRunID()
+	r.state = newState(r.writer.RunID)
 	r.ids = &callIDs{}
 	if r.caller != nil {
-		r.ids = r.caller.run.ids
+		r.ids, r.writer.parent = r.caller.run.ids, callRef{r.caller.runID, r.caller.callID}
 	}
 	r.ids.addFrom(log)
 	return r
@@ -67,7 +69,10 @@ func (r *run) start(in Input) (Event, error) {
 func (r *run) open(in Input) error {
 	started := &RunStarted{
 		Version: LogVersion, Agent: r.agent.Name, Prompt: in.Prompt, Media: in.Media, UserID: in.UserID, SessionID: in.SessionID,
-		PreviousRunID: in.History.lastRunID(), HistoryRuns: r.agent.HistoryRuns, Member: r.leader != nil,
+		HistoryRuns: r.agent.HistoryRuns, Member: r.leader != nil,
+	}
+	if r.leader == nil {
+		started.PreviousRunID = r.logged.last
 	}
 	if model := r.model(); model != nil {
 		started.Model = model.Info()
@@ -78,7 +83,7 @@ func (r *run) open(in Input) error {
 	if err != nil {
 		return err
 	}
-	return r.state.recall(r.index)
+	return r.state.recall(r.logged)
 }
 
 func (r *run) firstSession(in Input, previousRunID string) (Session, error) {
@@ -88,7 +93,7 @@ func (r *run) firstSession(in Input, previousRunID string) (Session, error) {
 	session, err := newSession(r.agent.SessionState, nil)
 	if previousRunID != "" {
 		var previous *state
-		previous, err = r.index.replay(previousRunID)
+		previous, err = r.logged.replay(previousRunID)
 		session = previous.session
 	}
 	if err != nil {
@@ -107,16 +112,13 @@ func (r *run) firstSession(in Input, previousRunID string) (Session, error) {
 	return session, nil
 }
 
-func (r *run) resume(runID string, decisions map[string]Decision) (Event, error) {
-	if runID == "" {
-		return nil, errors.New("there is no run to resume: the events hold no RunStarted")
+func (r *run) resume(begun *RunLog, decisions map[string]Decision) (Event, error) {
+	err := r.writer.Follow(begun)
+	if err == nil {
+		r.state, err = r.logged.replayWithHistory(begun.ID)
 	}
-	var err error
-	if r.state, err = r.index.replayWithHistory(runID); err != nil {
+	if err != nil {
 		return nil, err
-	}
-	if r.state.completed {
-		return nil, errors.New("there is nothing to resume: the run has completed")
 	}
 	r.decisions = maps.Clone(decisions)
 	continued := &RunContinued{Decisions: r.decisions}
@@ -158,7 +160,7 @@ func (r *run) finish(last Event, err error) {
 func (r *run) completed(answer string) Event {
 	parts := slices.Concat(r.state.shown, r.state.turn.texts(isShown), []string{answer})
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-	return &RunCompleted{Content: strings.Join(parts, "\n\n"), Usage: r.state.usage}
+	return &RunCompleted{Content: strings.Join(parts, "\n\n")}
 }
 
 // emit appends an event to the log.
@@ -172,13 +174,7 @@ func (r *run) emit(event Event) {
 }
 
 func (r *run) publish(event Event, err error) {
-	if head := event.Head(); head.RunID == "" {
-		*head = Header{Type: typeName(event), RunID: r.state.runID, Time: time.Now().UnixMilli()}
-		if r.caller != nil {
-			head.ParentRunID, head.ParentCallID = r.caller.runID, r.caller.callID
-		}
-	}
-	keepExact(event)
+	r.writer.Write(event)
 	r.state.apply(event)
 	if r.caller != nil {
 		r.caller.post(event)

@@ -38,8 +38,6 @@ type state struct {
 	callCount int // calls of the turns before this one
 	partial   strings.Builder
 	shown     []string
-	usage     chat.Usage
-	completed bool
 	fault     error
 }
 
@@ -84,15 +82,12 @@ func (s *state) apply(event Event) {
 	case *ModelRequestCompleted:
 		s.partial.Reset()
 		s.turns++
-		s.addUsage(event.Usage)
 		s.messages = append(s.messages, &event.Message)
 		s.turn = &turn{
 			text: event.Message.Text, calls: event.Message.Calls,
 			results: map[string]*ToolCallCompleted{}, decisions: map[string]Decision{}, pending: map[string]Pending{},
 			started: map[string]string{}, delegated: map[string]string{}, startedBy: map[string]Decision{},
 		}
-	case *RunCompleted:
-		s.completed = true
 	default:
 		if s.turn != nil {
 			s.applyToTurn(event)
@@ -188,14 +183,7 @@ func (s *state) applyNested(event Event) {
 		if s.turn != nil { // the approval that was passed down to a member is spent too
 			delete(s.turn.decisions, event.CallID)
 		}
-	case *ModelRequestCompleted:
-		s.addUsage(event.Usage)
 	}
-}
-
-func (s *state) addUsage(usage chat.Usage) {
-	s.usage.Input += usage.Input
-	s.usage.Output += usage.Output
 }
 
 // feedBack closes the turn: its results join the messages, in the model's order.
@@ -248,11 +236,11 @@ func (s *state) request() chat.Request {
 }
 
 // recall puts the conversation's earlier messages before the run's own.
-func (s *state) recall(index runIndex) error {
+func (s *state) recall(outline *Outline) error {
 	seen := map[string]bool{}
 	for id := s.start.PreviousRunID; id != "" && !seen[id]; {
 		seen[id] = true
-		previous, err := index.replay(id)
+		previous, err := outline.replay(id)
 		if err != nil {
 			return fmt.Errorf("this run follows an earlier one, whose events must come with it: %w", err)
 		}

@@ -67,7 +67,7 @@ func (r *run) delegateTool() tool.Tool {
 
 // resumption is a member's run that the log shows as begun.
 type resumption struct {
-	runID     string
+	run       *RunLog
 	decisions map[string]Decision
 }
 
@@ -102,19 +102,13 @@ func (r *run) delegate(ctx context.Context, member *Agent, task string, view *to
 		return nil, err
 	}
 
-	var last Event
-	nested := newRun(ctx, member, nil, func(event Event, _ error) bool { last = event; return true })
-	defer nested.cancel()
-	nested.leader, nested.index, nested.handed = r, r.index, session
-	if begun := j.resumes.Swap(nil); begun == nil {
-		nested.finish(nested.start(Input{Prompt: task, Media: view.Media, UserID: view.UserID, SessionID: view.SessionID}))
-	} else if last = endOf(r.index[begun.runID]); last != nil {
-		return memberAnswer(ctx, last)
-	} else {
-		nested.finish(nested.resume(begun.runID, begun.decisions))
+	begun := cmp.Or(j.resumes.Swap(nil), &resumption{run: &RunLog{}})
+	if _, failed := begun.run.End.(*RunError); failed || begun.run.Completed() {
+		return memberAnswer(ctx, begun.run.End)
 	}
-
-	end := &memberEnd{session: nested.state.session}
+	in := Input{Prompt: task, Media: view.Media, UserID: view.UserID, SessionID: view.SessionID}
+	last, session := r.runMember(ctx, member, in, session, nil, begun)
+	end := &memberEnd{session: session}
 	if paused, ok := last.(*RunPaused); ok {
 		end.pending = paused.Pending
 	}
@@ -130,15 +124,17 @@ func (r *run) teamDepth() int {
 	return 1 + r.leader.teamDepth()
 }
 
-// endOf returns the last of a run's events if that ended it for good, or else nil.
-func endOf(events Log) Event {
-	switch last := events[len(events)-1]; last.(type) {
-	case *RunCompleted, *RunError:
-		if last.Head().RunID == events[0].Head().RunID {
-			return last
-		}
+// runMember starts a member's run, or continues it if it has begun. It returns the run's last event and its session.
+func (r *run) runMember(ctx context.Context, member *Agent, in Input, session Session, topic *string, begun *resumption) (last Event, _ Session) {
+	nested := newRun(ctx, member, nil, func(event Event, _ error) bool { last = event; return true })
+	defer nested.cancel()
+	nested.leader, nested.logged, nested.handed, nested.topic = r, r.logged, session, topic
+	if begun.run.ID == "" {
+		nested.finish(nested.start(in))
+	} else {
+		nested.finish(nested.resume(begun.run, begun.decisions))
 	}
-	return nil
+	return last, nested.state.session
 }
 
 func memberAnswer(ctx context.Context, last Event) (any, error) {

@@ -80,7 +80,7 @@ func TestALogThatIsCutAnywhereGoesOnFromThere(t *testing.T) {
 func TestAScriptThatAsksBeforeItRunsKeepsItsHistory(t *testing.T) {
 	var counts stage
 	log, request := counts.wholeRun(t, nil), counts.request(t)
-	earlier := lastOutermost(log)
+	earlier := log.Outline().Last().ID
 	emit := func(event agent.Event) { log = append(log, event) }
 	request.History = log
 	session := New(goScript(func(ctx context.Context, s *Session) error {

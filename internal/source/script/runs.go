@@ -111,10 +111,8 @@ func (s *Session) runForScript(r *stretch) (end agent.Event, err error) {
 func (s *Session) runLive(r *stretch) (agent.Event, error) {
 	logged := s.journal.catchUp()
 	r.replay(logged)
-	for _, event := range logged { // the log may end between a run's answer and its record
-		if _, done := event.(*agent.RunCompleted); done && event.Head().RunID == r.runID {
-			return event, nil
-		}
+	if run := logged.Outline().Run(r.runID); run.Completed() { // the log may end between a run's answer and its record
+		return run.End, nil
 	}
 	for {
 		events, err := s.events(s.ctx, r, s.takeDecisions())

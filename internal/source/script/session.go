@@ -124,7 +124,7 @@ func (s *Session) Replay(events agent.Log, decisions map[string]agent.Decision, 
 	if err != nil {
 		return err
 	}
-	if err := s.journal.read(own, s.trace.outermost); err != nil {
+	if err := s.journal.read(own, s.trace.writer.RunID); err != nil {
 		return err
 	}
 	s.decide(decisions)

@@ -1,16 +1,11 @@
 package script
 
 import (
-	"crypto/rand"
-	"errors"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
 	"loupe/core/agent"
-	"loupe/core/chat"
 	"loupe/internal/diag"
 )
 
@@ -24,8 +19,9 @@ type trace struct {
 	// closed ends any wait.
 	closed <-chan struct{}
 
-	mu        sync.Mutex
-	outermost string
+	mu sync.Mutex
+	// writer is that of the outermost run.
+	writer agent.Writer
 	// open says that this request's RunStarted or RunContinued is out. Until then the script's events are held.
 	open  bool
 	held  agent.Log
@@ -34,7 +30,6 @@ type trace struct {
 	answers map[string]agent.Decision
 	// last is the latest event that a request has emitted.
 	last   agent.Event
-	usage  chat.Usage
 	warned map[string]bool
 }
 
@@ -44,36 +39,17 @@ func (t *trace) init(history agent.Log) {
 
 // follow takes over from an earlier execution, and returns its events. Those before them are history.
 func (t *trace) follow(events agent.Log) (own agent.Log, err error) {
-	if t.outermost = lastOutermost(events); t.outermost == "" {
-		return nil, errors.New("there is no run to resume: the events hold no RunStarted")
-	}
-	start := slices.IndexFunc(events, func(event agent.Event) bool { return event.Head().RunID == t.outermost })
-	t.history, own = slices.Concat(t.history, events[:start]), events[start:]
+	run := events.Outline().Last()
+	t.history, own = slices.Concat(t.history, events[:run.At]), events[run.At:]
 	for _, event := range own {
-		if _, done := event.(*agent.RunCompleted); done && event.Head().RunID == t.outermost {
-			return nil, errors.New("there is nothing to resume: the run has completed")
-		}
-		t.count(event)
+		t.noteWarning(event)
 	}
-	return own, nil
+	return own, t.writer.Follow(run)
 }
 
-func lastOutermost(log agent.Log) (runID string) {
-	for _, event := range log {
-		if start, ok := event.(*agent.RunStarted); ok && start.ParentRunID == "" {
-			runID = start.RunID
-		}
-	}
-	return runID
-}
-
-func (t *trace) count(event agent.Event) {
-	switch event := event.(type) {
-	case *agent.ModelRequestCompleted:
-		t.usage.Input += event.Usage.Input
-		t.usage.Output += event.Usage.Output
-	case *agent.Notice:
-		t.warned[event.Message] = true
+func (t *trace) noteWarning(event agent.Event) {
+	if notice, ok := event.(*agent.Notice); ok {
+		t.warned[notice.Message] = true
 	}
 }
 
@@ -84,20 +60,20 @@ func (t *trace) relay(event agent.Event) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	head := event.Head()
-	if t.outermost == "" {
-		t.outermost = head.RunID
+	if t.writer.RunID == "" {
+		t.writer.RunID = head.RunID
 	}
-	if t.ends(event) {
+	if t.writer.Ends(event) {
 		return false
 	}
-	if head.RunID == t.outermost && (head.Type == "RunStarted" || head.Type == "RunContinued") {
+	if head.RunID == t.writer.RunID && (head.Type == "RunStarted" || head.Type == "RunContinued") {
 		t.openWith(event)
 		return true
 	}
 	t.ensureOpen()
-	if head.RunID != t.outermost && head.ParentRunID == "" {
+	if head.RunID != t.writer.RunID && head.ParentRunID == "" {
 		event = clone(event)
-		event.Head().ParentRunID = t.outermost
+		event.Head().ParentRunID = t.writer.RunID
 	}
 	t.push(event)
 	return true
@@ -122,7 +98,7 @@ func (t *trace) await(event agent.Event) {
 // yet from which a replay could repeat the effect.
 func (t *trace) announce(event agent.Event) {
 	t.mu.Lock()
-	logged := t.outermost != ""
+	logged := t.writer.RunID != ""
 	t.mu.Unlock()
 	if logged {
 		t.proceed()
@@ -149,7 +125,7 @@ func (t *trace) own(event agent.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.open {
-		t.push(t.stamp(event))
+		t.push(event)
 	} else {
 		t.held = append(t.held, event)
 	}
@@ -188,64 +164,45 @@ func (t *trace) proceed() {
 func (t *trace) end(event agent.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if _, failed := event.(*agent.RunError); failed && t.outermost == "" && t.held == nil {
-		t.outermost = newRunID()
-	} else {
+	if _, failed := event.(*agent.RunError); !failed || t.writer.RunID != "" || t.held != nil {
 		t.ensureOpen()
 	}
 	event = clone(event)
-	if completed, ok := event.(*agent.RunCompleted); ok {
-		completed.Usage = t.usage
-	}
-	t.push(t.stamp(event))
+	*event.Head() = agent.Header{}
+	t.push(event)
 	t.open = false
 }
-
-func newRunID() string { return "run_" + strings.ToLower(rand.Text()[:12]) }
 
 // ensureOpen opens the outermost run where no agent has. One that starts here
 // stands for the script alone, and all of the script's runs nest in it.
 func (t *trace) ensureOpen() {
 	switch {
 	case t.open:
-	case t.outermost != "":
-		t.openWith(t.stamp(&agent.RunContinued{Decisions: t.answers}))
+	case t.writer.RunID != "":
+		t.openWith(&agent.RunContinued{Decisions: t.answers})
 	default:
-		t.outermost = newRunID()
 		session, _ := t.history.Session() // without a history it is empty
 		t.held = append(t.held, &agent.Recorded{Step: standsAlone})
-		t.openWith(t.stamp(&agent.RunStarted{Version: agent.LogVersion, PreviousRunID: lastOutermost(t.history), Session: session}))
+		t.openWith(&agent.RunStarted{Version: agent.LogVersion, PreviousRunID: t.history.Outline().Last().ID, Session: session})
 	}
 }
 
 func (t *trace) openWith(event agent.Event) {
 	t.push(event)
 	for _, held := range t.held {
-		t.push(t.stamp(held))
+		t.push(held)
 	}
 	t.open, t.held, t.answers = true, nil, nil
 }
 
-func (t *trace) stamp(event agent.Event) agent.Event {
-	*event.Head() = agent.Header{Type: reflect.TypeOf(event).Elem().Name(), RunID: t.outermost, Time: time.Now().UnixMilli()}
-	return event
-}
-
 func (t *trace) push(event agent.Event) {
-	t.count(event)
+	t.writer.Write(event)
+	t.noteWarning(event)
 	t.queue = append(t.queue, event)
 	select {
 	case t.ready <- struct{}{}:
 	default:
 	}
-}
-
-func (t *trace) ends(event agent.Event) bool {
-	switch event.(type) {
-	case *agent.RunCompleted, *agent.RunPaused, *agent.RunError, *agent.RunCancelled:
-		return event.Head().RunID == t.outermost
-	}
-	return false
 }
 
 // drain emits events up to one that ends the outermost run.
@@ -265,7 +222,7 @@ func (t *trace) drain(emit func(agent.Event)) {
 			continue
 		}
 		t.last = event
-		done := t.ends(event)
+		done := t.writer.Ends(event)
 		t.mu.Unlock()
 		if emit(event); done {
 			return
