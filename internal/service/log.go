@@ -28,6 +28,25 @@ func (*Service) rebuildRequest(_ context.Context, r request) (any, error) {
 	return &SentRequest{model.URL, string(body)}, err
 }
 
+// fork rewinds the events to change.end, or else makes the edit that change is.
+func (*Service) fork(_ context.Context, r request) (any, error) {
+	log, err := parseLog([]byte(r.param("events").Raw))
+	if err != nil {
+		return nil, err
+	}
+	var change struct {
+		End *int `json:"end"`
+		agent.Edit
+	}
+	if err := json.Unmarshal([]byte(r.param("change").Raw), &change); err != nil {
+		return nil, fmt.Errorf("the change cannot be read: %w", err)
+	}
+	if change.End != nil {
+		return append(agent.Log{}, log.Rewind(*change.End)...), nil // a list, even if empty
+	}
+	return log.Fork(change.Edit)
+}
+
 // parseLog joins lists of events, any of which may be absent.
 func parseLog(lists ...json.RawMessage) (agent.Log, error) {
 	var whole agent.Log

@@ -15,7 +15,10 @@ import (
 )
 
 func runMethods() Methods {
-	return Methods{"run": (*Service).run, "resume": (*Service).resume, "call": (*Service).call, "request": (*Service).rebuildRequest}
+	return Methods{
+		"run": (*Service).run, "resume": (*Service).resume, "call": (*Service).call,
+		"request": (*Service).rebuildRequest, "fork": (*Service).fork,
+	}
 }
 
 // launch reads a request whose source is to run, in the returned context.

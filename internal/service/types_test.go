@@ -28,7 +28,7 @@ var events = []agent.Event{
 }
 
 var projectTypes = []any{
-	project.Project{}, project.ToolRef{}, project.ToolOptions{}, CallResult{}, SentRequest{},
+	project.Project{}, project.ToolRef{}, project.ToolOptions{}, CallResult{}, SentRequest{}, agent.Edit{},
 	provider.Probe{}, provider.ManualReply{}, Imported{}, GoProgram{}, protocol.Catalog{},
 }
 

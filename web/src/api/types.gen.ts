@@ -458,6 +458,13 @@ export interface SentRequest {
   body: string;
 }
 
+export interface Edit {
+  reply: number;
+  call_id: string;
+  arguments?: string;
+  result?: string;
+}
+
 export interface Probe {
   cause: "ok" | "no_call" | "unreachable" | "bad_key" | "redirect" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other";
   summary: string;

@@ -1,7 +1,7 @@
 import { type Client, withoutEvidence } from "../client";
 import { messageOf } from "../engine/messages";
 import type { Options } from "../options";
-import type { CallResult, Decision, Project, RunEvent, SentRequest } from "../types.gen";
+import type { CallResult, Decision, Edit, Project, RunEvent, SentRequest } from "../types.gen";
 
 export interface RunMethods {
   /** Runs the project's prompt. The last event is RunCompleted, RunPaused, RunError or RunCancelled. */
@@ -17,6 +17,8 @@ export interface RunMethods {
   call(project: Project, name: string, args?: object | string, options?: Options): Promise<CallResult>;
   /** Rebuilds the last request that the events show, exactly as it was sent. */
   request(events: RunEvent[], options?: Options): Promise<SentRequest>;
+  /** The events of a branch, for resume: those before end, or those up to a reply with one of its calls edited. */
+  fork(events: RunEvent[], change: { end: number } | Edit): Promise<RunEvent[]>;
 }
 
 function outermostRun(events: RunEvent[]): string | undefined {
@@ -37,4 +39,11 @@ export const runMethods = (engine: Client): RunMethods => ({
     }
   },
   request: (events, options) => engine.ask("request", { events: withoutEvidence(events) }, options),
+  async fork(events, change) {
+    // A raw response stays here, and its position goes to the engine and back in its place.
+    const light = events.map((event, i) => ("raw" in event ? { ...event, raw: String(i) } : event));
+    const raws = events.map((event) => ("raw" in event ? event.raw : undefined));
+    const branch = await engine.ask<RunEvent[]>("fork", { events: light, change });
+    return branch.map((event) => ("raw" in event ? { ...event, raw: raws[Number(event.raw)] } : event));
+  },
 });

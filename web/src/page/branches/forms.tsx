@@ -3,15 +3,14 @@
 import type { RunStarted } from "loupe";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Call } from "../../trace/model";
+import { loupe } from "../state/engine";
 import { resume, send } from "../state/run";
-import { session } from "../state/session";
 import { Field, submitting } from "../ui/fields";
-import { cutAt, isInsideTool, withCallEdited } from "./edits";
 import { fork } from "./fork";
 
 export function ForkHere({ end }: { end: number }) {
   return (
-    <button type="button" class="link" onClick={() => fork(cutAt(session.value.events, end), "from the middle")}>
+    <button type="button" class="link" onClick={() => fork("from the middle", (events) => loupe.fork(events, { end }))}>
       Fork here
     </button>
   );
@@ -26,16 +25,8 @@ interface CallProps {
 
 export function EditCall({ call, replyAt, part, onClose }: CallProps) {
   async function apply(text: string): Promise<void> {
-    const edit = part === "result" ? { result: text } : { arguments: text };
-    await fork(withCallEdited(session.value.events, replyAt, call.id, edit), `${part} of ${call.name} edited`);
-    await resume();
-  }
-  if (isInsideTool(session.value.events, replyAt)) {
-    return (
-      <p class="notice" role="status">
-        A tool's own code made this run, and would make it anew in a fork. Edit that tool's arguments or result instead.
-      </p>
-    );
+    const edit = { reply: replyAt, call_id: call.id, [part]: text };
+    if (await fork(`${part} of ${call.name} edited`, (events) => loupe.fork(events, edit))) await resume();
   }
   const initial = part === "result" ? (call.outcome?.result ?? call.outcome?.error ?? "") : call.written;
   return <EditForm label={`New ${part}`} initial={initial} onApply={apply} onClose={onClose} />;
@@ -43,8 +34,7 @@ export function EditCall({ call, replyAt, part, onClose }: CallProps) {
 
 export function EditPrompt({ start, startAt, onClose }: { start: RunStarted; startAt: number; onClose(): void }) {
   async function apply(prompt: string): Promise<void> {
-    await fork(session.value.events.slice(0, startAt), "prompt edited");
-    await send({ ...start, prompt });
+    if (await fork("prompt edited", async (events) => events.slice(0, startAt))) await send({ ...start, prompt });
   }
   return <EditForm label="New prompt" initial={start.prompt} onApply={apply} onClose={onClose} />;
 }
