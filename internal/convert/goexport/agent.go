@@ -68,7 +68,7 @@ func writeSettings(b *block, spec project.Agent) {
 	b.rawMap("a.Settings.ExtraBody", "map[string]json.RawMessage", spec.ExtraBody)
 	b.set("a.ToolCallLimit", spec.ToolCallLimit)
 	b.set("a.MaxTurns", spec.MaxTurns)
-	b.set("a.ToolTimeout", seconds(spec.ToolTimeoutSeconds))
+	b.set("a.ToolTimeout", project.Seconds(spec.ToolTimeoutSeconds))
 	if spec.AddHistoryToContext != nil && !*spec.AddHistoryToContext {
 		spec.NumHistoryRuns = new(0)
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"loupe/internal/jsonutil"
+	"loupe/internal/project"
 )
 
 const commentWidth = 88
@@ -94,10 +94,6 @@ func (b *block) rawMap(target, mapType string, values map[string]json.RawMessage
 	}
 }
 
-func seconds(count float64) time.Duration {
-	return time.Duration(min(count, 1e9) * float64(time.Second))
-}
-
 // literal writes the kinds of value that settings have.
 func literal(value any) string {
 	switch value := value.(type) {
@@ -112,9 +108,24 @@ func literal(value any) string {
 			return fmt.Sprintf("%d * time.Second", value/time.Second)
 		}
 		return fmt.Sprintf("%d * time.Millisecond", max(1, value/time.Millisecond))
+	case project.Values:
+		return literal(map[string]any(value))
 	case map[string]any:
-		encoded, _ := jsonutil.Marshal(value) // it came from JSON
-		return fmt.Sprintf("withJSON(map[string]any{}, %s)", jsonLiteral(encoded, 0))
+		var members []string
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			members = append(members, strconv.Quote(key)+": "+literal(value[key]))
+		}
+		return "map[string]any{" + strings.Join(members, ", ") + "}"
+	case []any:
+		var items []string
+		for _, item := range value {
+			items = append(items, literal(item))
+		}
+		return "[]any{" + strings.Join(items, ", ") + "}"
+	case float64, json.Number:
+		return fmt.Sprintf("%T(%#[1]v)", value)
+	case nil:
+		return "nil"
 	case []string:
 		if value == nil {
 			return "nil"

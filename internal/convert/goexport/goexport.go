@@ -1,6 +1,6 @@
 // Package goexport writes a Go project as a program on core/.
 //
-// The engine cannot afford go/format, so the code is written already formatted.
+// The code is written already formatted, which spares the download go/format.
 // It sets fields one statement at a time, which leaves no columns to align.
 package goexport
 
@@ -156,7 +156,7 @@ func (e *exporter) writeModel(session Session) {
 	b.line("func newClient(id string) *openai.Client {")
 	b.line(`client := &openai.Client{BaseURL: *baseURL, Model: id, APIKey: os.Getenv("LLM_API_KEY")}`)
 	b.set("client.API", model.API)
-	b.set("client.StallTimeout", seconds(model.StallTimeoutSeconds))
+	b.set("client.StallTimeout", project.Seconds(model.StallTimeoutSeconds))
 	if len(session.Headers) > 0 {
 		b.line("client.Headers = map[string]string{}")
 	}

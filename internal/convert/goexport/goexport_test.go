@@ -158,6 +158,7 @@ func sameRequests(t *testing.T, want, got []string, count int, holding ...string
 }
 
 func TestAProgramSendsWhatThePlaygroundSends(t *testing.T) {
+	t.Parallel()
 	code, _ := os.ReadFile("testdata/shop.go.txt")
 	model := serve(t,
 		[]string{`price {"item":"tea","size":"small"}`, `price {"item":"gold","size":"large"}`, `price {"item":"tea","size":"vast"}`},
@@ -170,8 +171,8 @@ func TestAProgramSendsWhatThePlaygroundSends(t *testing.T) {
 		"imported_tools":[
 			{"name":"tide","description":"Two\nlines {","parameters":"{\"properties\":{\"2\":{\"maximum\":9223372036854775807},\"1\":{\"title\":\"`+"`"+`<\"}}}","result":"high"},
 			{"name":"berth"},{"name":"2-unwanted"}],
-		"agent":{"description":"You sell.","instructions":["Use till {till}."],"temperature":0,"max_tokens":50,"tool_choice":"required",
-			"extra_body":{"seed":1,"stream_options":null},"dependencies":{"region":"north"},"tool_timeout_seconds":20.5,"tool_call_limit":9,
+		"agent":{"description":"You sell.","instructions":["Use till {till}.","Sizes: {sizes}"],"temperature":0,"max_tokens":50,"tool_choice":"required",
+			"extra_body":{"seed":1,"stream_options":null},"dependencies":{"region":"north","sizes":[2,9007199254740993,null,{"a":"b\nc"}]},"tool_timeout_seconds":20.5,"tool_call_limit":9,
 			"read_chat_history":true,"knowledge":["notes"],"exclude_tools":["2-unwanted"],
 			"tools":[{"toolkit":"CalculatorTools","options":{"include_tools":["add"]}},{"toolkit":"YFinanceTools","options":{"all":true}}],
 			"tool_options":{"put":{"name":"stow"},"price":{"strict":false}},
@@ -186,11 +187,12 @@ func TestAProgramSendsWhatThePlaygroundSends(t *testing.T) {
 	}
 	want := model.take()
 	runExported(t, project, "y\nB7\n")
-	sameRequests(t, want, model.take(), 7, "TEA SMALL FOR U1 IN NORTH, says Ada", "not for sale", "Today only.", "Fill the cart.",
+	sameRequests(t, want, model.take(), 7, "TEA SMALL FOR U1 IN NORTH, says Ada", "not for sale", "Today only.", "Fill the cart.", "[2,9007199254740993,null,",
 		`"HIGH"`, `"B7"`, `"content":"9007199254740993"`, "9223372036854775807", "get_top_hackernews_stories")
 }
 
 func TestEveryToolkitIsCarriedIntoTasks(t *testing.T) {
+	t.Parallel()
 	model := serve(t)
 	var members, tasks []string
 	for _, name := range protocol.BuiltInNames {
