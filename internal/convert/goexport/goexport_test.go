@@ -135,14 +135,21 @@ func runExported(t *testing.T, project, input string) {
 			t.Fatal(err)
 		}
 	}
-	for _, arguments := range [][]string{{"mod", "edit", "-replace", "loupe=" + checkout}, {"run", "."}} {
-		command := exec.CommandContext(t.Context(), "go", arguments...)
+	run := func(dir, program string, arguments ...string) {
+		command := exec.CommandContext(t.Context(), program, arguments...)
 		command.Dir, command.Stdin = dir, strings.NewReader(input)
 		command.Env = append(os.Environ(), "GOPROXY=off", "GOSUMDB=off", "GOWORK=off", "LLM_API_KEY="+key, "LLM_X_TEAM="+key)
 		if output, err := command.CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s\n%s", err, output, files["main.go"])
 		}
 	}
+	run(dir, "go", "mod", "edit", "-replace", "loupe="+checkout)
+	run(dir, "go", "list", "-deps") // the module is whole, and imports nothing internal
+	// Built from the checkout it shares this test's compiled packages, which its own module would compile anew.
+	sources, _ := filepath.Glob(filepath.Join(dir, "*.go"))
+	program := filepath.Join(dir, "agent.exe")
+	run(checkout, "go", append([]string{"build", "-ldflags=-s -w", "-o", program}, sources...)...)
+	run(dir, program)
 }
 
 func sameRequests(t *testing.T, want, got []string, count int, holding ...string) {
