@@ -120,7 +120,7 @@ func (e *exporter) writeResolver(b *block) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.source.literals)) {
-		if _, known := recipeFor(name); known && e.ownNamed(name) == "" {
+		if _, known := recipes[name]; known && e.ownNamed(name) == "" {
 			b.line("a.Resolver.Registry[%q] = %s", name, e.providerOf(project.ToolRef{Toolkit: name}))
 		}
 	}

@@ -20,11 +20,9 @@ var helpers = []string{"configured", "named", "mcpCatalog", "withJSON", "must"}
 // packages are those that main.go may import, in the order and groups of its import block.
 var packages = [][]string{
 	{"bufio", "context", "encoding/json", "errors", "flag", "fmt", "os", "strings", "time"},
-	{
+	append([]string{
 		"loupe/core/agent", "loupe/core/chat", "loupe/core/knowledge", "loupe/core/openai", "loupe/core/schema", "loupe/core/tool",
-		"loupe/tools/article", "loupe/tools/calculator", "loupe/tools/files", "loupe/tools/finance", "loupe/tools/hackernews",
-		"loupe/tools/mcp", "loupe/tools/scrape", "loupe/tools/search", "loupe/tools/websearch",
-	},
+	}, toolkitPackages...),
 }
 
 // sourceMark is a letter that marks a name as the source's until the file is finished.

@@ -11,63 +11,17 @@ import (
 	"loupe/core/tool"
 	"loupe/internal/jsonutil"
 	"loupe/internal/project"
-	"loupe/internal/runner/protocol"
 )
 
-// recipe is how compiled code makes a built-in toolkit.
+// recipe is how compiled code makes a built-in toolkit. The recipes are generated from package toolkits.
 type recipe struct {
-	// defaults is an expression for its options, and construct a call that takes them.
+	// defaults is an expression for its options, if it has any, and construct a call that takes them.
 	defaults, construct string
-	// keyField is the option that is read from the environment's keyVariable.
-	keyField, keyVariable string
-	hasSample             bool
-	note                  string
+	// keyField is the option that takes the service key.
+	key, keyField string
+	hasSample     bool
+	note          string
 }
-
-const searchNote = "Web search asks DuckDuckGo unless the option backend is set, as the page does only through the relay."
-
-var recipes = map[string]recipe{
-	"DuckDuckGoTools": {"websearch.DefaultOptions()", "websearch.New(options)", "SerperKey", "SERPER_API_KEY", true, searchNote},
-	"WebSearchTools":  {"websearch.DefaultOptions()", "websearch.New(options)", "SerperKey", "SERPER_API_KEY", true, searchNote},
-	"duckduckgo":      {"websearch.DefaultOptions()", `websearch.NewSingle("duckduckgo", options)`, "SerperKey", "SERPER_API_KEY", true, searchNote},
-	"internet_search": {"websearch.DefaultOptions()", `websearch.NewSingle("internet_search", options)`, "SerperKey", "SERPER_API_KEY", true, searchNote},
-	"SerperDevTool":   {"websearch.DefaultSerperOptions()", "websearch.NewSerper(options)", "Key", "SERPER_API_KEY", true, ""},
-	"YFinanceTools": {
-		"finance.DefaultOptions()", "finance.New(options)", "FinnhubKey", "FINNHUB_API_KEY", true,
-		"YFinanceTools asks Yahoo unless the option backend is set, as the page does only through the relay.",
-	},
-	"HackerNewsTools":              {defaults: "hackernews.DefaultOptions()", construct: "hackernews.New(options)", hasSample: true},
-	"Newspaper4kTools":             {defaults: "article.DefaultOptions()", construct: "article.New(options)"},
-	"ScrapeWebsiteTool":            {defaults: "scrape.Options{}", construct: "scrape.NewWebsite(options)"},
-	"ScrapeElementFromWebsiteTool": {defaults: "scrape.ElementOptions{}", construct: "scrape.NewElement(options)"},
-	"SeleniumScrapingTool":         {defaults: "scrape.DefaultSeleniumOptions()", construct: "scrape.NewSelenium(options)"},
-	"FileTools": {
-		defaults: "files.DefaultOptions()", construct: "files.New(options)",
-		note: "FileTools reads and writes the real files of the folder where the program runs.",
-	},
-	"FileReadTool":      {defaults: "files.FileReadOptions{}", construct: "files.NewFileRead(options)"},
-	"DirectoryReadTool": {defaults: "files.DirectoryReadOptions{}", construct: "files.NewDirectoryRead(options)"},
-	"CalculatorTools":   {construct: "calculator.New()"},
-}
-
-func recipeFor(name string) (recipe, bool) {
-	if r, known := recipes[name]; known || !slices.Contains(protocol.BuiltInNames, name) {
-		return r, known
-	}
-	r := recipe{defaults: "search.DefaultOptions()", construct: fmt.Sprintf("search.New(%q, options)", name)}
-	switch name {
-	case "GithubSearchTool":
-		r.keyField, r.keyVariable = "GitHubToken", "GH_TOKEN"
-	case "YoutubeChannelSearchTool":
-		r.keyField, r.keyVariable = "YouTubeKey", "YOUTUBE_API_KEY"
-	case "PGSearchTool":
-		r.note = "PGSearchTool has no Postgres of its own here. Remove db_uri, and set options.Database to search.SQL of your own connection."
-	}
-	return r, true
-}
-
-// serviceKeys are the secrets that someone may have written among a toolkit's options.
-var serviceKeys = []string{"SERPER_API_KEY", "FINNHUB_API_KEY", "gh_token", "youtube_api_key"}
 
 // providerOf returns the expression for an entry of agent.tools.
 func (e *exporter) providerOf(ref project.ToolRef) string {
@@ -75,13 +29,14 @@ func (e *exporter) providerOf(ref project.ToolRef) string {
 	encoded, _ := json.Marshal(ref.Options) // each value came from valid JSON
 	_ = json.Unmarshal(encoded, &common)    // the engine has reported any fault
 	e.noteCacheDir(common.CacheDir)
+	r, builtIn := recipes[ref.Toolkit]
 	own := maps.Clone(ref.Options)
 	maps.DeleteFunc(own, func(key string, value json.RawMessage) bool {
 		return project.Keys(reflect.TypeOf(common))[key] != nil || slices.Contains(serviceKeys, key) || string(value) == "null"
 	})
 
 	provider := e.ownNamed(ref.Toolkit)
-	switch r, builtIn := recipeFor(ref.Toolkit); {
+	switch {
 	case provider != "":
 	case builtIn:
 		provider = e.writeBuiltIn(ref.Toolkit, r, own)
@@ -113,7 +68,7 @@ func (e *exporter) writeBuiltIn(toolkit string, r recipe, options map[string]jso
 	sampled := r.hasSample && e.project.SampleData
 	b.set("options.Sample", sampled)
 	if r.keyField != "" {
-		b.line("options.%s = os.Getenv(%q)", r.keyField, r.keyVariable)
+		b.line("options.%s = os.Getenv(%q)", r.keyField, variableName(r.key))
 	}
 	if toolkit == "SerperDevTool" && options["save_file"] != nil {
 		b.line("options.Save = func(_ context.Context, name string, content []byte) error {")
@@ -127,7 +82,7 @@ func (e *exporter) writeBuiltIn(toolkit string, r recipe, options map[string]jso
 		e.note("%s", r.note)
 	}
 	if r.keyField != "" && !sampled {
-		e.note("The service key of %s is read from %s in the environment.", toolkit, r.keyVariable)
+		e.note("The service key of %s is read from %s in the environment.", toolkit, variableName(r.key))
 	}
 	e.builtIn[key] = name + "()"
 	return e.builtIn[key]

@@ -1,8 +1,8 @@
 package toolkits
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,7 +22,6 @@ import (
 
 // What a toolkit needs.
 const (
-	nothing    = "nothing"
 	aKey       = "a key"
 	theRelay   = "the relay"
 	relayOrKey = "the relay or a key"
@@ -31,63 +30,51 @@ const (
 
 const corsNote = "Without the relay, only sites that allow pages to read them (CORS)."
 
-type about = protocol.CatalogEntry
-
 // entries are the built-in toolkits, in the order in which the page lists them.
 // After adding one, run: go test ./internal/source/toolkits -update
 var entries = []entry{
-	webSearch("DuckDuckGoTools", "Searches the web and the news.", websearch.New),
-	webSearch("WebSearchTools", "The newer name of DuckDuckGoTools.", websearch.New),
+	webSearch(about{Name: "DuckDuckGoTools", Summary: "Searches the web and the news.", Construct: "websearch.New(options)"}, websearch.New),
+	webSearch(about{Name: "WebSearchTools", Summary: "The newer name of DuckDuckGoTools.", Construct: "websearch.New(options)"}, websearch.New),
 	singleSearch("duckduckgo"),
 	singleSearch("internet_search"),
-	offer(about{Name: "SerperDevTool", Summary: "Searches Google through Serper.", Needs: aKey, Keys: []string{serperKey}, HasSample: true},
-		websearch.DefaultSerperOptions(), newSerper),
 	offer(about{
-		Name: "YFinanceTools", Summary: "Share prices, company figures and market news.", Needs: relayOrKey, Keys: []string{finnhubKey}, HasSample: true,
+		Name: "SerperDevTool", Summary: "Searches Google through Serper.", Needs: aKey,
+		Key: serperKey, KeyField: "Key", Construct: "websearch.NewSerper(options)",
+	}, websearch.DefaultSerperOptions(), newSerper),
+	offer(about{
+		Name: "YFinanceTools", Summary: "Share prices, company figures and market news.", Needs: relayOrKey,
 		Note: "Prices and news come from Yahoo through the relay, otherwise from Finnhub. Company figures need Finnhub.",
+		Key:  finnhubKey, KeyField: "FinnhubKey", Construct: "finance.New(options)",
+		Outside: "YFinanceTools asks Yahoo unless the option backend is set, as the page does only through the relay.",
 	}, finance.DefaultOptions(), newFinance),
-	offer(about{Name: "HackerNewsTools", Summary: "The top stories and the users of Hacker News.", Needs: nothing, HasSample: true},
-		hackernews.DefaultOptions(), func(o hackernews.Options, i *setup) (tool.Toolkit, error) {
-			o.Fetch, o.Sample = server.Fetch, i.Sample
-			return hackernews.New(o)
-		}),
-
-	offer(about{Name: "Newspaper4kTools", Summary: "Reads the article in a web page.", Needs: theRelay, Note: corsNote},
-		article.DefaultOptions(), func(o article.Options, _ *setup) (tool.Toolkit, error) {
-			o.Fetch = server.Fetch
-			return article.New(o)
-		}),
-	offer(about{Name: "ScrapeWebsiteTool", Summary: "Reads the text of a web page.", Needs: theRelay, Note: corsNote},
-		scrape.Options{Fetch: server.Fetch}, func(o scrape.Options, _ *setup) (tool.Toolkit, error) { return scrape.NewWebsite(o) }),
-	offer(about{Name: "ScrapeElementFromWebsiteTool", Summary: "Reads the parts of a web page that match a CSS selector.", Needs: theRelay, Note: corsNote},
-		scrape.ElementOptions{Fetch: server.Fetch}, func(o scrape.ElementOptions, _ *setup) (tool.Toolkit, error) { return scrape.NewElement(o) }),
+	offer(about{Name: "HackerNewsTools", Summary: "The top stories and the users of Hacker News.", Construct: "hackernews.New(options)"},
+		hackernews.DefaultOptions(), plain(hackernews.New)),
 	offer(about{
-		Name: "SeleniumScrapingTool", Summary: "Reads a web page in a real browser, after its scripts have run.", Needs: aWebDriver,
-		Note: "Run one, set driver_url, and let the relay reach it.",
-	}, scrape.DefaultSeleniumOptions(), func(o scrape.SeleniumOptions, i *setup) (tool.Toolkit, error) {
-		o.Fetch, o.Permit = server.Fetch, reachable
-		i.lacks(o.DriverURL == "", "the option driver_url")
-		return scrape.NewSelenium(o)
-	}),
-
-	offer(about{Name: "CalculatorTools", Summary: "Arithmetic, powers, roots, factorials and primes.", Needs: nothing},
+		Name: "Newspaper4kTools", Summary: "Reads the article in a web page.",
+		Needs: theRelay, Note: corsNote, Construct: "article.New(options)",
+	}, article.DefaultOptions(), plain(article.New)),
+	offer(about{
+		Name: "ScrapeWebsiteTool", Summary: "Reads the text of a web page.",
+		Needs: theRelay, Note: corsNote, Construct: "scrape.NewWebsite(options)",
+	}, scrape.Options{}, plain(scrape.NewWebsite)),
+	offer(about{
+		Name: "ScrapeElementFromWebsiteTool", Summary: "Reads the parts of a web page that match a CSS selector.",
+		Needs: theRelay, Note: corsNote, Construct: "scrape.NewElement(options)",
+	}, scrape.ElementOptions{}, plain(scrape.NewElement)),
+	offer(about{
+		Name: "SeleniumScrapingTool", Summary: "Reads a web page in a real browser, after its scripts have run.",
+		Needs: aWebDriver, Note: "Run one, set driver_url, and let the relay reach it.", Construct: "scrape.NewSelenium(options)",
+	}, scrape.DefaultSeleniumOptions(), newSelenium),
+	offer(about{Name: "CalculatorTools", Summary: "Arithmetic, powers, roots, factorials and primes.", Construct: "calculator.New()"},
 		struct{}{}, func(struct{}, *setup) (tool.Toolkit, error) { return calculator.New(), nil }),
-	offer(about{Name: "FileTools", Summary: "Reads, writes, lists and searches the workspace's files.", Needs: nothing},
-		files.DefaultOptions(), func(o files.Options, i *setup) (tool.Toolkit, error) {
-			o.Files = i.files()
-			return files.New(o)
-		}),
-	offer(about{Name: "FileReadTool", Summary: "Reads a file of the workspace, or some of its lines.", Needs: nothing},
-		files.FileReadOptions{}, func(o files.FileReadOptions, i *setup) (tool.Toolkit, error) {
-			o.Files = i.files()
-			return files.NewFileRead(o)
-		}),
-	offer(about{Name: "DirectoryReadTool", Summary: "Lists the files in a folder of the workspace.", Needs: nothing},
-		files.DirectoryReadOptions{}, func(o files.DirectoryReadOptions, i *setup) (tool.Toolkit, error) {
-			o.Files = i.files()
-			return files.NewDirectoryRead(o)
-		}),
-
+	offer(about{
+		Name: "FileTools", Summary: "Reads, writes, lists and searches the workspace's files.", Construct: "files.New(options)",
+		Outside: "FileTools reads and writes the real files of the folder where the program runs.",
+	}, files.DefaultOptions(), plain(files.New)),
+	offer(about{Name: "FileReadTool", Summary: "Reads a file of the workspace, or some of its lines.", Construct: "files.NewFileRead(options)"},
+		files.FileReadOptions{}, plain(files.NewFileRead)),
+	offer(about{Name: "DirectoryReadTool", Summary: "Lists the files in a folder of the workspace.", Construct: "files.NewDirectoryRead(options)"},
+		files.DirectoryReadOptions{}, plain(files.NewDirectoryRead)),
 	ranked(about{Name: "TXTSearchTool", Summary: "Finds passages in a text file."}),
 	ranked(about{Name: "CSVSearchTool", Summary: "Finds rows in a CSV file."}),
 	ranked(about{Name: "JSONSearchTool", Summary: "Finds values in a JSON file."}),
@@ -97,21 +84,22 @@ var entries = []entry{
 	ranked(about{Name: "PDFSearchTool", Summary: "Finds passages in a PDF file.", Note: "Its first search downloads a PDF reader."}),
 	ranked(about{Name: "DirectorySearchTool", Summary: "Finds passages in all the files of a folder."}),
 	ranked(about{Name: "RagTool", Summary: "Finds passages in the files and web pages that you list."}),
-	ranked(about{Name: "PGSearchTool", Summary: "Finds rows in a Postgres table, filled from a .sql or .csv file.", Note: "Its first search of a .sql file downloads Postgres."}),
+	ranked(about{
+		Name: "PGSearchTool", Summary: "Finds rows in a Postgres table, filled from a .sql or .csv file.", Note: "Its first search of a .sql file downloads Postgres.",
+		Outside: "PGSearchTool has no Postgres of its own here. Remove db_uri, and set options.Database to search.SQL of your own connection.",
+	}),
 	ranked(about{Name: "WebsiteSearchTool", Summary: "Finds passages in a web page.", Needs: theRelay, Note: corsNote}),
 	ranked(about{Name: "CodeDocsSearchTool", Summary: "Finds passages in a documentation site.", Needs: theRelay, Note: corsNote}),
-	ranked(about{Name: "GithubSearchTool", Summary: "Searches a GitHub repository's code, issues and pull requests.", Needs: aKey, Keys: []string{gitHubToken}}),
+	ranked(about{Name: "GithubSearchTool", Summary: "Searches a GitHub repository's code, issues and pull requests.", Needs: aKey, Key: gitHubToken, KeyField: "GitHubToken"}),
 	ranked(about{Name: "YoutubeVideoSearchTool", Summary: "Finds passages in a YouTube video's captions.", Needs: theRelay}),
-	ranked(about{Name: "YoutubeChannelSearchTool", Summary: "Finds videos of a YouTube channel.", Needs: aKey, Keys: []string{youTubeKey}}),
+	ranked(about{Name: "YoutubeChannelSearchTool", Summary: "Finds videos of a YouTube channel.", Needs: aKey, Key: youTubeKey, KeyField: "YouTubeKey"}),
 }
 
-func webSearch(name, summary string, build func(websearch.Options) (tool.Toolkit, error)) entry {
-	described := about{
-		Name: name, Summary: summary, Needs: nothing, Keys: []string{serperKey}, HasSample: true,
-		Note: "It asks DuckDuckGo through the relay, otherwise Serper if you give a key, otherwise Wikipedia.",
-	}
+func webSearch(described about, build func(websearch.Options) (tool.Toolkit, error)) entry {
+	described.Key, described.KeyField = serperKey, "SerperKey"
+	described.Note = "It asks DuckDuckGo through the relay, otherwise Serper if you give a key, otherwise Wikipedia."
+	described.Outside = "Web search asks DuckDuckGo unless the option backend is set, as the page does only through the relay."
 	return offer(described, websearch.DefaultOptions(), func(o websearch.Options, i *setup) (tool.Toolkit, error) {
-		o.Fetch, o.Sample, o.SerperKey = server.Fetch, i.Sample, i.key(serperKey)
 		switch {
 		case i.Relay:
 			o.DefaultBackend = websearch.DuckDuckGo
@@ -127,13 +115,18 @@ func webSearch(name, summary string, build func(websearch.Options) (tool.Toolkit
 }
 
 func singleSearch(name string) entry {
-	single := webSearch(name, "One web search that takes only a query.", func(o websearch.Options) (tool.Toolkit, error) {
-		return websearch.NewSingle(name, o)
-	})
-	single.Options = slices.DeleteFunc(single.Options, func(o protocol.CatalogOption) bool {
+	described := about{Name: name, Summary: "One web search that takes only a query.", Construct: fmt.Sprintf("websearch.NewSingle(%q, options)", name)}
+	single := webSearch(described, func(o websearch.Options) (tool.Toolkit, error) { return websearch.NewSingle(name, o) })
+	single.options = slices.DeleteFunc(single.options, func(o protocol.CatalogOption) bool {
 		return o.Name == "enable_search" || o.Name == "enable_news"
 	})
 	return single
+}
+
+func newSelenium(o scrape.SeleniumOptions, i *setup) (tool.Toolkit, error) {
+	o.Permit = reachable
+	i.lacks(o.DriverURL == "", "the option driver_url")
+	return scrape.NewSelenium(o)
 }
 
 // reachable holds a browser, which makes its own requests, to the addresses that a tool may fetch.
@@ -146,8 +139,8 @@ func reachable(ctx context.Context, address string) error {
 }
 
 func newSerper(o websearch.SerperOptions, i *setup) (tool.Toolkit, error) {
-	if o.Fetch, o.Sample = server.Fetch, i.Sample; !i.Sample {
-		o.Key = i.needsKey(serperKey)
+	if !i.Sample {
+		i.needsKey(serperKey)
 	}
 	if o.SaveFile {
 		saved := i.files()
@@ -157,7 +150,7 @@ func newSerper(o websearch.SerperOptions, i *setup) (tool.Toolkit, error) {
 }
 
 func newFinance(o finance.Options, i *setup) (tool.Toolkit, error) {
-	o.Fetch, o.Sample, o.FinnhubKey, o.DefaultBackend = server.Fetch, i.Sample, i.key(finnhubKey), finance.Finnhub
+	o.DefaultBackend = finance.Finnhub
 	if i.Relay {
 		o.DefaultBackend = finance.Yahoo
 	}
@@ -173,17 +166,15 @@ func newFinance(o finance.Options, i *setup) (tool.Toolkit, error) {
 
 // ranked is one of the search tools, which share their options but each take only some.
 func ranked(described about) entry {
-	described.Needs = cmp.Or(described.Needs, nothing)
+	described.Construct = fmt.Sprintf("search.New(%q, options)", described.Name)
 	e := offer(described, search.DefaultOptions(), func(o search.Options, i *setup) (tool.Toolkit, error) {
-		o.Files, o.Fetch, o.Cache, o.Progress, o.NewDatabase = i.files(), server.Fetch, &i.indexes, i.showIndexing, newPGlite
+		o.Cache, o.Progress, o.NewDatabase = &i.indexes, i.showIndexing, newPGlite
 		if inPage {
 			o.PDFReader = pdfJS{}
 		}
 		switch i.Name {
-		case "GithubSearchTool":
-			o.GitHubToken = i.needsKey(gitHubToken)
-		case "YoutubeChannelSearchTool":
-			o.YouTubeKey = i.needsKey(youTubeKey)
+		case "GithubSearchTool", "YoutubeChannelSearchTool":
+			i.needsKey(described.Key)
 		case "YoutubeVideoSearchTool":
 			i.lacks(!i.Relay, "the relay to reach YouTube")
 		case "PGSearchTool":
@@ -192,10 +183,10 @@ func ranked(described about) entry {
 		}
 		return search.New(i.Name, o)
 	})
-	all := e.Options
-	e.Options = nil
+	all := e.options
+	e.options = nil
 	for _, key := range append(search.Keys(described.Name), "summarize", "adapter", "config") {
-		e.Options = append(e.Options, all[slices.IndexFunc(all, func(o protocol.CatalogOption) bool { return o.Name == key })])
+		e.options = append(e.options, all[slices.IndexFunc(all, func(o protocol.CatalogOption) bool { return o.Name == key })])
 	}
 	return e
 }

@@ -3,6 +3,7 @@ package toolkits
 import (
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"loupe/internal/diag"
 	"loupe/internal/jsonutil"
 	"loupe/internal/runner/protocol"
+	"loupe/internal/source/toolkits/server"
 	"loupe/internal/suggest"
 )
 
@@ -29,6 +31,23 @@ func (i *setup) files() *workspace {
 	return i.workspace
 }
 
+// supply fills in the fields that toolkits' options have under the same names, so
+// that none can be left with the machine's own network or files.
+func (i *setup) supply(options reflect.Value, described about) {
+	for field, value := range options.Fields() {
+		switch field.Name {
+		case "Fetch":
+			value.Set(reflect.ValueOf(server.Fetch))
+		case "Files":
+			value.Set(reflect.ValueOf(i.files()))
+		case "Sample":
+			value.SetBool(i.Sample)
+		case described.KeyField:
+			value.SetString(i.key(described.Key))
+		}
+	}
+}
+
 func (i *setup) key(name string) string { return strings.TrimSpace(i.Secrets[name]) }
 
 // lacks warns of a missing setting. The toolkit is offered all the same, and a call names the setting again.
@@ -38,11 +57,7 @@ func (i *setup) lacks(missing bool, what string) {
 	}
 }
 
-// needsKey returns a key without which the toolkit cannot work.
-func (i *setup) needsKey(name string) string {
-	i.lacks(i.key(name) == "", "the service key "+name)
-	return i.key(name)
-}
+func (i *setup) needsKey(name string) { i.lacks(i.key(name) == "", "the service key "+name) }
 
 // showIndexing shows progress under one label, which the end of the call takes down if indexing does not.
 func (i *setup) showIndexing(_ string, done, total int) {

@@ -33,7 +33,7 @@ func (s *shared) make(toolkit protocol.Toolkit, diagnostics *diag.List) (tool.Pr
 		return nil, errors.New("there is no such toolkit")
 	}
 	i := &setup{Toolkit: toolkit, shared: s, diagnostics: diagnostics}
-	kit, err := entries[at].make(i.encodedOptions(entries[at].Options), i)
+	kit, err := entries[at].make(i.encodedOptions(entries[at].options), i)
 	if i.workspace == nil {
 		return kit, err
 	}
