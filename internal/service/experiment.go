@@ -3,90 +3,124 @@ package service
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
-	"slices"
+	"fmt"
+	"time"
 
 	"loupe/core/agent"
 	"loupe/core/chat"
-	"loupe/core/tool"
+	"loupe/internal/experiment"
+	"loupe/internal/jsonutil"
 	"loupe/internal/project"
 	"loupe/internal/provider"
-	"loupe/internal/runner"
+	"loupe/internal/secret"
 )
 
-func experimentMethods() Methods { return Methods{"choose": (*Service).choose} }
+func experimentMethods() Methods {
+	return Methods{
+		"choose": (*Service).choose, "cases": readCases,
+		"variants": func(s *Service, ctx context.Context, r request) (any, error) {
+			p, diagnostics := project.Parse(r.Project)
+			if err := diagnostics.Err(); err != nil {
+				return nil, err
+			}
+			return s.prepare(ctx, r.Options, p), nil
+		},
+		"score":        withExperiment(func(_ context.Context, x *experimentRequest) (any, error) { return x.Report(), nil }),
+		"csv":          withExperiment(func(_ context.Context, x *experimentRequest) (any, error) { return x.Report().CSV(), nil }),
+		"experiment":   withExperiment(runExperiment),
+		"trialRequest": withExperiment(rebuildTrial),
+	}
+}
 
-// choose emits a run as far as the model's first reply, and then one closing event.
-func (s *Service) choose(ctx context.Context, r request) (any, error) {
-	ctx, b, err := s.launch(ctx, r)
+func readCases(_ *Service, _ context.Context, r request) (any, error) {
+	var file []byte
+	if err := json.Unmarshal([]byte(r.param("data").Raw), &file); err != nil {
+		return nil, fmt.Errorf("the data cannot be read: %w", err)
+	}
+	return experiment.ReadCases(file)
+}
+
+// experimentRequest is a request about its project's experiment.
+type experimentRequest struct {
+	*experiment.Experiment `json:"-"`
+	request                `json:"-"`
+
+	// Variants are what the method of that name returned. Without them, the sources are declared anew.
+	Variants []*experiment.Prepared `json:"variants"`
+	Trials   []experiment.KeptTrial `json:"trials"`
+	// Keys has an apiKey and headers for each origin. Those of the options are for the project's own.
+	Keys map[string]options `json:"keys"`
+	// Live asks for a report now and then while trials are made.
+	Live bool `json:"live"`
+}
+
+func withExperiment(serve func(context.Context, *experimentRequest) (any, error)) func(*Service, context.Context, request) (any, error) {
+	return func(s *Service, ctx context.Context, r request) (_ any, err error) {
+		x := &experimentRequest{request: r}
+		p, diagnostics := project.Parse(r.Project)
+		if err := cmp.Or(diagnostics.Err(), json.Unmarshal(r.params, x)); err != nil {
+			return nil, err
+		}
+		if x.Variants == nil {
+			x.Variants = s.prepare(ctx, r.Options, p)
+		}
+		if x.Experiment, err = experiment.New(*cmp.Or(p.Experiment, &project.Experiment{}), x.Variants, x.Trials); err != nil {
+			return nil, err
+		}
+		return serve(ctx, x)
+	}
+}
+
+// ExperimentProgress is what an experiment streams.
+type ExperimentProgress struct {
+	agent.Header
+	experiment.TrialProgress
+	Report *experiment.Report `json:"report,omitempty"`
+}
+
+func runExperiment(ctx context.Context, x *experimentRequest) (_ any, err error) {
+	byOrigin, keys := map[string]options{experiment.Origin(x.param("project.model.base_url").Str): x.Options}, x.keys()
+	for at, given := range x.Keys {
+		byOrigin[experiment.Origin(at)], keys = given, append(keys, secret.Entered(given.APIKey, given.Headers, nil)...)
+	}
+	keys = keys.Distinctive()
+	models := make([]chat.Model, len(x.Variants))
+	for i, v := range x.Variants {
+		access := byOrigin[experiment.Origin(cmp.Or(v.Endpoint, &project.Model{}).BaseURL)].access()
+		if models[i], err = provider.New(v.Endpoint, access); err != nil && v.Fault == "" {
+			return nil, err
+		}
+	}
+	var reportDue time.Time
+	halted := x.Run(ctx, models, func(progress experiment.TrialProgress) {
+		if progress.Record != nil && keys != nil { // an endpoint may repeat what it was sent
+			_ = json.Unmarshal(keys.Mask(jsonutil.Must(progress.Record.Trial)), progress.Record.Trial) // it is still the same JSON
+		}
+		now := time.Now()
+		item := &ExperimentProgress{Header: agent.Header{Type: "ExperimentProgress", Time: now.UnixMilli()}, TrialProgress: progress}
+		if x.Live && now.After(reportDue) {
+			item.Report = x.Report()
+			reportDue = now.Add(250*time.Millisecond + 50*time.Since(now)) // reports must not slow the trials
+		}
+		x.emit(item)
+	})
+	report := x.Report()
+	if halted != nil {
+		report.Halted = halted.Error()
+	}
+	return report, nil
+}
+
+func rebuildTrial(_ context.Context, x *experimentRequest) (any, error) {
+	if len(x.Trials) != 1 {
+		return nil, errors.New("one trial is needed")
+	}
+	sent, model, err := x.Request(x.Trials[0].Slot)
 	if err != nil {
 		return nil, err
 	}
-	if kind, _ := provider.KindOf(b.project.Model); kind.Manual {
-		return nil, errors.New("a model that you play yourself cannot be experimented on")
-	}
-	toolkitsOf(ctx).fresh = b.options.Restart // or each of many choices would list the MCP servers' tools
-	settings := cmp.Or(b.project.Experiment, &project.Experiment{}).Choose
-	model := &withholdingModel{Model: b.model, dryRun: settings.DryRun}
-	b.model, b.factories = model, &factories{}
-	call, program := b.code.Declare(ctx), b.code.Program() // which gets a runner only if a factory or a dynamic schema needs one
-	defer program.Close()
-	b.build(call)
-	in := b.input(call)
-	if err := cmp.Or(b.diagnostics.Err(), needPrompt(in)); err != nil {
-		return nil, err
-	}
-	if len(b.agent.Assignments) > 0 {
-		return nil, errors.New("a team with tasks asks no model itself, so it makes no choice to test")
-	}
-	b.agent.Tools = tool.List{orderedTools{b.agent.Tools, settings.ToolOrder}}
-	b.agent.DebugMode = false // it would describe the reply without its calls
-
-	for event := range b.agent.Stream(runner.With(ctx, program), in) {
-		if reply, ok := event.(*agent.ModelRequestCompleted); ok {
-			if settings.DryRun {
-				continue
-			}
-			whole := *reply
-			whole.Message.Calls = model.calls
-			event = &whole
-		}
-		r.emit(event)
-	}
-	return nil, nil
-}
-
-// withholdingModel keeps a reply's calls from the loop, which therefore ends
-// there and has nothing to execute. It serves one run.
-type withholdingModel struct {
-	chat.Model
-	dryRun bool
-	calls  []chat.Call
-}
-
-func (m *withholdingModel) Complete(ctx context.Context, request chat.Request, progress func(chat.Progress)) (chat.Reply, error) {
-	if m.dryRun {
-		return chat.Reply{}, nil
-	}
-	reply, err := m.Model.Complete(ctx, request, progress)
-	m.calls, reply.Message.Calls = reply.Message.Calls, nil
-	return reply, err
-}
-
-// orderedTools offers the tools named in first ahead of the others, which keep their order.
-type orderedTools struct {
-	tools tool.List
-	first []string
-}
-
-func (o orderedTools) Provide(ctx context.Context, scope tool.Scope) ([]tool.Tool, error) {
-	tools, err := o.tools.Provide(ctx, scope)
-	rank := func(t tool.Tool) int {
-		if i := slices.Index(o.first, t.Name); i >= 0 {
-			return i
-		}
-		return len(o.first)
-	}
-	slices.SortStableFunc(tools, func(a, b tool.Tool) int { return rank(a) - rank(b) })
-	return tools, err
+	body, err := provider.Body(model, sent)
+	return &SentRequest{model.URL, string(body)}, err
 }

@@ -1,25 +1,25 @@
-// How long 2,000 runs hold up the page, while they are made and when they are opened again.
+// How long 20,000 trials hold up the page, while they are made and when they are opened again.
 import { goSource, openExperiment, serveChooser, TWENTY } from "./support/experiments";
 import { watchLongTasks } from "./support/long-tasks";
 import { expect, test } from "./support/playground";
 
-test("an experiment of 2,000 runs", async ({ app }) => {
+test("an experiment of 20,000 trials", async ({ app }) => {
   const { page } = app;
   const chooser = await serveChooser();
-  const cases = Array.from({ length: 200 }, (_, i) => ({ prompt: `${TWENTY[i % 20]} ${i}`, tool: TWENTY[i % 20] }));
-  const experiment = { cases, variants: [{ name: "Brief", instructions: "Be brief." }], repeats: 5, concurrency: 8 };
+  const cases = Array.from({ length: 2000 }, (_, i) => ({ prompt: `${TWENTY[i % 20]} ${i}`, tool: TWENTY[i % 20] }));
+  const experiment = { cases, variants: [{ name: "Brief", instructions: "Be brief." }], repeats: 5, concurrency: 16 };
   await openExperiment(app, { source: goSource(TWENTY), model: chooser.model, experiment });
-  await page.getByText("This takes 2000 requests").waitFor();
+  await page.getByText("This takes 20000 requests").waitFor();
 
   async function measure(what, button) {
     const report = await watchLongTasks(page);
     await app.button(button).click();
-    await page.locator("[role=status]", { hasText: "Every run has been made" }).waitFor({ timeout: 500_000 });
+    await page.locator("[role=status]", { hasText: "Every trial has been made" }).waitFor({ timeout: 500_000 });
     console.log(`${what}: ${await report()}`);
   }
-  await measure("2,000 runs", "Run the experiment");
+  await measure("20,000 trials", "Run the experiment");
   await app.open();
-  await measure("2,000 results reopened", "Experiments");
-  expect(chooser.requests).toHaveLength(2000);
+  await measure("20,000 results reopened", "Experiments");
+  expect(chooser.requests).toHaveLength(20_000);
   chooser.close();
 });

@@ -67,12 +67,12 @@ test("from importing twenty tools to a verdict, through a stop and a reload", as
   await expect(figuresOf(app, "Baseline")).toHaveText(["74 %", "59–85 %", "39", "78", "2", "20 → 5", /s$/, "–"]);
   await expect(figuresOf(app, "Clearer")).toHaveText(["97 %", "87–100 %", "39", "78", "2", "20 → 5", /s$/, "Better"]);
   await expect(results).toContainText(/Cases fixed: 10.*Cases broken: 1count_user 1/);
-  await expect(results).toContainText("4 of them for runs that failed");
+  await expect(results).toContainText("4 of them for trials that failed");
   expect([chooser.requests.length, chooser.mostAtOnce]).toEqual([164, 4]);
 
   expect(await seriousViolations(page)).toEqual([]);
 
-  await app.button("Expected find_order, chose find_order: 4 runs").click();
+  await app.button("Expected find_order, chose find_order: 4 trials").click();
   const run = page.getByRole("dialog").getByRole("article").first();
   await expect(run).toContainText(/find_order 1.*track_parcel.*"id": 1/s);
   await run.getByText("Request").click();
@@ -115,7 +115,7 @@ test("a variant's request is copied with the headers of its own endpoint", async
   await openExperiment(app, { source: goSource(["find_order"]), model: chooser.model, experiment });
   await runAll(app, 2);
   await resultsOf(app).getByRole("button", { name: "Elsewhere", exact: true }).click();
-  await app.button("Expected find_order, chose find_order: 1 run").click();
+  await app.button("Expected find_order, chose find_order: 1 trial").click();
   await page.getByRole("dialog").getByText("Request").click();
   const command = await copied(page, app.button("Copy as curl"));
   expect(command).toContain(other.origin);
@@ -152,7 +152,7 @@ test("a run becomes a case; keys stay with their origins; a bad key stops all", 
   other.reply = (asked) =>
     other.requests.length === 2 ? raw(429, "{}", { "retry-after-ms": 20 }) : chooser.reply(asked);
   await runAll(app, 11);
-  await expect(results).toContainText("Every run has been made");
+  await expect(results).toContainText("Every trial has been made");
   await expect(figuresOf(app, "Elsewhere")).toContainText(["100 %", "3", "3", "0", "Too few runs"]);
   await results.getByRole("button", { name: "Without find_order" }).click();
   await expect(results).toContainText(
@@ -176,7 +176,7 @@ test("version 1's results open whole, and without storage the work goes on", asy
   }, trials);
   await openExperiment(app, project);
   await expect(figuresOf(app, "Baseline")).toHaveText(["50 %", /%/, "1", "2", "1", "20 → 5", "150 ms", "–"]);
-  await app.button("Expected add, chose no tool: 1 run").click();
+  await app.button("Expected add, chose no tool: 1 trial").click();
   await app.page.getByRole("dialog").getByText("Request", { exact: true }).click();
   await expect(app.page.getByRole("dialog")).toContainText(/Five\..*It is noon\..*"max_completion_tokens": 9/s);
   await app.button("Done").click();
@@ -192,40 +192,45 @@ test("version 1's results open whole, and without storage the work goes on", asy
   await openExperiment(app, { ...project, model: undefined });
   await runAll(app, 3);
   await expect(app.page.getByRole("alert").first()).toContainText("storage is full, so your work is not being saved");
-  await expect(resultsOf(app)).toContainText("Every run has been made");
+  await expect(resultsOf(app)).toContainText("Every trial has been made");
 
   await openExperiment(app, { ...project, model: { ...project.model, api: "manual" } });
   await expect(resultsOf(app)).toContainText("cannot be experimented on");
   await expect(app.button("Run the experiment")).toBeDisabled();
 });
 
-const FACTORY_SOURCES = {
-  go: `import "loupe/core/tool"
-func Add(a, b int) int { panic("ran") }
-func Hidden() {}
-func pick(run *tool.RunContext) []string { return []string{"add"} }`,
-  python: `import random
+test("a case's messages and calls outlast an edit, and are judged", async ({ app, chooser }) => {
+  const messages = [{ role: "user", content: "My order is 7." }];
+  const cases = [{ messages, prompt: "Both.", calls: [7, 8].map((id) => ({ tool: "find_order", arguments: { id } })) }];
+  await openExperiment(app, { source: goSource(["find_order"]), model: chooser.model, experiment: { cases } });
+  await app.button("Both.").click();
+  await expect(app.page.getByRole("dialog")).toContainText(/My order is 7.*"id": 8/s);
+  await app.page.getByRole("dialog").getByLabel("Prompt").fill("Find it, and 8.");
+  await app.button("Done").click();
+  chooser.reply = () => calls(["find_order", { id: 8 }], ["find_order", { id: 7 }]);
+  await runAll(app, 3);
+  await expect(figuresOf(app, "Baseline").first()).toHaveText("100 %");
+  expect(JSON.parse(chooser.requests[0].body).messages).toEqual([
+    ...messages,
+    { role: "user", content: "Find it, and 8." },
+  ]);
+});
+
+test("the variants of a script share one execution, and run its factory but no tool", async ({ api, chooser }) => {
+  const code = `import random
 from agno.agent import Agent
 def add(a: int, b: int): raise SystemError("ran")
 def pick(): return [add]
 Agent(tools=pick, instructions=f"Execution {random.random()}").print_response("Unused.")
-raise SystemError("the rest ran")`,
-};
-
-for (const [language, code] of Object.entries(FACTORY_SOURCES)) {
-  test(`choices in ${language} share one execution, and run a factory but no tool`, async ({ api, chooser }) => {
-    const agent = language === "go" ? { tools_factory: "pick" } : {};
-    const project = { version: 1, source: { language, code }, model: chooser.model, agent, prompt: "add them" };
-    const logs = await api.page.evaluate(async (project) => {
-      window.loupe ??= import("./loupe.js").then((module) => module.start());
-      const loupe = await window.loupe;
-      const choose = async () => (await Array.fromAsync(loupe.choose(project))).map(({ type }) => type).join(" ");
-      return Promise.all(Array.from({ length: 12 }, choose));
-    }, project);
-    expect([...new Set(logs)]).toEqual([
-      "RunStarted ModelRequestStarted ToolCallArguments ModelRequestCompleted RunCompleted",
-    ]);
-    expect(new Set(chooser.requests.map(({ body }) => body)).size).toBe(1);
-    expect(chooser.requests[0]).toMatchObject({ prompt: "add them", tools: ["add"] });
-  });
-}
+raise SystemError("the rest ran")`;
+  const variants = [{ name: "Described", tool_options: { add: { description: "Adds." } } }];
+  const experiment = { cases: [{ prompt: "add them" }], variants };
+  const project = { version: 1, source: { language: "python", code }, model: chooser.model, experiment };
+  const report = await api.page.evaluate(async (project) => {
+    window.loupe ??= import("./loupe.js").then((module) => module.start());
+    return (await window.loupe).experiment({ project });
+  }, project);
+  expect(report.variants).toMatchObject([{ answered: 3 }, { answered: 3 }]);
+  expect(new Set(chooser.requests.map(({ system }) => system)).size).toBe(1);
+  expect(chooser.requests[0]).toMatchObject({ prompt: "add them", tools: ["add"] });
+});

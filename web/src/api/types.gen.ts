@@ -375,10 +375,19 @@ export interface Lesson {
   progress?: LessonProgress;
 }
 
+export interface ExpectedCall {
+  tool?: string;
+  arguments?: unknown;
+  arguments_json?: string;
+}
+
 export interface Case {
+  messages?: unknown[];
   prompt: string;
   tool?: string;
+  arguments?: unknown;
   arguments_json?: string;
+  calls?: ExpectedCall[];
 }
 
 export interface Variant {
@@ -392,17 +401,11 @@ export interface Variant {
   skip_excluded_cases?: boolean;
 }
 
-export interface ChooseSettings {
-  tool_order?: string[];
-  dry_run?: boolean;
-}
-
 export interface Experiment {
   cases?: Case[];
   variants?: Variant[];
   repeats?: number;
   concurrency?: number;
-  choose?: ChooseSettings;
 }
 
 export interface Project {
@@ -628,6 +631,149 @@ export interface Advice {
   findings: Finding[];
   tools: ToolAdvice[];
   tokens: number;
+}
+
+export interface Framing {
+  system?: string;
+  tools_json?: string;
+  settings?: Settings;
+}
+
+export interface OfferedTool {
+  name: string;
+  key: string;
+  open?: boolean;
+}
+
+export interface Prepared {
+  name: string;
+  fault?: string;
+  warnings?: string[];
+  key: string;
+  endpoint?: Model;
+  model: ModelInfo;
+  framing: Framing;
+  tools?: OfferedTool[];
+  skips?: string[];
+}
+
+export interface TrialCall {
+  name: string;
+  arguments: string;
+}
+
+export interface TrialFailure {
+  message: string;
+  status?: number;
+}
+
+export interface TrialNotice {
+  message: string;
+  changed?: Record<string, unknown>;
+}
+
+export interface Trial {
+  text?: string;
+  calls?: TrialCall[];
+  tokens?: number[];
+  ms?: number;
+  failure?: TrialFailure;
+  notices?: TrialNotice[];
+  framing?: Framing;
+}
+
+export interface KeptTrial {
+  variant: string;
+  case: string;
+  repeat: number;
+  trial: Trial;
+}
+
+export interface WantedCall {
+  tool: string;
+  arguments?: string;
+}
+
+export interface ReviewedCase {
+  key: string;
+  prompt: string;
+  calls?: WantedCall[];
+  choice: string;
+  fault?: string;
+}
+
+export interface Judged {
+  repeat: number;
+  outcome: string;
+  chosen?: string;
+  reason?: string;
+}
+
+export interface Tally {
+  case: number;
+  right: number;
+  answered: number;
+  trials?: Judged[];
+}
+
+export interface CaseChange {
+  case: number;
+  text: string;
+}
+
+export interface Comparison {
+  verdict: string;
+  grounds: string;
+  difference: number;
+  p: number;
+  fixed?: CaseChange[];
+  broken?: CaseChange[];
+}
+
+export interface Matrix {
+  rows?: string[];
+  columns?: string[];
+  cells: Record<string, Record<string, number[][]>>;
+}
+
+export interface Score {
+  name: string;
+  key: string;
+  fault?: string;
+  remarks?: string[];
+  figures: string[];
+  accuracy?: number;
+  interval?: number[];
+  answered: number;
+  failed: number;
+  tallies: Tally[];
+  comparison?: Comparison;
+  matrix: Matrix;
+}
+
+export interface Report {
+  cases: ReviewedCase[];
+  variants: Score[];
+  headings: string[];
+  method: string;
+  caveat?: string;
+  pending: number;
+  plan: string;
+  halted?: string;
+  markdown: string;
+}
+
+export interface ExperimentProgress {
+  type: "ExperimentProgress";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  done: number;
+  total: number;
+  slowed: boolean;
+  record?: KeptTrial;
+  report?: Report;
 }
 
 export type RunEvent =

@@ -34,7 +34,7 @@ export async function openExperiment(app, project) {
 }
 
 /** A model whose reply is a function of the request. The usual one calls the tool that the prompt starts with. */
-export async function serveChooser(reply = ({ prompt }) => calls([prompt.split(" ")[0]])) {
+export async function serveChooser(reply = ({ prompt }) => calls([prompt.split(" ")[0], { id: 1 }])) {
   const chooser = { reply, requests: [], underWay: 0, mostAtOnce: 0 };
   const server = await listen(async (request, response) => {
     if (request.method === "OPTIONS") return raw(204, "", { ...CORS, "access-control-max-age": 600 })(response);

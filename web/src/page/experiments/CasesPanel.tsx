@@ -2,22 +2,28 @@ import type { Case } from "loupe";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../api/engine/messages";
 import { patched } from "../../document/values";
+import { loupe } from "../state/engine";
+import { Code } from "../ui/Code";
 import { Dialog } from "../ui/Dialog";
 import { FileButton } from "../ui/FileButton";
 import { SelectField, TextField } from "../ui/fields";
 import { counted } from "../ui/format";
-import { arms } from "./arms";
 import { cases, changeExperiment } from "./design";
-import { isJSONObject, NO_TOOL } from "./judge";
 import { Paged } from "./Paged";
-import { readCases } from "./read-cases";
-import { reviewed } from "./standing";
+import { prepared, report } from "./standing";
+
+const NO_TOOL = "no tool";
+
+const expectationOf = (given: Case) =>
+  (given.calls?.length ? given.calls : [given])
+    .map((call) => `${call.tool || NO_TOOL}${call.arguments || call.arguments_json ? "(…)" : ""}`)
+    .join(" + ");
 
 /** Adds those of a file's cases that are not there yet, and says what it did. */
 async function importCases(file: File): Promise<{ message: string; failed?: boolean }> {
   try {
-    const found = readCases(new Uint8Array(await file.arrayBuffer()));
-    const identity = ({ prompt, tool, arguments_json }: Case) => JSON.stringify([prompt, tool, arguments_json]);
+    const found = await loupe.readCases(file);
+    const identity = (one: Case) => JSON.stringify([one.messages, one.prompt, one.tool, one.arguments_json, one.calls]);
     const known = new Set(cases.value.map(identity));
     const added = found.filter((one) => !known.has(identity(one)) && known.add(identity(one)));
     changeExperiment({ cases: [...cases.value, ...added] });
@@ -32,14 +38,15 @@ export function CasesPanel() {
   const [editing, setEditing] = useState<number>();
   const [imports, setImports] = useState<Awaited<ReturnType<typeof importCases>>[]>([]);
   const all = cases.value;
-  const faulty = reviewed.value.filter(({ fault }) => fault).length;
+  const listed = all.map((given, i) => ({ given, i, fault: report.value?.cases[i]?.fault }));
+  const faulty = listed.filter(({ fault }) => fault).length;
   const removeAll = () => {
     if (!confirm(`Remove ${counted(all.length, "case")}?`)) return;
     changeExperiment({ cases: undefined });
     setImports([]);
   };
   // Those that need attention come first.
-  const listed = reviewed.value.map((one, i) => ({ ...one, i })).sort((a, b) => Number(!a.fault) - Number(!b.fault));
+  listed.sort((a, b) => Number(!a.fault) - Number(!b.fault));
   return (
     <section class="pane" aria-labelledby="cases-title">
       <header>
@@ -79,19 +86,17 @@ export function CasesPanel() {
           </p>
         )}
         <Paged items={listed}>
-          {({ expected, fault, i }) => (
+          {({ given, fault, i }) => (
             <>
               <small>{i + 1}</small>
               <div class="name">
                 <button type="button" class="link clipped" onClick={() => setEditing(i)}>
-                  {expected.prompt || "(no prompt)"}
+                  {given.prompt || "(no prompt)"}
                 </button>
+                {given.messages && <small>after {counted(given.messages.length, "message")} </small>}
                 {fault && <small class="caution">Not asked. {fault}</small>}
               </div>
-              <code class="expected">
-                {expected.tool || NO_TOOL}
-                {expected.arguments_json && "(…)"}
-              </code>
+              <code class="expected">{expectationOf(given)}</code>
               <button
                 type="button"
                 class="link"
@@ -114,38 +119,48 @@ function CaseDialog({ position, onClose }: { position: number; onClose(): void }
   const current = cases.value[position] ?? { prompt: "" };
   const change = (changes: Partial<Case>) =>
     changeExperiment({ cases: cases.value.toSpliced(position, 1, patched(current, changes)) });
-  const tools = new Set([...(arms.value ?? []).flatMap((arm) => [...arm.tools.values()]), current.tool ?? ""]);
-  const { tool, arguments_json } = current;
+  const { messages, calls, tool = "" } = current;
+  const tools = (prepared.value ?? []).flatMap((variant) => variant.tools ?? []).map(({ key }) => key);
+  const fault = report.value?.cases[position]?.fault;
+  const noArguments = { arguments: undefined, arguments_json: undefined };
   return (
     <Dialog title={`Case ${position + 1}`} onClose={onClose}>
+      {messages && <Fixed title="Earlier messages" value={messages} />}
       <TextField
         label="Prompt"
         rows={3}
         value={current.prompt || undefined}
         onChange={(prompt = "") => change({ prompt })}
       />
-      <SelectField
-        label="Expected tool"
-        options={[...new Set(["", ...tools])].map((name) => [name, name || NO_TOOL])}
-        value={tool ?? ""}
-        onChange={(name) => change(name ? { tool: name } : { tool: undefined, arguments_json: undefined })}
-      />
+      {calls && <Fixed title="Expected calls" value={calls} />}
+      {(tool || !calls?.length) && (
+        <SelectField
+          label="Expected tool"
+          options={[...new Set(["", ...tools, tool])].map((name) => [name, name || NO_TOOL])}
+          value={tool}
+          onChange={(name) => change(name ? { tool: name } : { tool: undefined, ...noArguments })}
+        />
+      )}
       {tool && (
         <TextField
           label="Expected arguments"
-          hint={
-            arguments_json && !isJSONObject(arguments_json) ? (
-              <span class="fault">This is not a JSON object, so the case is not asked.</span>
-            ) : (
-              "Optional. The call must have these values, and may have others."
-            )
-          }
+          hint="Optional. The call must have these values, and may have others."
           placeholder='{"order_id": "ORD-123"}'
           rows={2}
-          value={arguments_json}
-          onChange={(text) => change({ arguments_json: text })}
+          value={current.arguments_json ?? JSON.stringify(current.arguments)}
+          onChange={(text) => change({ ...noArguments, arguments_json: text })}
         />
       )}
+      {fault && <p class="caution">Not asked. {fault}</p>}
     </Dialog>
+  );
+}
+
+function Fixed({ title, value }: { title: string; value: unknown }) {
+  return (
+    <div>
+      {title} <small>are edited in the playground, under Project JSON.</small>
+      <Code text={JSON.stringify(value)} />
+    </div>
   );
 }

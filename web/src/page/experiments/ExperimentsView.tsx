@@ -1,14 +1,14 @@
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { messageOf } from "../../api/engine/messages";
-import { followArms } from "./arms";
 import { isBusy } from "./batch";
 import { CasesPanel } from "./CasesPanel";
 import { ResultsPanel } from "./ResultsPanel";
 import { RunBar } from "./RunBar";
+import { followExperiment } from "./standing";
 import { VariantsPanel } from "./VariantsPanel";
 
 export function ExperimentsView() {
-  useEffect(followArms, []);
+  useEffect(followExperiment, []);
   const [fault] = useErrorBoundary();
   if (fault) {
     return (

@@ -9,7 +9,7 @@ export function MakeCase({ run }: { run: Run }) {
   if (!prompt) return null;
   const { experiment } = project.value;
   const cases = Array.isArray(experiment?.cases) ? experiment.cases : [];
-  const made = cases.find((other) => other?.prompt === prompt);
+  const made = cases.find((other) => other?.prompt === prompt && !other.messages);
   const make = () => {
     const name = run.items.find((item) => item instanceof Turn)?.calls[0]?.name;
     const tool = description.value?.details.find((detail) => detail.name === name)?.key ?? name;
@@ -17,7 +17,9 @@ export function MakeCase({ run }: { run: Run }) {
   };
   return (
     <button type="button" class="link" onClick={made ? () => (view.value = "experiments") : make}>
-      {made ? `A case that expects ${made.tool ?? "no tool"}` : "Make a case"}
+      {made
+        ? `A case that expects ${made.tool ?? (made.calls?.map(({ tool }) => tool).join(" + ") || "no tool")}`
+        : "Make a case"}
     </button>
   );
 }

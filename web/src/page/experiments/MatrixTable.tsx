@@ -1,26 +1,28 @@
+import type { Score } from "loupe";
 import { counted } from "../ui/format";
-import { FAILED, WRONG_ARGUMENTS } from "./judge";
-import { matrixOf } from "./matrix";
-import type { Opened } from "./RunsDialog";
-import type { Score } from "./score";
+import type { Opened } from "./TrialsDialog";
 
 export function MatrixTable({ score, onOpen }: { score: Score; onOpen(opened: Opened): void }) {
-  const { rows, columns, runsAt } = matrixOf(score);
-  const cell = (row: string, column: string) => {
-    const runs = runsAt(row, column);
-    const title = `Expected ${row}, ${column === FAILED || column === WRONG_ARGUMENTS ? column : `chose ${column}`}`;
+  const { rows = [], columns = [], cells } = score.matrix;
+  const trialsAt = (places: number[][]) =>
+    places.flatMap(([i = 0, j = 0]) => {
+      const [tally, judged] = [score.tallies[i], score.tallies[i]?.trials?.[j]];
+      return tally && judged ? [{ score, tally, judged }] : [];
+    });
+  const cell = (row: string, column: string, places: unknown) => {
+    if (!Array.isArray(places)) return null; // a tool may be named as something that every object has
+    const outcome = trialsAt(places.slice(0, 1))[0]?.judged.outcome;
+    const title = `Expected ${row}, ${column === outcome ? column : `chose ${column}`}`;
     return (
-      runs.length > 0 && (
-        <button
-          type="button"
-          data-outcome={runs[0]?.outcome}
-          aria-label={`${title}: ${counted(runs.length, "run")}`}
-          title={title}
-          onClick={() => onOpen({ title, runs })}
-        >
-          {runs.length}
-        </button>
-      )
+      <button
+        type="button"
+        data-outcome={outcome}
+        aria-label={`${title}: ${counted(places.length, "trial")}`}
+        title={title}
+        onClick={() => onOpen({ title, trials: trialsAt(places) })}
+      >
+        {places.length}
+      </button>
     );
   };
   return (
@@ -43,7 +45,7 @@ export function MatrixTable({ score, onOpen }: { score: Score; onOpen(opened: Op
             <tr key={row}>
               <th scope="row">{row}</th>
               {columns.map((column) => (
-                <td key={column}>{cell(row, column)}</td>
+                <td key={column}>{cell(row, column, cells[row]?.[column])}</td>
               ))}
             </tr>
           ))}

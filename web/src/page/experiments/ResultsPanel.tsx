@@ -1,29 +1,34 @@
+import type { CaseChange, Report, Score } from "loupe";
 import { useState } from "preact/hooks";
+import { messageOf } from "../../api/engine/messages";
+import { tell } from "../../document/alerts";
+import { keysInText } from "../../document/keys";
 import { current } from "../../document/library";
-import { CopyButton, DownloadButton } from "../ui/exits";
+import { enteredKeys } from "../../document/secrets";
+import { loupe } from "../state/engine";
+import { CopyButton, DownloadButton, download } from "../ui/exits";
 import { isBusy } from "./batch";
 import { MatrixTable } from "./MatrixTable";
 import { Paged } from "./Paged";
-import { type Opened, RunsDialog } from "./RunsDialog";
-import { asCSV, asMarkdown } from "./report";
 import { resultsOf } from "./results";
-import type { Pair, Score } from "./score";
-import { scores } from "./standing";
-import { change, FIGURES, grounds, METHOD, SIMULATED, VERDICTS } from "./wording";
+import { report, standing } from "./standing";
+import { type Opened, TrialsDialog } from "./TrialsDialog";
+
+const hasTrials = (score: Score | undefined) => Boolean(score?.matrix.rows);
 
 export function ResultsPanel() {
   const [chosen, setChosen] = useState<number>();
   const [opened, setOpened] = useState<Opened>();
-  const all = scores.value ?? [];
-  const shown = all[chosen ?? (all[1]?.runs.length ? 1 : 0)] ?? all[0];
-  const hasResults = all.some(({ runs }) => runs.length > 0);
+  const all = report.value?.variants.filter(({ fault }) => !fault) ?? [];
+  const shown = all[chosen ?? (hasTrials(all[1]) ? 1 : 0)] ?? all[0];
+  const results = all.some(hasTrials) ? report.value : undefined;
   return (
     <div class="scroll stack">
-      {all.some(({ arm }) => arm.model?.simulated) && <p class="notice">{SIMULATED}</p>}
-      {hasResults && shown ? (
+      {report.value?.caveat && <p class="notice">{report.value.caveat}</p>}
+      {results && shown ? (
         <>
           <Summary all={all} shown={shown} onShow={setChosen} />
-          <small>{METHOD}</small>
+          <small>{results.method}</small>
         </>
       ) : (
         <p class="empty">
@@ -31,20 +36,21 @@ export function ResultsPanel() {
           and says whether the variant does better than the baseline.
         </p>
       )}
-      <Actions all={hasResults ? all : undefined} />
-      {hasResults && shown && <Detail score={shown} onOpen={setOpened} />}
-      {opened && <RunsDialog {...opened} onClose={() => setOpened(undefined)} />}
+      <Actions results={results} />
+      {results && shown && <Detail score={shown} onOpen={setOpened} />}
+      {opened && <TrialsDialog {...opened} onClose={() => setOpened(undefined)} />}
     </div>
   );
 }
 
 function Summary({ all, shown, onShow }: { all: Score[]; shown: Score; onShow(position: number): void }) {
+  const headings = report.value?.headings ?? [];
   return (
     <div class="sideways">
       <table class="summary" aria-label="Summary">
         <thead>
           <tr>
-            {["Variant", ...Object.keys(FIGURES)].map((heading) => (
+            {["Variant", ...headings].map((heading) => (
               <th key={heading} scope="col">
                 {heading}
               </th>
@@ -56,13 +62,13 @@ function Summary({ all, shown, onShow }: { all: Score[]; shown: Score; onShow(po
             <tr key={i} data-verdict={score.comparison?.verdict}>
               <th scope="row">
                 <button type="button" class="link" aria-pressed={score === shown} onClick={() => onShow(i)}>
-                  {score.arm.variant.name || "(no name)"}
+                  {score.name || "(no name)"}
                 </button>
               </th>
-              {Object.entries(FIGURES).map(([heading, figure]) => (
+              {headings.map((heading, column) => (
                 <td key={heading}>
-                  {heading === "Interval" && <IntervalBar accuracy={score.accuracy} />}
-                  {figure(score) ?? "–"}
+                  {heading === "Interval" && <IntervalBar {...score} />}
+                  {score.figures[column] || "–"}
                 </td>
               ))}
             </tr>
@@ -73,50 +79,61 @@ function Summary({ all, shown, onShow }: { all: Score[]; shown: Score; onShow(po
   );
 }
 
-function IntervalBar({ accuracy }: Pick<Score, "accuracy">) {
-  if (!accuracy) return null;
-  const [low, high] = accuracy.interval;
-  return <span class="interval" style={{ "--low": low, "--high": high, "--share": accuracy.share }} />;
+function IntervalBar({ accuracy, interval }: Score) {
+  if (!interval) return null;
+  const [low, high] = interval;
+  return <span class="interval" style={{ "--low": low, "--high": high, "--share": accuracy }} />;
 }
 
 function Detail({ score, onOpen }: { score: Score; onOpen(opened: Opened): void }) {
-  const { arm, comparison } = score;
+  const { name, comparison } = score;
+  const openCase = (position: number) => {
+    const trials = [...(report.value?.variants.slice(0, 1) ?? []), score].flatMap((score) => {
+      const tally = score.tallies.find((tally) => tally.case === position);
+      return tally?.trials?.map((judged) => ({ score, tally, judged })) ?? [];
+    });
+    onOpen({ title: "One case, before and after", trials });
+  };
   return (
     <section class="stack" aria-labelledby="detail-title">
-      <h3 id="detail-title">{arm.variant.name || "(no name)"}</h3>
+      <h3 id="detail-title">{name || "(no name)"}</h3>
       {comparison && (
         <>
           <p class="card verdict" data-verdict={comparison.verdict}>
-            <b>{VERDICTS[comparison.verdict]}.</b> {grounds(score)}
+            <b>{comparison.verdict}.</b> {comparison.grounds}
           </p>
           <div class="columns changes">
-            <Changes title="Cases fixed" pairs={comparison.fixed} onOpen={onOpen} />
-            <Changes title="Cases broken" pairs={comparison.broken} onOpen={onOpen} />
+            <Changes title="Cases fixed" changes={comparison.fixed} onOpen={openCase} />
+            <Changes title="Cases broken" changes={comparison.broken} onOpen={openCase} />
           </div>
         </>
       )}
-      {score.runs.length > 0 && <MatrixTable score={score} onOpen={onOpen} />}
+      {hasTrials(score) && <MatrixTable score={score} onOpen={onOpen} />}
     </section>
   );
 }
 
-function Changes({ title, pairs, onOpen }: { title: string; pairs: Pair[]; onOpen(opened: Opened): void }) {
+function Changes({
+  title,
+  changes = [],
+  onOpen,
+}: {
+  title: string;
+  changes?: CaseChange[];
+  onOpen(position: number): void;
+}) {
   return (
     <section aria-label={title}>
       <h4>
-        {title}: {pairs.length}
+        {title}: {changes.length}
       </h4>
-      <Paged items={pairs}>
-        {(pair) => (
+      <Paged items={changes}>
+        {(change) => (
           <div class="name">
-            <button
-              type="button"
-              class="link clipped"
-              onClick={() => onOpen({ title: "One case, before and after", runs: pair.flatMap(({ runs }) => runs) })}
-            >
-              {pair[0].expected.prompt}
+            <button type="button" class="link clipped" onClick={() => onOpen(change.case)}>
+              {report.value?.cases[change.case]?.prompt}
             </button>
-            <small>{change(pair)}</small>
+            <small>{change.text}</small>
           </div>
         )}
       </Paged>
@@ -124,27 +141,38 @@ function Changes({ title, pairs, onOpen }: { title: string; pairs: Pair[]; onOpe
   );
 }
 
-function Actions({ all }: { all: Score[] | undefined }) {
-  const remove = (what: string, arms?: string[]) => confirm(`Remove ${what}?`) && resultsOf(current.value).remove(arms);
+async function downloadCSV(): Promise<void> {
+  const csv = await standing().then(loupe.csv);
+  if (keysInText(csv, enteredKeys()).length > 0) throw new Error("there seems to be a key in it.");
+  download("results.csv", csv, "text/csv");
+}
+
+function Actions({ results }: { results: Report | undefined }) {
+  const remove = (what: string, keys?: string[]) => confirm(`Remove ${what}?`) && resultsOf(current.value).remove(keys);
   return (
     <div class="row">
-      {all && (
+      {results && (
         <>
-          <DownloadButton label="Download CSV" name="results.csv" type="text/csv" text={() => asCSV(all)} />
+          <button
+            type="button"
+            onClick={() => downloadCSV().catch((error) => tell(`No CSV was made: ${messageOf(error)}`))}
+          >
+            Download CSV
+          </button>
           <DownloadButton
             label="Download Markdown"
             name="results.md"
             type="text/markdown"
-            text={() => asMarkdown(all)}
+            text={() => results.markdown}
           />
-          <CopyButton label="Copy Markdown" text={() => asMarkdown(all)} />
+          <CopyButton label="Copy Markdown" text={() => results.markdown} />
           <button
             type="button"
             disabled={isBusy.value}
             onClick={() =>
               remove(
                 "the results of these variants",
-                all.map(({ arm }) => arm.key),
+                results.variants.map(({ key }) => key),
               )
             }
           >

@@ -1,28 +1,12 @@
-import { computed } from "@preact/signals";
-import { originOf } from "../../api/presets";
 import { mayRun } from "../state/project";
 import { NumberField } from "../ui/fields";
-import { counted } from "../ui/format";
 import { haltedBecause, isBusy, progress, runBatch, stopBatch } from "./batch";
-import { CONCURRENCY, changeExperiment, experiment, REPEATS } from "./design";
-import { type Job, jobsOf } from "./score";
-import { obstacle, scores } from "./standing";
-
-const jobs = computed(() => (isBusy.value || !scores.value ? [] : jobsOf(scores.value)));
+import { changeExperiment, experiment } from "./design";
+import { obstacle, report } from "./standing";
 
 function plan(): string {
   if (!mayRun.value) return "Nothing runs until you have agreed, in the playground, to run this project's code.";
-  const [baseline] = scores.value ?? [];
-  if (!baseline) return obstacle.value ? "" : "Reading the variants…";
-  if (baseline.tallies.size === 0) return "There is no case to ask yet.";
-  if (jobs.value.length === 0)
-    return "Every run has been made. Add cases or repeats, or remove the results to ask again.";
-  const hostOf = ({ arm }: Job) => (arm.project.model ? originOf(arm.project.model.base_url) : "the demo model");
-  const oneForEachArm = new Map(jobs.value.map((job) => [job.arm, job])).values();
-  const hosts = [...new Set([...oneForEachArm].map(hostOf))].join(" and ");
-  const again = jobs.value.filter((job) => "trial" in job).length;
-  const retries = again > 0 ? `, ${again} of them for runs that failed` : "";
-  return `This takes ${counted(jobs.value.length, "request")} to ${hosts}${retries}. No tool runs.`;
+  return report.value?.plan ?? (obstacle.value ? "" : "Reading the variants…");
 }
 
 export function RunBar() {
@@ -32,14 +16,14 @@ export function RunBar() {
     <div class="run-bar stack">
       <div class="row">
         <fieldset class="row" disabled={busy}>
-          <Count label="Repeats" setting="repeats" limits={REPEATS} />
-          <Count label="At once" setting="concurrency" limits={CONCURRENCY} />
+          <Count label="Repeats" setting="repeats" usual={3} most={100} />
+          <Count label="At once" setting="concurrency" usual={4} most={16} />
         </fieldset>
         <button
           type="button"
           class="primary"
-          disabled={!busy && jobs.value.length === 0}
-          onClick={() => (busy ? stopBatch() : runBatch(jobs.value))}
+          disabled={!busy && !report.value?.pending}
+          onClick={busy ? stopBatch : runBatch}
         >
           {busy ? "Stop" : "Run the experiment"}
         </button>
@@ -58,10 +42,11 @@ export function RunBar() {
 interface CountProps {
   label: string;
   setting: "repeats" | "concurrency";
-  limits: typeof REPEATS;
+  usual: number;
+  most: number;
 }
 
-function Count({ label, setting, limits: { usual, most } }: CountProps) {
+function Count({ label, setting, usual, most }: CountProps) {
   const onChange = (count: number | undefined) => {
     if (count === 0 || (count ?? 0) > most) throw new Error(`it must be from 1 to ${most}`); // the field shows this
     changeExperiment({ [setting]: count });
@@ -82,7 +67,7 @@ function Progress() {
   const { done, total, slowed } = progress.value;
   return (
     <div class="row">
-      <progress aria-label="Runs made" value={done} max={total} />
+      <progress aria-label="Trials made" value={done} max={total} />
       <small>
         {done} of {total}
         {slowed && ", slowed down because the endpoint asked for a wait"}

@@ -5,8 +5,7 @@ import { loupe } from "../state/engine";
 import { mayRun, project } from "../state/project";
 import { Disclosure } from "../ui/Disclosure";
 import { CheckField, TextField, toggled } from "../ui/fields";
-import { quietAccess } from "./arms";
-import { projectWith } from "./design";
+import { quietAccess } from "./standing";
 
 /** Typing must rest this long before the variant's source is read. */
 const READ_DELAY_MS = 200;
@@ -17,13 +16,14 @@ interface Props {
 }
 
 /** What the variant's source offers, before the variant's other changes. */
-function useDescription({ name, source }: Variant): Description | undefined {
+function useDescription({ source }: Variant): Description | undefined {
   const [found, setFound] = useState<Description>();
   useEffect(() => {
     if (!mayRun.value) return;
     let current = true;
     const read = async () => {
-      const described = await loupe.describe(projectWith({ name, source }, project.value), quietAccess.value);
+      const asked = { ...project.value, source: source ?? project.value.source, experiment: undefined };
+      const described = await loupe.describe(asked, quietAccess.value);
       if (current) setFound(described);
     };
     const timer = setTimeout(read, found ? READ_DELAY_MS : 0);

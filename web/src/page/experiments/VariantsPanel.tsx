@@ -1,9 +1,8 @@
-import type { Variant } from "loupe";
+import type { Score, Variant } from "loupe";
 import { useState } from "preact/hooks";
 import { counted } from "../ui/format";
-import { type Arm, arms } from "./arms";
 import { changeExperiment, leaveEachOut, leftOutBy, variants } from "./design";
-import { reviewed } from "./standing";
+import { prepared, report } from "./standing";
 import { VariantDialog } from "./VariantDialog";
 
 function changesOf({ source, model, instructions, tool_options, tool_order, exclude_tools }: Variant): string {
@@ -27,8 +26,8 @@ function unusedName(): string {
 export function VariantsPanel() {
   const [editing, setEditing] = useState<number>();
   const all = variants.value;
-  const [baseline, ...others] = arms.value ?? [];
-  const tools = [...(baseline?.tools.values() ?? [])];
+  const [baseline, ...others] = report.value?.variants ?? [];
+  const tools = prepared.value?.[0]?.tools?.map(({ key }) => key) ?? [];
   const add = () => {
     changeExperiment({ variants: [...all, { name: unusedName() }] });
     setEditing(all.length);
@@ -59,7 +58,7 @@ export function VariantsPanel() {
           <li>
             <div class="name">
               Baseline <small>the project as it stands</small>
-              <Remarks arm={baseline} />
+              <Remarks score={baseline} />
             </div>
           </li>
           {all.map((variant, i) => (
@@ -69,7 +68,7 @@ export function VariantsPanel() {
                   {variant.name || "(no name)"}
                 </button>{" "}
                 <small>{changesOf(variant)}</small>
-                <Remarks arm={others[i]} baseline={baseline} />
+                <Remarks score={others[i]} />
               </div>
               <button
                 type="button"
@@ -96,20 +95,8 @@ export function VariantsPanel() {
   );
 }
 
-/** What is wrong with an arm, except for what is said of the baseline already. */
-function Remarks({ arm, baseline }: { arm: Arm | undefined; baseline?: Arm }) {
-  if (!arm) return null;
-  if (arm.fault) {
-    return baseline && arm.fault !== baseline.fault ? <small class="caution">Not run. {arm.fault}</small> : null;
-  }
-  const { skip_excluded_cases, exclude_tools } = arm.variant;
-  const accounted = new Set([...arm.tools.values(), ...((skip_excluded_cases && exclude_tools) || [])]);
-  const expected = new Set(reviewed.value.map(({ expected, fault }) => (fault ? undefined : expected.tool)));
-  const lacking = [...expected].filter((tool) => tool && !accounted.has(tool));
-  const remarks = arm.warnings.filter((warning) => !baseline?.warnings.includes(warning));
-  if (lacking.length > 0)
-    remarks.push(`Cases that expect ${lacking.join(" or ")} will be wrong, as it is not offered.`);
-  return remarks.map((remark) => (
+function Remarks({ score }: { score: Score | undefined }) {
+  return (score?.fault ? [`Not run. ${score.fault}`] : score?.remarks)?.map((remark) => (
     <small key={remark} class="caution">
       {remark}
     </small>

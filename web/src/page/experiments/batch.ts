@@ -1,26 +1,20 @@
-// Makes the runs that an experiment still lacks. They go on while the playground is shown.
+// Has the service make the trials that an experiment lacks, and keeps them. That goes on while the playground is shown.
 
 import { computed, effect, signal } from "@preact/signals";
-import type { Options } from "loupe";
+import type { ExperimentProgress, Report } from "loupe";
 import { messageOf } from "../../api/engine/messages";
 import { originOf } from "../../api/presets";
 import { current } from "../../document/library";
 import { parseHeaders, secretsOf } from "../../document/secrets";
 import { accessOptions } from "../state/access";
+import { loupe } from "../state/engine";
 import { mayRun } from "../state/project";
-import { type Arm, quietAccess } from "./arms";
-import { concurrency } from "./design";
-import { Pacer } from "./pacer";
+import { experiment } from "./design";
 import { resultsOf } from "./results";
-import type { Job } from "./score";
-import { runTrial, type Trial } from "./trial";
+import { report, standing } from "./standing";
 
-const MOST_FAILURES_IN_A_ROW = 5;
-/** How long to hold back after a 429 that the client's own retries did not get past. */
-const RATE_LIMIT_REST_MS = 5000;
-
-/** Set while runs are being made. */
-export const progress = signal<{ done: number; total: number; slowed: boolean } | undefined>(undefined);
+/** Set while trials are being made. */
+export const progress = signal<Pick<ExperimentProgress, "done" | "total" | "slowed"> | undefined>(undefined);
 export const isBusy = computed(() => progress.value !== undefined);
 /** Why the last batch ended early, unless the user stopped it. */
 export const haltedBecause = signal("");
@@ -37,60 +31,37 @@ effect(() => {
   stopBatch();
 });
 
-/** An arm gets the key and headers that were entered for its own endpoint's origin, and no others. */
-function secretsFor({ project }: Arm): Options {
-  const { apiKey, headers } = secretsOf(originOf(project.model?.base_url));
-  return { apiKey, headers: parseHeaders(headers).headers };
+function keyOf(origin: string) {
+  const { apiKey, headers } = secretsOf(origin);
+  return [origin, { apiKey, headers: parseHeaders(headers).headers }] as const;
 }
 
-export async function runBatch(jobs: Job[]): Promise<void> {
-  if (progress.value || !mayRun.value) return;
+export async function runBatch(): Promise<void> {
+  if (progress.value || !mayRun.value || !report.value) return;
   aborter = new AbortController();
   const { signal } = aborter;
-  const state = { done: 0, total: jobs.length, slowed: false };
-  const report = (changes: Partial<typeof state>) => (progress.value = { ...Object.assign(state, changes) });
+  const [results, design] = [resultsOf(current.value), experiment.value];
   haltedBecause.value = "";
-  report({});
-
-  const results = resultsOf(current.value);
-  const { relay, onRelay } = await accessOptions();
-  const access = { ...quietAccess.value, relay, onRelay, signal };
-  const pacer = new Pacer(concurrency.value, signal);
-  const failuresInARow = new Map<Arm, number>();
-  const slowDown = (ms: number) => {
-    pacer.holdBack(ms);
-    report({ slowed: true });
+  progress.value = { done: 0, total: report.value.pending, slowed: false };
+  /** The project may have been edited meanwhile. */
+  const show = (next: Report | undefined) => {
+    const same = next?.variants.every(({ key }, i) => key === report.value?.variants[i]?.key);
+    if (same && design === experiment.value) report.value = next;
   };
-
-  function heed(arm: Arm, failure: Trial["failure"]): void {
-    const failures = failure ? (failuresInARow.get(arm) ?? 0) + 1 : 0;
-    failuresInARow.set(arm, failures);
-    if (failure?.status === 401 || failure?.status === 403) throw new Error(failure.message);
-    if (failures >= MOST_FAILURES_IN_A_ROW) throw new Error(`${failures} failures in a row. Last, ${failure?.message}`);
-    if (failure?.status === 429) slowDown(RATE_LIMIT_REST_MS);
+  const onProgress = (item: ExperimentProgress) => {
+    if (item.record) results.keep(item.record);
+    progress.value = item;
+    show(item.report);
+  };
+  try {
+    const [asked, { relay, onRelay, secrets }] = await Promise.all([standing(), accessOptions()]);
+    const keys = Object.fromEntries(asked.variants.map(({ endpoint }) => keyOf(originOf(endpoint?.base_url))));
+    const last = await loupe.experiment(asked, { relay, onRelay, secrets, keys, signal, onProgress });
+    show(last);
+    haltedBecause.value = last.halted ?? "";
+  } catch (error) {
+    if (!signal.aborted) haltedBecause.value = `Stopped early: ${messageOf(error)}`;
   }
-
-  async function work({ arm, prompt, repeat }: Job): Promise<void> {
-    try {
-      const trial = await runTrial(arm, prompt, { ...access, ...secretsFor(arm) }, slowDown);
-      if (!trial) return;
-      results.keep([arm.key, prompt, repeat], trial);
-      report({ done: state.done + 1 });
-      heed(arm, trial.failure);
-    } catch (error) {
-      if (!signal.aborted) haltedBecause.value = `Stopped early at “${arm.variant.name}”: ${messageOf(error)}`;
-      stopBatch();
-    } finally {
-      pacer.leave();
-    }
-  }
-
-  const started: Promise<void>[] = [];
-  for (const job of jobs) {
-    if (!(await pacer.enter())) break;
-    started.push(work(job));
-  }
-  await Promise.all(started);
   await results.saved();
   progress.value = undefined;
 }

@@ -1,72 +1,64 @@
 // A document's finished trials.
 import { signal } from "@preact/signals";
+import type { KeptTrial } from "loupe";
 import type { Document } from "../../document/document";
 import { adoptResults } from "../../document/migration";
 import type { Part } from "../../document/part";
-import type { Trial } from "./trial";
 
-const REDRAW_MS = 250;
+type Slot = Omit<KeptTrial, "trial">;
 
-/** What was asked: an arm's key, the prompt, and which repeat it was, from 0. */
-export type Slot = [arm: string, prompt: string, repeat: number];
+const nameOf = (slot: Slot) => JSON.stringify([slot.variant, slot.case, slot.repeat]);
 
 class Results {
-  /** By arm, prompt and repeat. An arm is here once it has been loaded. */
-  readonly #held = new Map<string, Map<string, Trial[]>>();
-  readonly #wanted = new Set<string>();
-  readonly #revision = signal(0);
+  /** Changes when trials are removed, and when a batch of them has been saved. */
+  readonly revision = signal(0);
+  readonly #held = new Map<string, KeptTrial>();
+  readonly #loads = new Map<string, Promise<void>>();
   readonly #loaded: Promise<void>;
-  #redraw: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly part: Part<string>) {
     this.#loaded = part.load();
   }
 
-  /** An arm's trials by prompt, or undefined until they have loaded. Its reader hears of changes a few times a second. */
-  trialsOf(arm: string): ReadonlyMap<string, readonly (Trial | undefined)[]> | undefined {
-    void this.#revision.value;
-    if (!this.#wanted.has(arm)) void this.#load(arm);
-    return this.#held.get(arm);
+  /** The trials of the variants with these keys. */
+  async of(variants: string[]): Promise<KeptTrial[]> {
+    for (const variant of variants) {
+      if (!this.#loads.has(variant)) this.#loads.set(variant, this.#load(variant));
+      await this.#loads.get(variant);
+    }
+    return [...this.#held.values()].filter(({ variant }) => variants.includes(variant));
   }
 
-  async #load(arm: string): Promise<void> {
-    this.#wanted.add(arm);
+  async #load(key: string): Promise<void> {
     await this.#loaded;
-    await adoptResults(arm, this.part).catch(() => {}); // they stay where they are, for the next try
-    this.#held.set(arm, new Map());
-    for (const [name, trial] of this.part.all)
-      if (name.startsWith(`["${arm}"`)) this.#hold(JSON.parse(name), JSON.parse(trial));
-    this.#show();
+    await adoptResults(key, this.part).catch(() => {}); // they stay where they are, for the next try
+    for (const [name, trial] of this.part.all) {
+      if (!name.startsWith(`["${key}"`)) continue;
+      const [variant, asked, repeat] = JSON.parse(name);
+      this.#held.set(name, { variant, case: asked, repeat, trial: JSON.parse(trial) });
+    }
   }
 
-  #hold([arm, prompt, repeat]: Slot, trial: Trial): void {
-    const trials = this.#held.get(arm)?.get(prompt) ?? [];
-    trials[repeat] = trial;
-    this.#held.get(arm)?.set(prompt, trials);
+  at(slot: Slot): KeptTrial | undefined {
+    return this.#held.get(nameOf(slot));
   }
 
-  #show(): void {
-    clearTimeout(this.#redraw);
-    this.#redraw = undefined;
-    this.#revision.value++;
-  }
-
-  keep(slot: Slot, trial: Trial): void {
-    this.#hold(slot, trial);
-    void this.part.set(JSON.stringify(slot), JSON.stringify(trial));
-    this.#redraw ??= setTimeout(() => this.#show(), REDRAW_MS);
+  keep(kept: KeptTrial): void {
+    this.#held.set(nameOf(kept), kept);
+    void this.part.set(nameOf(kept), JSON.stringify(kept.trial));
   }
 
   async saved(): Promise<void> {
     await this.part.save();
-    this.#show();
+    this.revision.value++;
   }
 
-  /** Removes the results of these arms or, with none given, all. */
-  async remove(arms?: string[]): Promise<void> {
-    await this.part.remove((name) => !arms || arms.includes(JSON.parse(name)[0]));
-    for (const arm of arms ?? this.#held.keys()) this.#held.get(arm)?.clear();
-    this.#show();
+  /** Removes the results of the variants with these keys or, with none given, all. */
+  async remove(variants?: string[]): Promise<void> {
+    const matches = (name: string) => !variants || variants.includes(JSON.parse(name)[0]);
+    await this.part.remove(matches);
+    for (const name of this.#held.keys()) if (matches(name)) this.#held.delete(name);
+    this.revision.value++;
   }
 }
 

@@ -1,33 +1,68 @@
-// The experiment as it stands: the project's cases and arms, with the results that belong to them.
+// The experiment as it stands: the project's variants as the service prepared them, and its report on their trials.
 
-import { computed } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
+import type { Options, Prepared, Report } from "loupe";
+import { messageOf } from "../../api/engine/messages";
+import type { Standing } from "../../api/methods/experiments";
 import { current } from "../../document/library";
-import { arms } from "./arms";
-import { cases, repeats } from "./design";
+import { oneAtATime } from "../../document/values";
+import { toolkitAccess } from "../state/access";
+import { loupe } from "../state/engine";
+import { mayRun, project, projectID } from "../state/project";
+import { experiment, variants } from "./design";
 import { resultsOf } from "./results";
-import { compared, review, type Score, scoreArm } from "./score";
 
-const MOST_RUNS = 20_000;
-
-const usable = computed(() => (arms.value?.[0]?.fault ? [] : (arms.value ?? []).filter(({ fault }) => !fault)));
-
-export const reviewed = computed(() => review(cases.value, usable.value));
-const asked = computed(() => reviewed.value.filter(({ fault }) => !fault).map(({ expected }) => expected));
-
+/** The baseline and then the variants. It is undefined until they match the project. */
+export const prepared = signal<Prepared[] | undefined>(undefined);
+export const report = signal<Report | undefined>(undefined);
 /** What keeps the whole experiment from being run. */
-export const obstacle = computed(() => {
-  const runs = asked.value.length * usable.value.length * repeats.value;
-  if (runs <= MOST_RUNS) return arms.value?.[0]?.fault;
-  return `That makes ${runs} runs, and the limit is ${MOST_RUNS}. Use fewer repeats, variants or cases.`;
+export const obstacle = signal("");
+
+/** What an experiment's code may use. It asks the user nothing, and its changes to files are not kept. */
+export const quietAccess = computed<Options>(() => ({ ...toolkitAccess.value, scope: projectID.value }));
+
+export async function standing(): Promise<Required<Standing>> {
+  const asked = { project: { ...project.value, recording: undefined }, variants: prepared.value ?? [] };
+  return { ...asked, trials: await resultsOf(current.value).of(asked.variants.map(({ key }) => key)) };
+}
+
+function show(outcome: Report | string): void {
+  [report.value, obstacle.value] = typeof outcome === "string" ? [undefined, outcome] : [outcome, ""];
+}
+
+const rescore = oneAtATime(async () => {
+  const scored = prepared.value;
+  const outcome = scored && (await standing().then(loupe.score).catch(messageOf));
+  if (outcome && scored === prepared.value) show(outcome);
 });
 
-/** The baseline's score and then each usable variant's. It is undefined until they are known. */
-export const scores = computed<Score[] | undefined>(() => {
-  if (!arms.value || obstacle.value) return undefined;
-  const loaded = usable.value.flatMap((arm) => {
-    const trials = resultsOf(current.value).trialsOf(arm.key);
-    return trials ? [{ arm, trials }] : [];
+/** Keeps all this up to date until the returned function is called. */
+export function followExperiment(): () => void {
+  const settings = computed(() =>
+    JSON.stringify({ ...project.value, prompt: "", recording: undefined, experiment: { variants: variants.value } }),
+  );
+  const stopPreparing = effect(() => {
+    const [asked, aborter] = [JSON.parse(settings.value), new AbortController()];
+    if (mayRun.value) {
+      loupe.variants(asked, { ...quietAccess.value, signal: aborter.signal }).then(
+        (all) => {
+          if (!aborter.signal.aborted) prepared.value = all;
+        },
+        (error) => aborter.signal.aborted || show(messageOf(error)),
+      );
+    }
+    return () => {
+      aborter.abort();
+      prepared.value = undefined;
+      show("");
+    };
   });
-  if (loaded.length < usable.value.length) return undefined;
-  return compared(loaded.map(({ arm, trials }) => scoreArm(arm, asked.value, repeats.value, trials)));
-});
+  const stopScoring = effect(() => {
+    void [prepared.value, experiment.value, resultsOf(current.value).revision.value];
+    void rescore();
+  });
+  return () => {
+    stopPreparing();
+    stopScoring();
+  };
+}

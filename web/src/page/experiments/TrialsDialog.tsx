@@ -1,34 +1,44 @@
-import type { SentRequest } from "loupe";
+import type { Judged, KeptTrial, Score, SentRequest, Tally } from "loupe";
 import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../api/engine/messages";
+import { current } from "../../document/library";
+import { loupe } from "../state/engine";
 import { CopyCurl } from "../transfer/CopyCurl";
 import { Code } from "../ui/Code";
 import { Dialog } from "../ui/Dialog";
 import { Disclosure } from "../ui/Disclosure";
 import { CopyButton } from "../ui/exits";
 import { duration } from "../ui/format";
-import { NO_TOOL } from "./judge";
 import { Paged } from "./Paged";
-import type { Judged } from "./score";
-import { requestOf } from "./trial";
+import { resultsOf } from "./results";
+import { report, standing } from "./standing";
+
+interface Shown {
+  score: Score;
+  tally: Tally;
+  judged: Judged;
+}
 
 export interface Opened {
   title: string;
-  runs: Judged[];
+  trials: Shown[];
 }
 
-export function RunsDialog({ title, runs, onClose }: Opened & { onClose(): void }) {
+export function TrialsDialog({ title, trials, onClose }: Opened & { onClose(): void }) {
   return (
     <Dialog title={title} onClose={onClose}>
-      <Paged items={runs}>{(run) => <RunCard run={run} />}</Paged>
+      <Paged items={trials}>{(shown) => <TrialCard {...shown} />}</Paged>
     </Dialog>
   );
 }
 
-function RunCard({ run }: { run: Judged }) {
-  const { arm, prompt, repeat, expected, outcome, trial } = run;
+function TrialCard({ score, tally, judged: { repeat, outcome, reason } }: Shown) {
+  const asked = report.value?.cases[tally.case];
+  const kept = asked && resultsOf(current.value).at({ variant: score.key, case: asked.key, repeat });
+  if (!kept) return null;
+  const { trial } = kept;
   const facts = [
-    arm.variant.name,
+    score.name,
     `repeat ${repeat + 1}`,
     trial.ms !== undefined && duration(trial.ms),
     trial.tokens && `${trial.tokens.join(" → ")} tokens`,
@@ -41,33 +51,38 @@ function RunCard({ run }: { run: Judged }) {
         </span>
         <small>{facts.filter(Boolean).join(" · ")}</small>
       </div>
-      <p class="prompt">{prompt}</p>
+      <p class="prompt">{asked.prompt}</p>
       <small>
-        Expected {expected.tool || NO_TOOL} {expected.arguments_json}
+        Expected {asked.calls?.map((call) => `${call.tool} ${call.arguments ?? ""}`).join(" and ") ?? asked.choice}
       </small>
       {trial.notices?.map(({ message }, i) => (
         <p key={i} class="notice">
           {message}
         </p>
       ))}
-      {trial.failure && <p class="failure">{trial.failure.message}</p>}
+      {reason && <p class="failure">{trial.failure?.message ?? reason}</p>}
       {trial.text && <Code text={trial.text} plain />}
       {trial.calls?.map((call, i) => (
         <div key={i}>
-          <code>{call.name}</code> {i > 0 && <small>a further call, which is not judged</small>}
+          <code>{call.name}</code>
           <Code text={call.arguments} />
         </div>
       ))}
       <Disclosure summary="Request">
-        <Request run={run} />
+        <Request kept={kept} />
       </Disclosure>
     </article>
   );
 }
 
-function Request({ run: { arm, prompt, trial } }: { run: Judged }) {
+function Request({ kept }: { kept: KeptTrial }) {
   const [sent, setSent] = useState<SentRequest | string>();
-  useEffect(() => void requestOf(arm, prompt, trial).then(setSent, (error) => setSent(messageOf(error))), [trial]);
+  useEffect(() => {
+    void standing()
+      .then((asked) => loupe.trialRequest(asked, kept))
+      .catch(messageOf)
+      .then(setSent);
+  }, [kept]);
   if (typeof sent !== "object") return sent ? <p class="failure">{sent}</p> : null;
   return (
     <div class="stack">
