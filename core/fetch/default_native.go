@@ -17,6 +17,11 @@ import (
 // followed without the request's headers, any of which may be a key. One that
 // would send the body there is not followed, and is the response.
 func Default(ctx context.Context, request Request) (*Response, error) {
+	return Through(ctx, http.DefaultTransport, request)
+}
+
+// Through is [Default] with another transport, which gets each redirect too.
+func Through(ctx context.Context, transport http.RoundTripper, request Request) (*Response, error) {
 	outgoing, err := http.NewRequestWithContext(ctx, request.Method, request.URL, bytes.NewReader(request.Body))
 	if err != nil {
 		return nil, withoutURL(err)
@@ -24,7 +29,7 @@ func Default(ctx context.Context, request Request) (*Response, error) {
 	for name, value := range request.Header {
 		outgoing.Header.Set(name, value)
 	}
-	client := http.Client{CheckRedirect: request.checkRedirect}
+	client := http.Client{Transport: transport, CheckRedirect: request.checkRedirect}
 	incoming, err := client.Do(outgoing) //nolint:bodyclose // the caller closes it
 	if err != nil {
 		return nil, withoutURL(err)
@@ -37,6 +42,7 @@ func Default(ctx context.Context, request Request) (*Response, error) {
 }
 
 func (r Request) checkRedirect(next *http.Request, via []*http.Request) error {
+	next.Header.Del("Referer") // it would hold the last URL's query
 	leftOrigin := slices.ContainsFunc(via, func(earlier *http.Request) bool {
 		return earlier.URL.Scheme != next.URL.Scheme || earlier.URL.Host != next.URL.Host
 	})

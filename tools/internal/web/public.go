@@ -5,7 +5,7 @@ import (
 )
 
 // ForModel returns what fetches the addresses that a model chooses: the
-// program's own function if it gave one, and otherwise one that sends GET
+// program's own function if it gave one, and otherwise one that sends
 // requests only to the public internet and to the origins of configured.
 func ForModel(given fetch.Func, allowPrivate bool, configured ...string) fetch.Func {
 	switch {

@@ -44,32 +44,10 @@ func CheckPublic(ctx context.Context, address string, configured ...string) erro
 }
 
 func (p publicOnly) get(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
-	first, err := http.NewRequestWithContext(ctx, http.MethodGet, request.URL, nil)
-	if err != nil {
-		return nil, err
-	}
-	client := http.Client{Transport: roundTripper(func(hop *http.Request) (*http.Response, error) {
-		hop = hop.Clone(ctx)
-		hop.Header.Del("Referer") // it would hold the last URL's query
-		for name, value := range request.Header {
-			if name == "user-agent" || sameOrigin(hop.URL, first.URL) {
-				hop.Header.Set(name, value)
-			}
-		}
-		return p.send(hop)
-	})}
-	answer, err := client.Do(first) //nolint:bodyclose // the caller closes it
-	if err != nil {
-		return nil, errors.Unwrap(err) // without the URL, whose query may hold a key
-	}
-	header := map[string]string{}
-	for name := range answer.Header {
-		header[strings.ToLower(name)] = answer.Header.Get(name)
-	}
-	return &fetch.Response{Status: answer.StatusCode, Header: header, Body: answer.Body}, nil
+	return fetch.Through(ctx, p, request)
 }
 
-func (p publicOnly) send(hop *http.Request) (*http.Response, error) {
+func (p publicOnly) RoundTrip(hop *http.Request) (*http.Response, error) {
 	// It is a proxy that connects, so with one the address can only be looked up first.
 	if proxy, _ := http.ProxyFromEnvironment(hop); proxy != nil || p.exempts(hop.URL) {
 		if err := CheckPublic(hop.Context(), hop.URL.String(), p...); err != nil {
@@ -87,12 +65,6 @@ func (p publicOnly) send(hop *http.Request) (*http.Response, error) {
 func (p publicOnly) exempts(target *url.URL) bool {
 	return slices.ContainsFunc(p, func(address string) bool {
 		configured, err := ParseURL(address)
-		return err == nil && sameOrigin(configured, target)
+		return err == nil && configured.Scheme == target.Scheme && strings.EqualFold(configured.Host, target.Host)
 	})
 }
-
-func sameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host) }
-
-type roundTripper func(*http.Request) (*http.Response, error)
-
-func (r roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return r(request) }
