@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/http/httpguts"
 )
 
 // withheld are the headers that pass in neither direction: cookies, and those
@@ -32,7 +34,7 @@ func decodeHeaders(encoded string) (header http.Header, ok bool) {
 	}
 	header = http.Header{}
 	for name, value := range values {
-		if !isToken(name) || strings.ContainsFunc(value, func(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }) {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return nil, false
 		}
 		if passes(name) {
@@ -40,12 +42,6 @@ func decodeHeaders(encoded string) (header http.Header, ok bool) {
 		}
 	}
 	return header, true
-}
-
-func isToken(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r)
-	})
 }
 
 func encodeHeaders(header http.Header) string {
