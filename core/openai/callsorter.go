@@ -3,12 +3,14 @@ package openai
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"loupe/core/internal/wire"
 	"loupe/core/schema"
+	"loupe/internal/jsonutil"
 )
 
 // callSorter decides which call each streamed fragment belongs to. The format
@@ -33,7 +35,7 @@ type fragment struct {
 
 type sortedCall struct {
 	*wire.DraftCall
-	nesting nesting
+	nesting jsonutil.Nesting
 	// last is the latest piece of the arguments.
 	last string
 	// cumulative says that each piece so far has begun with the one before.
@@ -88,7 +90,7 @@ func (s *callSorter) place(raw gjson.Result, owner func(fragment) *sortedCall) {
 	if f.arguments != "" {
 		call.cumulative = call.cumulative && strings.HasPrefix(f.arguments, call.last)
 		call.last = f.arguments
-		call.nesting.scan(f.arguments)
+		call.nesting = call.nesting.After(f.arguments)
 	}
 	s.reply.Extend(call.DraftCall, f.arguments)
 	if extra.IsObject() {
@@ -126,11 +128,11 @@ func (s *callSorter) ownerOfNameless(f fragment) *sortedCall {
 	opens := strings.HasPrefix(f.arguments, "{")
 	switch {
 	case atIndex == nil && f.id != "" && f.arguments == "",
-		atIndex == nil && opens && newest.nesting.closed() && !newest.repeatedBy(f),
-		f.index == "" && f.id != "" && opens && newest.nesting.closed() && !newest.repeatedBy(f):
+		atIndex == nil && opens && newest.nesting.Closed() && !newest.repeatedBy(f),
+		f.index == "" && f.id != "" && opens && newest.nesting.Closed() && !newest.repeatedBy(f):
 		return nil // a call whose name is yet to come
 	case atIndex == nil,
-		f.arguments != "" && atIndex.nesting.closed() && !atIndex.repeatedBy(f) && !newest.nesting.closed():
+		f.arguments != "" && atIndex.nesting.Closed() && !atIndex.repeatedBy(f) && !newest.nesting.Closed():
 		return newest // the index is wrong
 	}
 	return atIndex
@@ -141,18 +143,13 @@ func (s *callSorter) ownerOfNameless(f fragment) *sortedCall {
 func (s *callSorter) startsAnother(call *sortedCall, f fragment) bool {
 	opens := strings.HasPrefix(f.arguments, "{")
 	if f.name == call.Name {
-		return opens && call.nesting.closed() && !call.repeatedBy(f)
+		return opens && call.nesting.Closed() && !call.repeatedBy(f)
 	}
 	return call.Arguments.Len() > 0 || opens || s.offers(call.Name) && s.offers(f.name)
 }
 
 func (s *callSorter) offers(name string) bool {
-	for _, function := range s.offered {
-		if function.Name == name {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.offered, func(function schema.Function) bool { return function.Name == name })
 }
 
 // repeatedBy says whether a fragment sends the arguments again, or sends them
@@ -165,7 +162,7 @@ func (c *sortedCall) repeatedBy(f fragment) bool {
 
 // continuedUnderNewID recognises a server that makes up an id for every fragment.
 func (c *sortedCall) continuedUnderNewID(f fragment) bool {
-	if f.name != c.Name || f.arguments == "" || c.nesting.closed() {
+	if f.name != c.Name || f.arguments == "" || c.nesting.Closed() {
 		return false
 	}
 	return c.idsVary || !strings.HasPrefix(f.arguments, "{") || c.Arguments.Len() == 0 && !wire.IsJSON(f.arguments)
@@ -183,28 +180,3 @@ func (s *callSorter) finish() {
 		}
 	}
 }
-
-// nesting follows the brackets of JSON that arrives in pieces.
-type nesting struct {
-	depth                   int
-	opened, quoted, escaped bool
-}
-
-func (n *nesting) scan(piece string) {
-	for i := range len(piece) {
-		switch c := piece[i]; {
-		case n.escaped:
-			n.escaped = false
-		case c == '"':
-			n.quoted = !n.quoted
-		case n.quoted:
-			n.escaped = c == '\\'
-		case c == '{' || c == '[':
-			n.depth, n.opened = n.depth+1, true
-		case c == '}' || c == ']':
-			n.depth--
-		}
-	}
-}
-
-func (n *nesting) closed() bool { return n.opened && n.depth == 0 }

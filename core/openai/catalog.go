@@ -20,7 +20,7 @@ const (
 
 // Models lists the ids of the endpoint's models, sorted. It makes no retry.
 func (c *Client) Models(ctx context.Context) ([]string, error) {
-	list, err := c.exchange(ctx, modelsRoute, nil)
+	list, err := c.wire().Exchange(ctx, modelsRoute, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func (c *Client) Models(ctx context.Context) ([]string, error) {
 func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	var vectors [][]float32
 	for batch := range slices.Chunk(texts, embeddingBatch) {
-		answer, err := c.exchange(ctx, embeddingsRoute, wire.Object("model", c.Model, "input", batch).JSON())
+		answer, err := c.wire().Exchange(ctx, embeddingsRoute, wire.Object("model", c.Model, "input", batch).JSON())
 		if err != nil {
 			return nil, err
 		}
@@ -75,12 +75,4 @@ func readVectors(answer gjson.Result, count int) [][]float32 {
 		}
 	}
 	return vectors
-}
-
-func (c *Client) exchange(ctx context.Context, route string, body []byte) (gjson.Result, error) {
-	client, err := c.wire()
-	if err != nil {
-		return gjson.Result{}, err
-	}
-	return client.Exchange(ctx, route, body)
 }

@@ -47,48 +47,33 @@ var dialects = map[string]*wire.Dialect{"": &completions, completions.API: &comp
 // routes are those of the whole family, any of which may be pasted with a base URL.
 var routes = []string{completionsRoute, responsesRoute, modelsRoute, embeddingsRoute}
 
-func (c *Client) wire() (*wire.Client, error) {
-	dialect := dialects[c.API]
-	if dialect == nil {
-		return nil, fmt.Errorf(`the model's API is %q, but must be "chat" or "responses"`, c.API)
-	}
+func (c *Client) wire() *wire.Client {
 	c.connecting.Do(func() {
-		c.connected = wire.New(dialect, wire.Settings{
+		settings := wire.Settings{
 			BaseURL: c.BaseURL, Model: c.Model, APIKey: c.APIKey, Headers: c.Headers,
 			Fetch: c.Fetch, StallTimeout: c.StallTimeout, NoRetries: c.NoRetries,
-		})
+		}
+		if dialect := dialects[c.API]; dialect != nil {
+			c.connected = wire.New(dialect, settings)
+		} else {
+			c.connected = wire.Failing(c.API, settings, fmt.Errorf(`the model's API is %q, but must be "chat" or "responses"`, c.API))
+		}
 	})
-	return c.connected, nil
+	return c.connected
 }
 
 // Info describes the model, without any secret that the URL holds.
-func (c *Client) Info() chat.ModelInfo {
-	client, err := c.wire()
-	if err != nil {
-		return chat.ModelInfo{ID: c.Model, API: c.API}
-	}
-	return client.Info()
-}
+func (c *Client) Info() chat.ModelInfo { return c.wire().Info() }
 
 // Body returns the exact bytes that Complete sends for a request. They depend
 // only on what [Client.Info] reports, so a client made from a logged
 // [chat.ModelInfo] rebuilds them.
-func (c *Client) Body(request chat.Request) ([]byte, error) {
-	client, err := c.wire()
-	if err != nil {
-		return nil, err
-	}
-	return client.Body(request)
-}
+func (c *Client) Body(request chat.Request) ([]byte, error) { return c.wire().Body(request) }
 
 // Complete sends the request and reads the streamed reply. It retries what may
 // pass (a rate limit, a server error, a failed connection) and, once each, a
 // request whose refusal names a field that it can do without. It never retries
 // after a reply has begun. Progress may be nil.
 func (c *Client) Complete(ctx context.Context, request chat.Request, progress func(chat.Progress)) (chat.Reply, error) {
-	client, err := c.wire()
-	if err != nil {
-		return chat.Reply{}, err
-	}
-	return client.Complete(ctx, request, progress)
+	return c.wire().Complete(ctx, request, progress)
 }

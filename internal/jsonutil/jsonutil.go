@@ -6,6 +6,8 @@ package jsonutil
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"io"
 	"slices"
 	"strings"
 
@@ -48,6 +50,36 @@ func Decode(data []byte) (any, error) {
 	}
 	return value, nil
 }
+
+// Fault is where a text stops being JSON.
+type Fault struct {
+	// Cause is io.ErrUnexpectedEOF for a text that ends inside a value.
+	Cause        error
+	Offset, Line int
+}
+
+// Split returns the values of a text that may hold several, as JSON Lines does.
+func Split(text string) (values []string, _ *Fault) {
+	for decoder := json.NewDecoder(strings.NewReader(text)); ; {
+		start := int(decoder.InputOffset())
+		err := decoder.Decode(&unread{})
+		if errors.Is(err, io.EOF) {
+			return values, nil
+		} else if err != nil {
+			// A decoder's offsets leave out the space between values, so ask again without one.
+			if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text[start:]), &unread{})); ok {
+				start += max(int(syntax.Offset)-1, 0)
+			}
+			return nil, &Fault{err, start, 1 + strings.Count(text[:start], "\n")}
+		}
+		values = append(values, strings.TrimSpace(text[start:decoder.InputOffset()]))
+	}
+}
+
+// unread is a value that is checked but not decoded.
+type unread struct{}
+
+func (*unread) UnmarshalJSON([]byte) error { return nil }
 
 // Member is one key of an Object with its encoded value.
 type Member struct {
@@ -130,20 +162,33 @@ func Array(values []json.RawMessage) json.RawMessage {
 
 // Depth is how deep the brackets of JSON text nest. Readers that recurse check
 // it first, because a browser gives WebAssembly only a small stack.
-func Depth(text string) int {
-	depth, deepest, quoted := 0, 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
+func Depth(text string) int { return Nesting{}.After(text).deepest }
+
+// Nesting follows the brackets of JSON that arrives in pieces.
+type Nesting struct {
+	depth, deepest  int
+	quoted, escaped bool
+}
+
+// After returns the state after the next piece.
+func (n Nesting) After(piece string) Nesting {
+	for i := range len(piece) {
+		switch c := piece[i]; {
+		case n.escaped:
+			n.escaped = false
 		case c == '"':
-			quoted = !quoted
-		case quoted && c == '\\':
-			i++
-		case !quoted && (c == '[' || c == '{'):
-			depth++
-			deepest = max(deepest, depth)
-		case !quoted && (c == ']' || c == '}'):
-			depth--
+			n.quoted = !n.quoted
+		case n.quoted:
+			n.escaped = c == '\\'
+		case c == '{' || c == '[':
+			n.depth++
+			n.deepest = max(n.deepest, n.depth)
+		case c == '}' || c == ']':
+			n.depth--
 		}
 	}
-	return deepest
+	return n
 }
+
+// Closed says that brackets have opened, and that all have closed again.
+func (n Nesting) Closed() bool { return n.deepest > 0 && n.depth == 0 }

@@ -58,6 +58,11 @@ func New(dialect *Dialect, settings Settings) *Client {
 	return c
 }
 
+// Failing returns a client whose every request reports err.
+func Failing(api string, settings Settings, err error) *Client {
+	return &Client{settings: settings, dialect: &Dialect{API: api}, err: err}
+}
+
 // Info describes the model, without any secret that the URL holds.
 func (c *Client) Info() chat.ModelInfo {
 	return chat.ModelInfo{ID: c.settings.Model, API: c.dialect.API, URL: c.public}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"loupe/internal/jsonutil"
 	"loupe/internal/project"
 )
 
@@ -105,28 +106,21 @@ func eventData(stream string) string {
 
 // readJSON reads any number of values, as in JSON Lines or the pages of a listing.
 func (r *reader) readJSON(text, subject string) error {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	for {
-		start := int(decoder.InputOffset())
-		var value json.RawMessage
-		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return syntaxError(text, start, subject)
-		}
-		r.readValue(gjson.ParseBytes(value), 0)
+	values, fault := jsonutil.Split(text)
+	if fault != nil {
+		return syntaxError(text, fault, subject)
 	}
+	for _, value := range values {
+		r.readValue(gjson.Parse(value), 0)
+	}
+	return nil
 }
 
-// syntaxError locates the fault of the value that begins at start.
-func syntaxError(text string, start int, subject string) error {
-	fault, _ := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text[start:]), new(json.RawMessage)))
-	if fault == nil || strings.HasPrefix(fault.Error(), "unexpected end") {
+func syntaxError(text string, fault *jsonutil.Fault, subject string) error {
+	cause := fault.Cause.Error()
+	switch before, rest := strings.TrimSpace(text[:fault.Offset]), text[fault.Offset:]; {
+	case errors.Is(fault.Cause, io.ErrUnexpectedEOF):
 		return fmt.Errorf("%s ends before its brackets close. Was all of it copied?", subject)
-	}
-	at := start + int(fault.Offset) - 1
-	cause := fault.Error()
-	switch before, rest := strings.TrimSpace(text[:at]), text[at:]; {
 	case strings.HasSuffix(before, ",") && strings.ContainsAny(rest[:1], "]}"):
 		cause = "JSON allows no comma before a closing bracket"
 	case strings.HasPrefix(rest, "'"), strings.HasPrefix(rest, "True"), strings.HasPrefix(rest, "False"), strings.HasPrefix(rest, "None"):
@@ -136,7 +130,7 @@ func syntaxError(text string, start int, subject string) error {
 	case rest[0] >= 0x80:
 		cause = fmt.Sprintf("%#U cannot stand there; use plain quotes and spaces", []rune(rest[:min(len(rest), 4)])[0])
 	}
-	return fmt.Errorf("%s cannot be read at line %d: %s.", subject, 1+strings.Count(text[:at], "\n"), cause)
+	return fmt.Errorf("%s cannot be read at line %d: %s.", subject, fault.Line, cause)
 }
 
 // envelopes are the keys under which JSON-RPC, logs, batch files and HAR entries keep their content.

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"loupe/internal/jsonutil"
 	"loupe/internal/retrieval"
 	"loupe/internal/userfiles"
 )
@@ -19,9 +19,14 @@ func readJSON(data []byte) ([]retrieval.Passage, error) {
 	if err != nil {
 		return nil, err
 	}
-	values, err := splitJSON(text)
-	if err != nil {
-		return nil, err
+	values, fault := jsonutil.Split(text)
+	switch {
+	case fault != nil && errors.Is(fault.Cause, io.ErrUnexpectedEOF):
+		return nil, errors.New("it is not valid JSON: it ends in the middle of a value")
+	case fault != nil:
+		return nil, fmt.Errorf("it is not valid JSON at line %d: %w", fault.Line, fault.Cause)
+	case values == nil:
+		return nil, errors.New("it is empty")
 	}
 	if len(values) > 1 || !strings.ContainsAny(values[0][:1], "[{") {
 		values[0] = "[" + strings.Join(values, ",") + "]"
@@ -29,35 +34,6 @@ func readJSON(data []byte) ([]retrieval.Passage, error) {
 	var o outline
 	err = addJSON(&o, "", "$", gjson.Parse(values[0]))
 	return o.passages, err
-}
-
-// unread is a value that is checked but not decoded.
-type unread struct{}
-
-func (*unread) UnmarshalJSON([]byte) error { return nil }
-
-// splitJSON checks the text and returns its values, of which there is at least one.
-func splitJSON(text string) (values []string, _ error) {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	for {
-		start := decoder.InputOffset()
-		switch err := decoder.Decode(&unread{}); {
-		case err == nil:
-			values = append(values, strings.TrimSpace(text[start:decoder.InputOffset()]))
-		case errors.Is(err, io.EOF) && values != nil:
-			return values, nil
-		case errors.Is(err, io.EOF):
-			return nil, errors.New("it is empty")
-		case errors.Is(err, io.ErrUnexpectedEOF):
-			return nil, errors.New("it is not valid JSON: it ends in the middle of a value")
-		default:
-			// A decoder's offsets leave out the space between values, so ask again without one.
-			if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text[start:]), &unread{})); ok {
-				start += max(syntax.Offset-1, 0)
-			}
-			return nil, fmt.Errorf("it is not valid JSON at line %d: %w", 1+strings.Count(text[:start], "\n"), err)
-		}
-	}
 }
 
 func addJSON(o *outline, label, step string, value gjson.Result) error {
