@@ -20,21 +20,21 @@ type Toolkit struct {
 // ToolkitOptions set the [Options] of a toolkit's tools. The lists hold tool names.
 type ToolkitOptions struct {
 	// IncludeTools, unless nil, keeps only these. ExcludeTools wins over it.
-	IncludeTools []string `json:"include_tools"`
-	ExcludeTools []string `json:"exclude_tools"`
+	IncludeTools []string `json:"include_tools" jsonschema_description:"Offer only these tools."`
+	ExcludeTools []string `json:"exclude_tools" jsonschema_description:"Never offer these."`
 
-	RequiresConfirmationTools      []string `json:"requires_confirmation_tools"`
-	ExternalExecutionRequiredTools []string `json:"external_execution_required_tools"`
-	StopAfterToolCallTools         []string `json:"stop_after_tool_call_tools"`
-	ShowResultTools                []string `json:"show_result_tools"`
+	RequiresConfirmationTools      []string `json:"requires_confirmation_tools" jsonschema_description:"Pause for approval before these."`
+	ExternalExecutionRequiredTools []string `json:"external_execution_required_tools" jsonschema_description:"Pause, and take the result of these from you."`
+	StopAfterToolCallTools         []string `json:"stop_after_tool_call_tools" jsonschema_description:"The result of these is the answer."`
+	ShowResultTools                []string `json:"show_result_tools" jsonschema_description:"The result of these is shown in the answer."`
 
 	// Instructions join the system message if AddInstructions is set.
-	Instructions    string `json:"instructions"`
-	AddInstructions bool   `json:"add_instructions"`
+	Instructions    string `json:"instructions" jsonschema_description:"For the system message."`
+	AddInstructions bool   `json:"add_instructions" jsonschema_description:"Send the instructions."`
 
-	CacheResults bool    `json:"cache_results"`
-	CacheTTL     float64 `json:"cache_ttl"`
-	CacheDir     string  `json:"cache_dir"`
+	CacheResults bool    `json:"cache_results" jsonschema_description:"Reuse the result of an equal call."`
+	CacheTTL     float64 `json:"cache_ttl" jsonschema_description:"Seconds for which a result is reused; an hour if unset."`
+	CacheDir     string  `json:"cache_dir" jsonschema_description:"The name of a store that outlasts the page."`
 }
 
 // Provide returns the toolkit's tools with its options applied. It fails if a name

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"loupe/core/fetch"
@@ -110,7 +111,7 @@ type report struct {
 // errNoData stands for every way in which a backend says that it has nothing.
 var errNoData = errors.New("no data")
 
-// reporting makes a tool's function of a lookup, and labels what it returns.
+// reporting makes a tool's function of a lookup, and labels what it returns: a struct, or a list or map that is not empty.
 func reporting[A interface{ symbol() string }, T any](m market, lookUp func(context.Context, A) (T, error)) func(context.Context, A) (report, error) {
 	return func(ctx context.Context, arguments A) (report, error) {
 		symbol := arguments.symbol()
@@ -118,7 +119,7 @@ func reporting[A interface{ symbol() string }, T any](m market, lookUp func(cont
 			return report{}, errors.New("the symbol is empty")
 		}
 		data, err := lookUp(ctx, arguments)
-		if errors.Is(err, errNoData) {
+		if found := reflect.ValueOf(data); errors.Is(err, errNoData) || err == nil && found.Kind() != reflect.Struct && found.Len() == 0 {
 			err = fmt.Errorf("%s has no such data for %q; check that it is a ticker symbol, not a company's name", m.name, symbol)
 		}
 		return report{m.name, m.note, symbol, data}, err

@@ -9,8 +9,8 @@ type indicatorArguments struct {
 
 // technicalIndicators are as of the last day of the period.
 func (m market) technicalIndicators(ctx context.Context, a indicatorArguments) (map[string]any, error) {
-	days, err := nonEmpty(m.source.candles(ctx, a.symbol(), a.Period, "1d"))
-	if err != nil {
+	days, err := m.source.candles(ctx, a.symbol(), a.Period, "1d")
+	if err != nil || len(days) == 0 {
 		return nil, err
 	}
 	closes := make([]float64, len(days))

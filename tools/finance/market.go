@@ -46,20 +46,12 @@ func (m market) currentPrice(ctx context.Context, s share) (quote, error) {
 
 func (m market) factsOf(wanted []fact) func(context.Context, share) (map[string]any, error) {
 	return func(ctx context.Context, s share) (map[string]any, error) {
-		found, err := m.source.facts(ctx, s.symbol(), wanted)
-		if err == nil && len(found) == 0 {
-			err = errNoData
-		}
-		return found, err
+		return m.source.facts(ctx, s.symbol(), wanted)
 	}
 }
 
 func (m market) incomeStatements(ctx context.Context, s share) (statements, error) {
-	found, err := m.source.statements(ctx, s.symbol())
-	if err == nil && len(found) == 0 {
-		err = errNoData
-	}
-	return found, err
+	return m.source.statements(ctx, s.symbol())
 }
 
 type rating struct {
@@ -72,7 +64,7 @@ type rating struct {
 }
 
 func (m market) recommendations(ctx context.Context, s share) ([]rating, error) {
-	months, err := nonEmpty(m.source.ratings(ctx, s.symbol()))
+	months, err := m.source.ratings(ctx, s.symbol())
 	var ratings []rating
 	for _, month := range months {
 		count := func(name string) int64 { return month.Get(name).Int() }
@@ -95,7 +87,7 @@ type newsArguments struct {
 }
 
 func (m market) companyNews(ctx context.Context, a newsArguments) ([]story, error) {
-	stories, err := nonEmpty(m.source.news(ctx, a.symbol(), a.Count))
+	stories, err := m.source.news(ctx, a.symbol(), a.Count)
 	slices.SortStableFunc(stories, func(a, b story) int { return strings.Compare(b.Time, a.Time) })
 	return stories[:min(len(stories), a.Count)], err
 }
@@ -116,7 +108,7 @@ type historyArguments struct {
 }
 
 func (m market) historicalPrices(ctx context.Context, a historyArguments) ([]candle, error) {
-	return nonEmpty(m.source.candles(ctx, a.symbol(), a.Period, a.Interval))
+	return m.source.candles(ctx, a.symbol(), a.Period, a.Interval)
 }
 
 // candlesOf turns the columns time, open, high, low, close and volume into rows.
@@ -143,13 +135,6 @@ func candlesOf(columns []gjson.Result, interval string, zone *time.Location) []c
 		}
 	}
 	return candles
-}
-
-func nonEmpty[T any](list []T, err error) ([]T, error) {
-	if err == nil && len(list) == 0 {
-		err = errNoData
-	}
-	return list, err
 }
 
 // tidy drops the noise of binary fractions, as in 189.9499969482422, which would only cost tokens.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -91,8 +90,10 @@ func (s site) topStories(ctx context.Context, arguments storiesArguments) ([]sto
 	var stories []story
 	for ids := list.Array(); len(ids) > 0 && len(stories) < arguments.Count; {
 		batch := min(len(ids), arguments.Count-len(stories), concurrentRequests)
-		items, err := s.items(ctx, ids[:batch])
-		if err != nil {
+		items, errs := web.InParallel(batch, ids[:batch], func(id gjson.Result) (gjson.Result, error) {
+			return s.get(ctx, fmt.Sprint("item/", id.Int()))
+		})
+		if err := cmp.Or(errs...); err != nil {
 			return nil, err
 		}
 		for _, item := range items {
@@ -107,16 +108,6 @@ func (s site) topStories(ctx context.Context, arguments storiesArguments) ([]sto
 		return nil, errors.New("Hacker News listed no stories")
 	}
 	return stories, nil
-}
-
-func (s site) items(ctx context.Context, ids []gjson.Result) ([]gjson.Result, error) {
-	items, errs := make([]gjson.Result, len(ids)), make([]error, len(ids))
-	var requests sync.WaitGroup
-	for i, id := range ids {
-		requests.Go(func() { items[i], errs[i] = s.get(ctx, fmt.Sprint("item/", id.Int())) })
-	}
-	requests.Wait()
-	return items, cmp.Or(errs...)
 }
 
 func storyOf(item gjson.Result) story {

@@ -158,7 +158,7 @@ func (r repository) candidates(ctx context.Context, endpoint, things, query stri
 
 func (r repository) code(ctx context.Context, words string) (content, error) {
 	items, all, err := r.candidates(ctx, "code", "files", words, maxCodeFiles)
-	blobs, errs := inParallel(items, func(item gjson.Result) (web.Reply, error) {
+	blobs, errs := web.InParallel(parallelRequests, items, func(item gjson.Result) (web.Reply, error) {
 		return r.raw(ctx, "/git/blobs/"+url.PathEscape(item.Get("sha").Str))
 	})
 	for i, blob := range blobs {

@@ -11,7 +11,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/net/html"
@@ -149,7 +148,7 @@ func (s *searcher) crawl(ctx context.Context, start *url.URL, first page) (conte
 	for budget := s.MaxPages - 1; budget > 0 && len(site.unread) > 0; {
 		batch := site.take(min(budget, parallelRequests))
 		budget -= len(batch)
-		pages, errs := inParallel(batch, func(address string) (page, error) { return s.page(ctx, address) })
+		pages, errs := web.InParallel(parallelRequests, batch, func(address string) (page, error) { return s.page(ctx, address) })
 		if ctx.Err() != nil {
 			return content{}, ctx.Err()
 		}
@@ -213,20 +212,4 @@ func (s *site) take(most int) []string {
 
 func canonical(address string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(address, "index.html"), "/")
-}
-
-// inParallel loads a few items at a time, and returns the outcomes in their order.
-func inParallel[In, Out any](items []In, load func(In) (Out, error)) ([]Out, []error) {
-	results, errs := make([]Out, len(items)), make([]error, len(items))
-	slots := make(chan struct{}, parallelRequests)
-	var running sync.WaitGroup
-	for i, item := range items {
-		slots <- struct{}{}
-		running.Go(func() {
-			defer func() { <-slots }()
-			results[i], errs[i] = load(item)
-		})
-	}
-	running.Wait()
-	return results, errs
 }

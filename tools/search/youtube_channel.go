@@ -97,7 +97,7 @@ func (s *searcher) newestCaptions(ctx context.Context, ids []string) (all conten
 		ids = ids[:maxCaptionedVideos]
 		all.note("Captions were searched for the newest %d videos, and titles and descriptions for the rest.", len(ids))
 	}
-	videos, errs := inParallel(ids, func(id string) (content, error) {
+	videos, errs := web.InParallel(parallelRequests, ids, func(id string) (content, error) {
 		_, captions, err := p.video(ctx, id)
 		return captions, err
 	})

@@ -253,7 +253,7 @@ func (f *filler) text(name string, node gjson.Result) string {
 func (f *filler) leftover() string {
 	own := stems(f.tool.Get("name").Str + " " + f.tool.Get("description").Str)
 	for _, word := range slices.Backward(wordPattern.FindAllString(f.prompt, -1)) {
-		if lower := strings.ToLower(word); !stopWords[lower] && !own[stem(lower)] {
+		if lower := strings.ToLower(word); !slices.Contains(stopWords, lower) && !own[stem(lower)] {
 			return word
 		}
 	}

@@ -2,6 +2,7 @@ package demo
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -11,21 +12,13 @@ var (
 	operatorPattern = regexp.MustCompile(`\d\s*([+*×÷/^]|\s-)\s*-?\d`)
 )
 
-var stopWords = setOf(`a an the is are was be to of in on at for from with by and or it its this that these i me my you your we our
+var stopWords = strings.Fields(`a an the is are was be to of in on at for from with by and or it its this that these i me my you your we our
 	what when where who which how why will would can could should do does did please tell give show get much many s as if about there`)
 
 // synonyms lets the usual words for arithmetic meet.
 var synonyms = map[string]string{
 	"+": "add", "plus": "add", "sum": "add", "-": "subtract", "minus": "subtract",
 	"*": "multiply", "×": "multiply", "times": "multiply", "product": "multiply", "/": "divide", "÷": "divide", "^": "power",
-}
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
 }
 
 // stems returns the telling words of a text, without their endings.
@@ -37,7 +30,7 @@ func stems(text string) map[string]bool {
 	set := map[string]bool{}
 	for _, word := range words {
 		switch runes := []rune(word); {
-		case stopWords[word], unicode.IsDigit(runes[0]):
+		case slices.Contains(stopWords, word), unicode.IsDigit(runes[0]):
 		case strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Han, r) }): // written without spaces
 			for i := 1; i < len(runes); i++ {
 				set[string(runes[i-1:i+1])] = true

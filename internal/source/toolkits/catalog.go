@@ -70,26 +70,9 @@ func optionsOf(defaults any) []protocol.CatalogOption {
 	return options
 }
 
-var commonDescriptions = map[string]string{
-	"include_tools":                     "Offer only these tools.",
-	"exclude_tools":                     "Never offer these.",
-	"requires_confirmation_tools":       "Pause for approval before these.",
-	"external_execution_required_tools": "Pause, and take the result of these from you.",
-	"stop_after_tool_call_tools":        "The result of these is the answer.",
-	"show_result_tools":                 "The result of these is shown in the answer.",
-	"instructions":                      "For the system message.",
-	"add_instructions":                  "Send the instructions.",
-	"cache_results":                     "Reuse the result of an equal call.",
-	"cache_ttl":                         "Seconds for which a result is reused; an hour if unset.",
-	"cache_dir":                         "The name of a store that outlasts the page.",
-}
-
 // Describe returns the catalog.
 func Describe() protocol.Catalog {
 	catalog := protocol.Catalog{CommonOptions: optionsOf(tool.ToolkitOptions{}), Keys: serviceKeys}
-	for i, option := range catalog.CommonOptions {
-		catalog.CommonOptions[i].Description = commonDescriptions[option.Name]
-	}
 	for _, e := range entries {
 		everything, _ := e.make([]byte(`{"all":true}`), &setup{shared: &shared{}, diagnostics: &diag.List{}, Toolkit: protocol.Toolkit{Name: e.Name}}) // its defaults are valid
 		listed := protocol.CatalogEntry{

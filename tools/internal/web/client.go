@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -151,4 +152,20 @@ func ParseURL(address string) (*url.URL, error) {
 func Seconds(seconds float64) time.Duration {
 	const year = 365 * 24 * 3600 // far from overflow, and as good as no limit
 	return time.Duration(min(seconds, year) * float64(time.Second))
+}
+
+// InParallel loads at most so many items at a time, and returns the outcomes in their order.
+func InParallel[In, Out any](most int, items []In, load func(In) (Out, error)) ([]Out, []error) {
+	results, errs := make([]Out, len(items)), make([]error, len(items))
+	slots := make(chan struct{}, most)
+	var running sync.WaitGroup
+	for i, item := range items {
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			results[i], errs[i] = load(item)
+		})
+	}
+	running.Wait()
+	return results, errs
 }

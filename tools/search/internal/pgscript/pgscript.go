@@ -19,33 +19,6 @@ func Literal(text string) string { return escaped(strings.ReplaceAll(text, `\`, 
 // escaped quotes text whose backslashes are escapes.
 func escaped(text string) string { return "E'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
-// inserter writes rows as INSERT statements.
-type inserter struct {
-	script *strings.Builder
-	// target is a table, with its columns if the rows need them.
-	target string
-	rows   int
-}
-
-func (in *inserter) add(values []string) {
-	if in.rows == 0 {
-		fmt.Fprintf(in.script, "INSERT INTO %s OVERRIDING SYSTEM VALUE VALUES\n", in.target)
-	} else {
-		in.script.WriteString(",\n")
-	}
-	fmt.Fprintf(in.script, "(%s)", strings.Join(values, ", "))
-	if in.rows++; in.rows == rowsPerInsert {
-		in.end()
-	}
-}
-
-func (in *inserter) end() {
-	if in.rows > 0 {
-		in.script.WriteString(";\n")
-	}
-	in.rows = 0
-}
-
 var (
 	copyStatement = regexp.MustCompile(`(?i)^COPY (.+) FROM stdin;\s*$`)
 	// What a dump says of its own server: psql's commands, databases, owners, rights
@@ -63,24 +36,33 @@ func FromSQL(data []byte) (string, error) {
 		return "", err
 	}
 	var script strings.Builder
-	var copying *inserter
-	var closer string
+	var rows []string
+	// While COPY's rows are read, target is its table with any columns.
+	var target, closer string
+	insert := func() {
+		if rows != nil {
+			fmt.Fprintf(&script, "INSERT INTO %s OVERRIDING SYSTEM VALUE VALUES\n(%s);\n", target, strings.Join(rows, "),\n("))
+		}
+		rows = nil
+	}
 	for line := range strings.SplitSeq(text, "\n") {
 		switch {
-		case copying != nil && line == `\.`:
-			copying.end()
-			copying = nil
-		case copying != nil:
-			copying.add(copiedValues(line))
+		case target != "" && line == `\.`:
+			insert()
+			target = ""
+		case target != "":
+			if rows = append(rows, strings.Join(copiedValues(line), ", ")); len(rows) == rowsPerInsert {
+				insert()
+			}
 		case closer == "" && copyStatement.MatchString(line):
-			copying = &inserter{script: &script, target: copyStatement.FindStringSubmatch(line)[1]}
+			target = copyStatement.FindStringSubmatch(line)[1]
 		case closer != "" || !aboutTheServer.MatchString(line):
 			script.WriteString(line + "\n")
 			closer = closerAfter(line, closer)
 		}
 	}
-	if copying != nil {
-		return "", fmt.Errorf(`it is cut short: the rows of %s do not end with \.`, copying.target)
+	if target != "" {
+		return "", fmt.Errorf(`it is cut short: the rows of %s do not end with \.`, target)
 	}
 	return script.String(), nil
 }

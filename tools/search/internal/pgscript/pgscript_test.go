@@ -2,6 +2,7 @@ package pgscript
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"loupe/tools/internal/web/webtest"
@@ -13,6 +14,15 @@ func TestFromSQL(t *testing.T) {
 	webtest.Equal(t, script, "INSERT INTO t (a, b) OVERRIDING SYSTEM VALUE VALUES\n(E'x\\ty', NULL);\nSELECT 1;\n")
 	_, err := FromSQL([]byte(rows))
 	webtest.Contains(t, fmt.Sprint(err), "cut short")
+}
+
+func TestManyRowsAreSeveralStatements(t *testing.T) {
+	for count, want := range map[int]int{0: 0, rowsPerInsert: 1, rowsPerInsert + 1: 2} {
+		script, _ := FromSQL([]byte("COPY t FROM stdin;\n" + strings.Repeat("x\n", count) + `\.`))
+		if strings.Count(script, "INSERT") != want || strings.Count(script, "(E'x')") != count {
+			t.Errorf("%d rows give %s", count, script)
+		}
+	}
 }
 
 func TestLinesInsideQuotesAreKept(t *testing.T) {
