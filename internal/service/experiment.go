@@ -19,7 +19,7 @@ import (
 
 func experimentMethods() Methods {
 	return Methods{
-		"choose": (*Service).choose, "cases": readCases,
+		"choose": (*Service).choose, "cases": (*Service).readCases,
 		"variants": func(s *Service, ctx context.Context, r request) (any, error) {
 			p, diagnostics := project.Parse(r.Project)
 			if err := diagnostics.Err(); err != nil {
@@ -34,7 +34,7 @@ func experimentMethods() Methods {
 	}
 }
 
-func readCases(_ *Service, _ context.Context, r request) (any, error) {
+func (*Service) readCases(_ context.Context, r request) (any, error) {
 	var file []byte
 	if err := json.Unmarshal([]byte(r.param("data").Raw), &file); err != nil {
 		return nil, fmt.Errorf("the data cannot be read: %w", err)
