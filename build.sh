@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 golangci_version=v2.12.2
+promptfoo_version=0.121.20 # it still runs on Node 20
 
 # With the same flags, the build, the linter and the tests share what they compile.
 export GOFLAGS="${GOFLAGS:-} -trimpath"
@@ -14,6 +15,7 @@ usage: ./build.sh [command]
 
   (none)         build the site into dist/
   serve [flags]  build, then serve it (flags: go run serve.go -help)
+  cli            build the command line into bin/loupe
   zip            build, then pack dist/ into loupe-site.zip
   test           linters, type checks, Go tests and browser tests
   test-live      drive the page against the endpoint in LOUPE_BASE_URL and LOUPE_MODEL (and LOUPE_API_KEY)
@@ -40,6 +42,11 @@ install_packages() {
 build() {
   install_packages
   in_web tsx build/site.ts
+}
+
+build_cli() {
+  command -v go >/dev/null || fail "Go 1.26 or later is needed: https://go.dev/dl/"
+  go build -ldflags='-s -w' -o bin/ ./cmd/loupe
 }
 
 # Exports CHROME, unless Playwright's own Chromium is to be used. Any names given are tried first.
@@ -79,6 +86,21 @@ lint_python() {
   (cd web/python && "$tools/bin/ruff" check && "$tools/bin/ruff" format --check && "$tools/bin/mypy")
 }
 
+# Of promptfoo's optional packages, which are large, the benchmark needs only this machine's build of its database.
+install_promptfoo() {
+  local folder=$PWD/.cache/promptfoo-$promptfoo_version database
+  local install=(npm install --prefix "$folder" --save-exact --omit=optional --ignore-scripts --no-audit --no-fund --loglevel=error)
+  if [ ! -e "$folder/installed" ]; then
+    "${install[@]}" "promptfoo@$promptfoo_version"
+    database=$(cd "$folder" && node -p '
+      const build = [process.platform, process.arch, { linux: "gnu", win32: "msvc" }[process.platform]].filter(Boolean).join("-");
+      `@libsql/${build}@${require("./node_modules/libsql/package.json").version}`')
+    "${install[@]}" "$database"
+    touch "$folder/installed"
+  fi
+  export LOUPE_BENCH_PROMPTFOO=$folder/node_modules/.bin/promptfoo
+}
+
 command=${1:-build}
 shift || true
 case $command in
@@ -89,12 +111,16 @@ case $command in
     build
     exec go run serve.go "$@"
     ;;
+  cli)
+    build_cli
+    ;;
   zip)
     build
     in_web tsx build/zip.ts ../loupe-site.zip
     ;;
   test)
     build
+    build_cli
     lint
     go test ./...
     (cd web/python && ../../.cache/python/bin/pytest -q)
@@ -109,8 +135,10 @@ case $command in
     ;;
   bench)
     build
+    build_cli
     find_chromium
-    go test -run '^$' -bench . ./...
+    install_promptfoo
+    LOUPE_BENCH_CLI=$PWD/bin/loupe go test -run '^$' -bench . ./...
     in_web playwright test --project=bench "$@"
     ;;
   *)
