@@ -64,5 +64,5 @@ func (s *Stream) canDraw() bool { return isTerminal(s.file) && os.Getenv("TERM")
 func (s *Stream) Bar(total int) *progressbar.ProgressBar {
 	return progressbar.NewOptions(total,
 		progressbar.OptionSetVisibility(s.canDraw()), progressbar.OptionSetWriter(s.file), progressbar.OptionThrottle(100*time.Millisecond),
-		progressbar.OptionFullWidth(), progressbar.OptionShowCount(), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
+		progressbar.OptionSetWidth(24), progressbar.OptionShowCount(), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
 }
