@@ -140,7 +140,7 @@ type Task struct {
 	Member         string   `json:"member"`
 	Description    string   `json:"description"`
 	ExpectedOutput string   `json:"expected_output,omitempty"`
-	Context        []string `json:"context,omitempty"`
+	Context        []string `json:"context,omitzero"`
 }
 
 // ToolOptions is a tool with its hooks given by name. Decoding [Overrides] into
@@ -200,6 +200,15 @@ func (r *ToolRef) UnmarshalJSON(data []byte) error {
 	}
 	type plain ToolRef
 	return json.Unmarshal(data, (*plain)(r))
+}
+
+// MarshalJSON writes the shorter form.
+func (r ToolRef) MarshalJSON() ([]byte, error) {
+	if r.Options == nil {
+		return json.Marshal(r.Toolkit)
+	}
+	type plain ToolRef
+	return json.Marshal(plain(r))
 }
 
 // Parse reads a project. With an error among the diagnostics, it cannot be used.

@@ -5,13 +5,15 @@ import (
 	"errors"
 
 	"loupe/core/tool"
+	"loupe/internal/convert/agentsyaml"
 	"loupe/internal/convert/importer"
 	"loupe/internal/diag"
+	"loupe/internal/host"
 	"loupe/internal/project"
 )
 
 func conversionMethods() Methods {
-	return Methods{"import": (*Service).importTools, "export": (*Service).exportGo}
+	return Methods{"import": (*Service).importTools, "export": (*Service).exportGo, "readAgents": (*Service).readAgents}
 }
 
 // Imported is what could be read of someone's tool definitions.
@@ -27,6 +29,15 @@ func (*Service) importTools(_ context.Context, r request) (any, error) {
 		return Imported{importer.Found{Tools: []project.ImportedTool{}}, err.Error()}, nil
 	}
 	return Imported{Found: found}, nil
+}
+
+// readAgents takes its file from the workspace, since that need not be text.
+func (*Service) readAgents(ctx context.Context, r request) (any, error) {
+	data, err := host.From(ctx).ReadFile(ctx, r.param("path").Str)
+	if err != nil {
+		return nil, err
+	}
+	return agentsyaml.Read(data), nil
 }
 
 // declareImported builds the project's imported tools, and registers those whose names are free.

@@ -12,6 +12,7 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/chat"
+	"loupe/internal/convert/agentsyaml"
 	"loupe/internal/diag"
 	"loupe/internal/project"
 	"loupe/internal/provider"
@@ -29,7 +30,7 @@ var events = []agent.Event{
 
 var projectTypes = []any{
 	project.Project{}, project.ToolRef{}, project.ToolOptions{}, CallResult{}, SentRequest{}, agent.Edit{},
-	provider.Probe{}, provider.ManualReply{}, Imported{}, GoProgram{}, protocol.Catalog{},
+	provider.Probe{}, provider.ManualReply{}, Imported{}, agentsyaml.AgentsFile{}, GoProgram{}, protocol.Catalog{},
 }
 
 // spelled holds the types whose JSON is not their Go shape, or whose values are few.

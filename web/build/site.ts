@@ -33,7 +33,6 @@ const assets: typeof ASSETS = {
   markdown: addAsset("markdown.wasm.gzbin", buildGo("markdown", { small: true })),
   markdownWorker: addAsset("markdown.js", bundle("src/api/engine/markdown-worker.ts", { format: "iife" })),
   catalog: catalogAsset(),
-  agentsYAML: addAsset("agents-yaml.js", bundle("src/agents-yaml/read.ts")),
   sandbox: addAsset("sandbox.html", readFileSync(join(web, "src/sandbox/frame.html"))),
   runners: {
     ...toolkitRunners(),

@@ -18,7 +18,6 @@ declare const ASSETS: {
   markdown: Asset;
   markdownWorker: Asset;
   catalog: Asset;
-  agentsYAML: Asset;
   sandbox: Asset;
   runners: Record<string, { label: string; script: Asset; files: Record<string, Asset> }>;
 };

@@ -19,7 +19,7 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
     ...sourceMethods(engine),
     ...runMethods(engine),
     ...endpointMethods(engine),
-    ...conversionMethods(workbench, assets),
+    ...conversionMethods(workbench),
     ...experimentMethods(workbench),
     async catalog() {
       const [json] = await assets.load("Catalog", [ASSETS.catalog]);

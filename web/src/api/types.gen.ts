@@ -499,6 +499,25 @@ export interface Imported {
   error?: string;
 }
 
+export interface Respelling {
+  from: string;
+  to?: string;
+}
+
+export interface Diagnostic {
+  severity: "error" | "warning" | "hint";
+  message: string;
+  line?: number;
+  column?: number;
+  fix?: Respelling;
+}
+
+export interface AgentsFile {
+  agent?: Agent;
+  prompt?: string;
+  diagnostics: Diagnostic[];
+}
+
 export interface GoFile {
   name: string;
   text: string;
@@ -536,19 +555,6 @@ export interface Catalog {
   toolkits: CatalogEntry[];
   common_options: CatalogOption[];
   keys: ServiceKey[];
-}
-
-export interface Respelling {
-  from: string;
-  to?: string;
-}
-
-export interface Diagnostic {
-  severity: "error" | "warning" | "hint";
-  message: string;
-  line?: number;
-  column?: number;
-  fix?: Respelling;
 }
 
 export interface ToolControls {

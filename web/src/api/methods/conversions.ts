@@ -1,7 +1,6 @@
-import type { Assets } from "../assets";
 import { asDiagnostics, type Client } from "../client";
 import type { Options } from "../options";
-import type { Agent, Diagnostic, GoProgram, Imported, Project } from "../types.gen";
+import type { AgentsFile, GoProgram, Imported, Project } from "../types.gen";
 
 export interface ConversionMethods {
   /** Reads the tools of an OpenAI or Anthropic request, a curl command or an MCP list. Any key is dropped. */
@@ -12,25 +11,17 @@ export interface ConversionMethods {
   readAgents(file: string | Uint8Array): Promise<AgentsFile>;
 }
 
-/** With an error among the diagnostics, there is no agent. */
-export interface AgentsFile {
-  agent?: Agent;
-  prompt?: string;
-  diagnostics: Diagnostic[];
-}
+export type { AgentsFile };
 
 /** @internal */
-export const conversionMethods = (workbench: Client, assets: Assets): ConversionMethods => ({
+export const conversionMethods = (workbench: Client): ConversionMethods => ({
   importTools: (text) => workbench.ask("import", { text }),
   exportGo: (project, options) => workbench.ask("export", { project }, options),
-  async readAgents(file) {
-    try {
-      const reader: { readAgents(file: string | Uint8Array): AgentsFile } = await import(
-        assets.url(ASSETS.agentsYAML).href
-      );
-      return reader.readAgents(file);
-    } catch (error) {
-      return { diagnostics: asDiagnostics(error) };
-    }
+  readAgents(file) {
+    const path = "agents.yaml";
+    const files = { [path]: typeof file === "string" ? new TextEncoder().encode(file) : file };
+    return workbench
+      .ask<AgentsFile>("readAgents", { path }, { files })
+      .catch((error) => ({ diagnostics: asDiagnostics(error) }));
   },
 });
