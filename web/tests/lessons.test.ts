@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { parse } from "yaml";
 import { completedRuns, meets, passes } from "../src/page/lessons/checks";
+import { traceOf } from "../src/trace/model";
 import { deciding, expect, test } from "./support/python";
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
@@ -12,7 +13,7 @@ async function play(api, project, history = [], decision = { approve: true }) {
   while (events.at(-1).type === "RunPaused")
     events.push(...(await api.resume(project, events, deciding(events, decision), { history })));
   expect(events.at(-1)).toMatchObject({ type: "RunCompleted" });
-  return { events, ...completedRuns([...history, ...events]).at(-1) };
+  return { events, ...completedRuns(traceOf([...history, ...events])).at(-1) };
 }
 
 function solved(project, { go, python, decision: _, agent, ...changes }) {

@@ -7,8 +7,6 @@ import { admit } from "../src/page/share/admit";
 import { readFile } from "../src/page/share/file";
 import { readLink, writeLink } from "../src/page/share/link";
 
-globalThis.requestAnimationFrame ??= () => 0; // the trace asks for a frame in which to redraw
-
 const sample = (name) => readFileSync(new URL(`testdata/${name}`, import.meta.url), "utf8");
 const [file, link] = [sample("shared-v1.json"), sample("link-v1.txt").trim()];
 const project = JSON.parse(file);

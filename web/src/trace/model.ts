@@ -5,6 +5,7 @@ import type {
   Debug,
   ModelInfo,
   ModelRequestCompleted,
+  ModelRequestStarted,
   Notice,
   Output,
   Pending,
@@ -31,7 +32,7 @@ class Part {
   }
 
   touch(): void {
-    if (touched.size === 0) requestAnimationFrame(Part.#redraw);
+    if (touched.size === 0) globalThis.requestAnimationFrame?.(Part.#redraw); // outside a page nothing is drawn
     touched.add(this);
   }
 
@@ -82,6 +83,8 @@ export class Turn extends Part {
   /** The position of the reply in the log. */
   replyAt = 0;
   failure?: RunError;
+  /** What its request holds beside the messages. */
+  sent: Pick<ModelRequestStarted, "system" | "tools_json" | "settings"> = {};
 
   constructor(
     readonly number: number,
@@ -109,11 +112,20 @@ export class Run extends Part {
   /** The run before this one in the conversation. */
   follows?: Run;
   readonly items: (Turn | Remark | Run)[] = [];
+  /** The runs nested in it, wherever they are shown. */
+  readonly nested: Run[] = [];
+  readonly turns: Turn[] = [];
+  readonly printed: Output[] = [];
+  /** Each call at which it has paused, by id. */
+  readonly pauses = new Map<string, Pending>();
   ending?: Ending;
-  turn?: Turn;
   model?: ModelInfo;
   state: State = {};
   memories: string[] = [];
+
+  get turn(): Turn | undefined {
+    return this.turns.at(-1);
+  }
 
   add(event: RunEvent, logLength: number): void {
     const { turn } = this;
@@ -131,15 +143,7 @@ export class Run extends Part {
         this.#apply(event.changes);
         break;
       case "ModelRequestStarted":
-        this.model = event.model ?? this.model;
-        if (turn?.number === event.turn && turn.isUnanswered) {
-          // It was composed before a step or a stop, and is only now sent.
-          Object.assign(turn, { startedAt: event.time, model: this.model, requestEnd: logLength });
-        } else {
-          const previous = turn?.number === event.turn ? turn.previous : (turn ?? this.follows?.turn);
-          this.turn = new Turn(event.turn, event.time, this.model, logLength, previous);
-          this.items.push(this.turn);
-        }
+        this.#request(event, logLength);
         break;
       case "ToolCallStarted":
         if (call) call.started = event;
@@ -151,6 +155,7 @@ export class Run extends Part {
       case "Notice":
       case "Output":
       case "Debug":
+        if (event.type === "Output") this.printed.push(event);
         if (turn && event.type === "Notice" && event.changed) turn.requestEnd = logLength;
         addRemark(call?.items ?? (turn && !turn.reply && !this.ending ? turn.remarks : this.items), event);
         break;
@@ -162,6 +167,7 @@ export class Run extends Part {
       case "RunPaused":
       case "RunCompleted":
         if (turn && event.type === "RunError" && event.model_failed) turn.failure = event;
+        if (event.type === "RunPaused") for (const call of event.pending) this.pauses.set(call.call_id, call);
         this.#end(event);
         break;
       default:
@@ -171,6 +177,22 @@ export class Run extends Part {
     }
     turn?.touch();
     this.touch();
+  }
+
+  /** The event holds only what differs from the run's last request. */
+  #request(event: ModelRequestStarted, logLength: number): void {
+    const { turn } = this;
+    const sent = { ...turn?.sent, ...event };
+    this.model = event.model ?? this.model;
+    if (turn?.number === event.turn && turn.isUnanswered) {
+      // It was composed before a step or a stop, and is only now sent.
+      Object.assign(turn, { startedAt: event.time, model: this.model, requestEnd: logLength, sent });
+    } else {
+      const previous = turn?.number === event.turn ? turn.previous : (turn ?? this.follows?.turn);
+      const next = Object.assign(new Turn(event.turn, event.time, this.model, logLength, previous), { sent });
+      this.turns.push(next);
+      this.items.push(next);
+    }
   }
 
   #end(ending: Ending | undefined): void {
@@ -268,6 +290,7 @@ export class Trace extends Part {
     const parent = this.#byID.get(parent_run_id ?? "");
     const call = parent?.turn?.calls.find(({ id }) => id === parent_call_id);
     (call?.items ?? parent?.items ?? this.runs).push(run);
+    parent?.nested.push(run);
     parent?.touch();
     parent?.turn?.touch();
     return run;

@@ -1,7 +1,7 @@
 import type { Exercise } from "loupe";
 import { useEffect, useMemo } from "preact/hooks";
 import { isRunning } from "../state/run";
-import { session } from "../state/session";
+import { trace } from "../state/session";
 import { Disclosure } from "../ui/Disclosure";
 import { completedRuns, type Facts, meets, passes } from "./checks";
 import { Prose } from "./Prose";
@@ -9,8 +9,7 @@ import { changeProgress } from "./progress";
 
 /** Lists the exercises, and marks those that a run of the session passes. A mark stays until the lesson is reset. */
 export function Exercises({ exercises, passed }: { exercises: Exercise[]; passed: number[] }) {
-  const { events } = session.value;
-  const runs = useMemo(() => completedRuns(events), [events, isRunning.value]);
+  const runs = useMemo(() => completedRuns(trace.value), [trace.value, isRunning.value]);
   useEffect(() => {
     const met = exercises.flatMap((exercise, i) => (runs.some((run) => passes(run, exercise)) ? [i] : []));
     if (met.some((i) => !passed.includes(i))) changeProgress({ passed: [...new Set([...passed, ...met])] });

@@ -1,5 +1,6 @@
-// Judges an exercise by a run's events. Patterns are plain text, so a stranger's lesson cannot hang the page.
-import type { Exercise, ExerciseCheck, RunEvent } from "loupe";
+// Judges an exercise by a run's trace. Patterns are plain text, so a stranger's lesson cannot hang the page.
+import type { Exercise, ExerciseCheck } from "loupe";
+import type { Run, Trace } from "../../trace/model";
 
 /** What a check can count, and the fields of each. */
 export const SUBJECTS = {
@@ -15,75 +16,38 @@ export const SUBJECTS = {
 export type Facts = Record<keyof typeof SUBJECTS, object[]>;
 
 /** The facts of each outermost run that completed. */
-export function completedRuns(events: RunEvent[]): Facts[] {
-  const completed: Facts[] = [];
-  let start = 0;
-  for (const [i, event] of events.entries()) {
-    if (event.parent_run_id) continue;
-    if (event.type === "RunStarted") start = i;
-    if (event.type === "RunCompleted") completed.push(factsOf(events.slice(start, i + 1)));
-  }
-  return completed;
+export function completedRuns({ runs }: Trace): Facts[] {
+  return runs.filter(({ ending }) => ending?.type === "RunCompleted").map(factsOf);
 }
 
-/** What the log has said so far of one run. */
-interface RunSoFar {
-  run: { prompt: string; user_id?: string; member?: string; answer?: string };
-  request: { turn?: number; system?: string; tool_choice?: string };
-  calls: Map<string, object>;
-}
+const withNested = (run: Run): Run[] => [run, ...run.nested.flatMap(withNested)];
+const memberOf = ({ start }: Run) => (start?.member ? start.agent : undefined);
 
-function factsOf(events: RunEvent[]): Facts {
-  const facts: Facts = { tools: [], requests: [], calls: [], pauses: [], prints: [], runs: [] };
-  const runs = new Map<string, RunSoFar>();
-  // A call that waits through several pauses, and a tool that is listed again, count once.
-  const pauses = new Map<string, object>();
-  const tools = new Map<string, object>();
-  for (const event of events) {
-    if (event.type === "RunStarted") {
-      const run = { prompt: event.prompt, user_id: event.user_id, member: event.member ? event.agent : undefined };
-      runs.set(event.run_id, { run, request: {}, calls: new Map() });
-      facts.runs.push(run);
-    }
-    const soFar = runs.get(event.run_id);
-    if (!soFar) continue;
-    const { run, request, calls } = soFar;
-    const { member } = run;
-    switch (event.type) {
-      case "ModelRequestStarted": // it holds only what changed
-        request.turn = event.turn;
-        request.system = event.system ?? request.system;
-        if (event.settings) request.tool_choice = event.settings.tool_choice;
-        facts.requests.push({ ...request, member });
-        for (const tool of [parsed(event.tools_json) ?? []].flat() as { name: string }[])
-          tools.set(`${member}/${tool.name}`, { ...tool, member });
-        break;
-      case "ModelRequestCompleted":
-        for (const { id, name, arguments: written } of event.message.calls ?? []) {
-          const call = { name, arguments: written, turn: request.turn, member, ran: false, cached: false };
-          calls.set(id, call);
-          facts.calls.push(call);
-        }
-        break;
-      case "ToolCallStarted":
-        Object.assign(calls.get(event.call_id) ?? {}, { ran: true });
-        break;
-      case "ToolCallCompleted": {
-        const { result, error, cached } = event;
-        Object.assign(calls.get(event.call_id) ?? {}, { result, error, cached }, cached && { ran: false });
-        break;
-      }
-      case "RunPaused":
-        for (const pending of event.pending) pauses.set(pending.call_id, pending);
-        break;
-      case "Output":
-        facts.prints.push(event);
-        break;
-      case "RunCompleted":
-        run.answer = event.content;
-    }
-  }
-  return { ...facts, tools: [...tools.values()], pauses: [...pauses.values()] };
+function factsOf(outermost: Run): Facts {
+  const runs = withNested(outermost);
+  const turns = runs.flatMap((run) => run.turns.map((turn) => ({ ...turn, member: memberOf(run) })));
+  const tools = turns.flatMap(({ sent, member }) =>
+    ([parsed(sent.tools_json) ?? []].flat() as { name?: string }[]).map((tool) => ({ ...tool, member })),
+  );
+  return {
+    // A tool that is listed again, and a member's pause that its leader passes on, count once.
+    tools: [...new Map(tools.map((tool) => [`${tool.member}/${tool.name}`, tool])).values()],
+    pauses: [...new Map(runs.flatMap(({ pauses }) => [...pauses])).values()],
+    requests: turns.map(({ number: turn, sent: { system, settings }, member }) => {
+      return { turn, system, tool_choice: settings?.tool_choice, member };
+    }),
+    calls: turns.flatMap(({ number: turn, reply, calls, member }) =>
+      (reply ? calls : []).map(({ name, written, started, outcome }) => {
+        const { result, error, cached = false } = outcome ?? {};
+        return { name, arguments: written, result, error, cached, ran: Boolean(started) && !cached, turn, member };
+      }),
+    ),
+    prints: runs.flatMap(({ printed }) => printed),
+    runs: runs.map((run) => {
+      const answer = run.ending?.type === "RunCompleted" ? run.ending.content : undefined;
+      return { prompt: run.start?.prompt, user_id: run.start?.user_id, answer, member: memberOf(run) };
+    }),
+  };
 }
 
 /** Text that holds JSON is read as that, so a path can lead into a result. */
