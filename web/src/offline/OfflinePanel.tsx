@@ -1,6 +1,6 @@
 import { byteSize } from "../page/ui/format";
-import { canWorkOffline } from "./register";
 import { failure, keepEverything, parts, progress } from "./store";
+import { canWorkOffline } from "./tab";
 
 export function OfflinePanel() {
   return (

@@ -4,8 +4,8 @@ import type { Progress } from "loupe";
 import { wholeBody } from "../api/download";
 import { messageOf } from "../api/engine/messages";
 import { isStorageFull } from "../document/full";
-import { ownRelease, registerWorker, site } from "./register";
 import { cacheName, keyInRelease, lockName, type Part, type Release, type ReleaseFile } from "./release";
+import { ownRelease, registerWorker, site } from "./tab";
 
 export const parts = signal<{ label: string; size: number; kept: boolean }[]>([]);
 export const progress = signal<Progress | undefined>(undefined);

@@ -1,4 +1,5 @@
 import type { Changes } from "loupe";
+import type { ComponentChildren } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { Call, State, Turn } from "../../trace/model";
 import { stateOf } from "../../trace/model";
@@ -7,7 +8,6 @@ import { duration } from "../ui/format";
 import { isJSON, withSortedKeys } from "../ui/json-text";
 import { lazy } from "../ui/lazy";
 import { ShownLog } from "./context";
-import { Items } from "./RunView";
 
 const EditCall = lazy(async () => (await import("../branches/forms")).EditCall);
 
@@ -18,7 +18,8 @@ function sameArguments(a: string, b: string): boolean {
   return a === b || (isJSON(a) && withSortedKeys(JSON.parse(a)) === withSortedKeys(JSON.parse(b)));
 }
 
-export function CallView({ call, turn }: { call: Call; turn: Turn }) {
+/** Its children are what happened during the call. */
+export function CallView({ call, turn, children }: { call: Call; turn: Turn; children: ComponentChildren }) {
   turn.watch(); // a component with state is not redrawn for its parent's sake
   const { started, outcome, written } = call;
   const [editing, setEditing] = useState<"arguments" | "result">();
@@ -36,7 +37,7 @@ export function CallView({ call, turn }: { call: Call; turn: Turn }) {
           <Code text={started.arguments_json} width={WIDTH} />
         </div>
       )}
-      <Items items={call.items} />
+      {children}
       {outcome && <Outcome {...outcome} />}
       {outcome?.changes && call.before && <ChangeList changes={outcome.changes} {...call.before} />}
       {canFork && (

@@ -98,11 +98,11 @@ function SourceNote() {
   return <p class="notice">The source has changed. This run goes on with the one that it stopped in.</p>;
 }
 
-export function Items({ items, from = 0 }: { items: (Turn | Run | Remark)[]; from?: number }) {
+function Items({ items, from = 0 }: { items: (Turn | Run | Remark)[]; from?: number }) {
   return (
     <>
       {items.slice(from).map((item, i) => {
-        if (item instanceof Turn) return <TurnView key={from + i} turn={item} />;
+        if (item instanceof Turn) return <TurnView key={from + i} turn={item} Items={Items} />;
         if (item instanceof Run) return <RunView key={from + i} run={item} />;
         return <RemarkView key={from + i} remark={item} />;
       })}

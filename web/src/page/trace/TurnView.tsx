@@ -1,4 +1,5 @@
-import type { Turn } from "../../trace/model";
+import type { ComponentType } from "preact";
+import type { Call, Turn } from "../../trace/model";
 import { MANUAL_MODEL } from "../state/manual";
 import { Code } from "../ui/Code";
 import { Disclosure } from "../ui/Disclosure";
@@ -6,9 +7,14 @@ import { duration } from "../ui/format";
 import { CallView } from "./CallView";
 import { Markdown } from "./Markdown";
 import { RequestGrowth, WholeRequest } from "./RequestView";
-import { Items } from "./RunView";
 
-export function TurnView({ turn }: { turn: Turn }) {
+interface Props {
+  turn: Turn;
+  /** Draws remarks, and the runs nested in a call, which have turns of their own. */
+  Items: ComponentType<{ items: Call["items"] }>;
+}
+
+export function TurnView({ turn, Items }: Props) {
   turn.watch();
   const { reply, model } = turn;
   const response = reply ?? turn.failure;
@@ -51,7 +57,9 @@ export function TurnView({ turn }: { turn: Turn }) {
       <Items items={turn.remarks} />
       {turn.text && <Markdown text={turn.text} complete={response !== undefined} />}
       {turn.calls.map((call, i) => (
-        <CallView key={i} call={call} turn={turn} />
+        <CallView key={i} call={call} turn={turn}>
+          <Items items={call.items} />
+        </CallView>
       ))}
     </div>
   );
