@@ -5,9 +5,9 @@ import "encoding/json"
 // Lesson is the text, exercises and quiz that go with a project. The page
 // shows and checks them, as docs/lessons.md describes.
 type Lesson struct {
-	Title string `json:"title"`
+	Title string `json:"title" jsonschema:"required"`
 	// Text is Markdown, as are tasks, hints, questions and reasons.
-	Text string `json:"text"`
+	Text string `json:"text" jsonschema:"required"`
 	// Sources holds the starting code by language.
 	Sources   map[string]string `json:"sources,omitempty"`
 	Exercises []Exercise        `json:"exercises,omitempty"`
@@ -19,31 +19,33 @@ type Lesson struct {
 
 // Exercise is passed by one completed run that meets all its checks.
 type Exercise struct {
-	Task   string          `json:"task"`
+	Task   string          `json:"task" jsonschema:"required"`
+	Checks []ExerciseCheck `json:"checks" jsonschema:"required,minItems=1"`
 	Hint   string          `json:"hint,omitempty"`
-	Checks []ExerciseCheck `json:"checks"`
+	// Solution is for the tests of a lesson, and is left out of what students get.
+	Solution json.RawMessage `json:"solution,omitempty"`
 }
 
 // ExerciseCheck counts the things of one kind in a run that match Where.
 type ExerciseCheck struct {
-	Label   string                     `json:"label"`
-	Count   string                     `json:"count"`
+	Label   string                     `json:"label" jsonschema:"required"`
+	Count   string                     `json:"count" jsonschema:"required"`
 	Where   map[string]json.RawMessage `json:"where,omitempty"`
-	AtLeast *int                       `json:"at_least,omitempty"`
-	AtMost  *int                       `json:"at_most,omitempty"`
+	AtLeast *int                       `json:"at_least,omitempty" jsonschema:"minimum=0"`
+	AtMost  *int                       `json:"at_most,omitempty" jsonschema:"minimum=0"`
 }
 
 // QuizQuestion has at least one correct answer.
 type QuizQuestion struct {
-	Question string       `json:"question"`
-	Answers  []QuizAnswer `json:"answers"`
+	Question string       `json:"question" jsonschema:"required"`
+	Answers  []QuizAnswer `json:"answers" jsonschema:"required"`
 }
 
 // QuizAnswer says why it is right or wrong.
 type QuizAnswer struct {
-	Text    string `json:"text"`
+	Text    string `json:"text" jsonschema:"required"`
 	Correct bool   `json:"correct,omitempty"`
-	Reason  string `json:"reason"`
+	Reason  string `json:"reason" jsonschema:"required"`
 }
 
 // LessonProgress is what the page adds to a student's copy.
@@ -51,7 +53,7 @@ type LessonProgress struct {
 	// From is the name or address that the lesson was opened by.
 	From string `json:"from,omitempty"`
 	// Start is the rest of the project as it was opened, to which Reset returns.
-	Start Project `json:"start"`
+	Start Project `json:"start" jsonschema:"required"`
 	// Passed lists exercises, and Chosen gives an answer for a question, all by position from 0.
 	Passed []int          `json:"passed,omitempty"`
 	Chosen map[string]int `json:"chosen,omitempty"`

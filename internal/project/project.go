@@ -1,5 +1,6 @@
 // Package project reads the project file: the one JSON value that is the
-// autosave, the download and the argument of every call to the engine.
+// autosave, the download and the argument of every call to the engine. Its types
+// are the one description, from which the TypeScript types and the JSON Schema are generated.
 package project
 
 import (
@@ -26,7 +27,9 @@ const (
 
 // Project is a project file. It holds no secret.
 type Project struct {
-	Version int     `json:"version"`
+	// Schema tells an editor where project.schema.json is.
+	Schema  string  `json:"$schema,omitempty"`
+	Version int     `json:"version" jsonschema:"required"`
 	Source  *Source `json:"source,omitempty"`
 	// Model is nil for the demo model.
 	Model        *Model                     `json:"model,omitempty"`
@@ -57,8 +60,8 @@ func (*Recording) UnmarshalJSON([]byte) error { return nil }
 
 // MCPServer is where names that are neither the source's nor built in are looked for.
 type MCPServer struct {
-	Name string `json:"name"`
-	URL  string `json:"url"`
+	Name string `json:"name" jsonschema:"required"`
+	URL  string `json:"url" jsonschema:"required"`
 }
 
 // Source is the user's code.
@@ -189,7 +192,7 @@ func (c *ToolChoice) UnmarshalJSON(data []byte) error {
 
 // ToolRef is a tool or toolkit by name, with options or as a bare string.
 type ToolRef struct {
-	Toolkit string                     `json:"toolkit"`
+	Toolkit string                     `json:"toolkit" jsonschema:"required"`
 	Options map[string]json.RawMessage `json:"options,omitempty"`
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/invopop/jsonschema"
+
 	"loupe/core/agent"
 	"loupe/core/chat"
 	"loupe/internal/convert/agentsyaml"
@@ -121,6 +123,65 @@ func TestTypeScriptTypesMatchGo(t *testing.T) {
 	}
 	ts.out.WriteString("\nexport type RunEvent =\n  | " + strings.Join(names, "\n  | ") + ";\n")
 	golden(t, "../../web/src/api/types.gen.ts", ts.out.String())
+}
+
+// schemaOf describes the types whose JSON is not their Go shape.
+func schemaOf(t reflect.Type) *jsonschema.Schema {
+	switch t {
+	case reflect.TypeFor[project.Strings]():
+		return orString(&jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Type: "string"}})
+	case reflect.TypeFor[project.ToolChoice]():
+		return orString(&jsonschema.Schema{Type: "object"})
+	case reflect.TypeFor[project.Values]():
+		return &jsonschema.Schema{Type: "object"}
+	case reflect.TypeFor[project.Overrides]():
+		return &jsonschema.Schema{Ref: "#/$defs/ToolOptions"}
+	case reflect.TypeFor[project.Recording]():
+		event := &jsonschema.Schema{}
+		for _, kind := range events {
+			event.AnyOf = append(event.AnyOf, &jsonschema.Schema{Ref: "#/$defs/" + reflect.TypeOf(kind).Elem().Name()})
+		}
+		return &jsonschema.Schema{Type: "array", Items: event}
+	}
+	return nil
+}
+
+func orString(s *jsonschema.Schema) *jsonschema.Schema {
+	s.Type, s.Extras = "", map[string]any{"type": []string{"string", s.Type}}
+	return s
+}
+
+func TestTypeScriptChecksWithTheSchemaOfTheGoTypes(t *testing.T) {
+	// A project may leave out any key that is not tagged, and an event only those that Go does.
+	written, logged := jsonschema.Reflector{Anonymous: true, RequiredFromJSONSchemaTags: true, Mapper: schemaOf}, jsonschema.Reflector{}
+	root := written.Reflect(project.Project{})
+	root.Title = "A Loupe project"
+	defs := root.Definitions
+	add := func(part *jsonschema.Schema) {
+		for name, def := range part.Definitions {
+			if known := defs[name]; known != nil && !reflect.DeepEqual(known, def) {
+				t.Errorf("two types are named %s", name)
+			}
+			defs[name] = def
+		}
+	}
+	add(written.Reflect(project.ToolOptions{}))
+	add(logged.Reflect(agent.Header{}))
+	for _, event := range events {
+		add(logged.Reflect(event))
+		name := reflect.TypeOf(event).Elem().Name()
+		defs[name].Properties.Value("type").Const = name
+	}
+	orString(defs["ToolRef"])
+	defs["RunStarted"].Properties.Value("version").Const = agent.LogVersion
+	index := defs["ToolCallArguments"].Properties.Value("index")
+	index.Minimum, index.Maximum = "0", "9999" // the trace keeps a turn's calls in an array
+
+	encoded, err := json.MarshalIndent(root, "", "  ")
+	if err != nil {
+		t.Fatal(err)
+	}
+	golden(t, "../../web/public/project.schema.json", string(encoded)+"\n")
 }
 
 func golden(t *testing.T, path, got string) {

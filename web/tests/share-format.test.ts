@@ -65,11 +65,21 @@ test("what is too large, too new or no project is refused by name", async () => 
     [{ version: 1, source: { code: 5 } }, "source.code must be text"],
     [{ version: 1, agent: { members: [null] } }, "agent.members[0] must be an object"],
     [{ version: 1, lesson: { progress: { start: { MODEL: {} } } } }, "start.MODEL must be spelled model"],
+    [{ version: 1, agent: { instructions: 5 } }, "agent.instructions must be text or a list"],
+    [{ version: 1, agent: { tools: ["a", { toolkit: null }] } }, "agent.tools[1].toolkit is missing"],
+    [{ version: 1, agent: { tool_options: { "a/é": { strict: 1 } } } }, "options.a/é.strict must be true or false"],
+    [{ version: 1, mcp_servers: [{ name: "a" }] }, "mcp_servers[0].url is missing"],
     [{ version: 1, Model: {} }, "Model must be spelled model"],
     [{ version: 1, model: { baſe_url: "" } }, "must be spelled base_url"],
   ]) {
     expect(() => admit(value)).toThrow(message);
   }
+});
+
+test("unknown and misspelt keys, nulls and a faulty lesson do not keep a project from opening", () => {
+  const agent = { tool_optoins: {}, tool_options: { a: { confirm: true } }, tools: null, max_turns: -1 };
+  const given = { version: 1, Extra: 1, model: null, prompt: undefined, agent, lesson: { exercises: [{ tsak: "" }] } };
+  expect(admit(given).project).toEqual(given);
 });
 
 test("a spoiled recording never keeps its project from opening", () => {

@@ -343,8 +343,9 @@ export interface ExerciseCheck {
 
 export interface Exercise {
   task: string;
-  hint?: string;
   checks: ExerciseCheck[];
+  hint?: string;
+  solution?: unknown;
 }
 
 export interface QuizAnswer {
@@ -409,6 +410,7 @@ export interface Experiment {
 }
 
 export interface Project {
+  $schema?: string;
   version: number;
   source?: Source;
   model?: Model;

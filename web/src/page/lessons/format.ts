@@ -2,8 +2,7 @@
 
 import type { Lesson, Project } from "loupe";
 import { LANGUAGES } from "../../api/languages.gen";
-import { anyObject, each, listOf, must, object, only, type Shape, text } from "../shape";
-import { projectShape } from "../share/project-shape";
+import { check, checkProject } from "../share/schema";
 import { SUBJECTS } from "./checks";
 
 export type LessonProject = Project & { lesson: Lesson };
@@ -14,64 +13,52 @@ export interface Listing {
   title: string;
 }
 
-const VERSION = 1;
 export const LANGUAGE_NAMES: string[] = LANGUAGES.map(({ name }) => name);
 
-const flag = must("true or false", (value) => typeof value === "boolean");
-const amount = must("a whole number", (value) => Number.isInteger(value) && Number(value) >= 0);
-const anything: Shape = () => {};
-const oneOf = (choices: string[]) => must(`one of ${choices.join(", ")}`, (value) => choices.includes(value as string));
+function checkChoice(value: string | undefined, choices: string[], path: string): void {
+  if (!choices.includes(value ?? "")) throw new Error(`${path} must be one of ${choices.join(", ")}`);
+}
 
-const withOne =
-  (what: string, shape: Shape, isOne: (item: Record<string, unknown>) => unknown = Boolean): Shape =>
-  (value, path) => {
-    listOf(shape)(value, path);
-    if (!(value as Record<string, unknown>[]).some(isOne)) throw new Error(`${path} needs ${what}`);
-  };
+/** A lesson's project must be ready to run. */
+function checkReady({ source, model }: Project, prefix: string): void {
+  if (source) checkChoice(source.language, LANGUAGE_NAMES, `${prefix}source.language`);
+  if (source && source.code == null) throw new Error(`${prefix}source.code is missing`);
+  if (model && (model.base_url == null || model.id == null)) throw new Error(`${prefix}model needs base_url and id`);
+}
 
-const check: Shape = (value, path) => {
-  const optional = { where: anyObject, ...each("at_least at_most", amount) };
-  only({ label: text, count: oneOf(Object.keys(SUBJECTS)) }, optional)(value, path);
-  const { count, where = {} } = value as { count: keyof typeof SUBJECTS; where?: object };
-  for (const key of Object.keys(where)) oneOf(SUBJECTS[count])(key.split(".")[0], `a key of ${path}.where`);
-};
-
-const exercise = only({ task: text, checks: withOne("a check", check) }, { hint: text, solution: anything });
-
-const answer = only({ text, reason: text }, { correct: flag });
-const question = only({ question: text, answers: withOne("a correct answer", answer, ({ correct }) => correct) });
-
-/** A lesson's project must also be ready to run. */
-const project: Shape = (value, path) => {
-  projectShape(value, path);
-  const source = only({ language: oneOf(LANGUAGE_NAMES), code: text });
-  object({}, { source, model: object(each("base_url id", text)) })(value, path);
-};
-
-const lesson = only(each("title text", text), {
-  sources: only({}, each(LANGUAGE_NAMES.join(" "), text)),
-  exercises: listOf(exercise),
-  quiz: listOf(question),
-  next: text,
-  progress: only({ start: project }, { from: text, passed: listOf(amount), chosen: anyObject }),
-});
+/** Checks a lesson's form, and then what only the page knows. */
+function checkLesson(value: unknown): asserts value is Lesson {
+  if (value === undefined) throw new Error("lesson is missing");
+  check(value, "Lesson", "lesson");
+  const { sources = {}, exercises = [], quiz = [], progress } = value as Lesson;
+  for (const language of Object.keys(sources)) checkChoice(language, LANGUAGE_NAMES, "a key of lesson.sources");
+  for (const [i, { checks }] of exercises.entries()) {
+    for (const [j, { count, where = {} }] of checks.entries()) {
+      const path = `lesson.exercises[${i}].checks[${j}]`;
+      checkChoice(count, Object.keys(SUBJECTS), `${path}.count`);
+      const fields = SUBJECTS[count as keyof typeof SUBJECTS];
+      for (const key of Object.keys(where)) checkChoice(key.split(".")[0], fields, `a key of ${path}.where`);
+    }
+  }
+  const unanswerable = quiz.findIndex(({ answers }) => !answers.some(({ correct }) => correct));
+  if (unanswerable >= 0) throw new Error(`lesson.quiz[${unanswerable}].answers needs a correct answer`);
+  if (progress) checkReady(progress.start, "lesson.progress.start.");
+}
 
 /** Says what is wrong with the lesson of a project that came some other way than through readLesson. */
 export function faultOf(value: unknown): string | undefined {
   try {
-    lesson(value, "lesson");
+    checkLesson(value);
   } catch (error) {
     return (error as Error).message;
   }
 }
 
 /** Makes a project, with no solutions, of a parsed lesson file. It throws an error that names the first fault. */
-export function readLesson(file: unknown): LessonProject {
-  object({ version: amount })(file, "");
-  const given = file as LessonProject;
-  if (given.version > VERSION) throw new Error(`it has version ${given.version}, which is newer than this Loupe`);
-  project(given, "");
-  lesson(given.lesson, "lesson");
+export function readLesson(given: unknown): LessonProject {
+  checkProject(given);
+  checkReady(given, "");
+  checkLesson(given.lesson);
   const { progress: _, exercises, ...rest } = given.lesson;
   const [first] = Object.entries(rest.sources ?? {});
   return {

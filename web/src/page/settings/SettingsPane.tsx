@@ -1,15 +1,14 @@
-import type { Project } from "loupe";
 import { useState } from "preact/hooks";
-import { checkProject } from "../share/project-shape";
-import { project, replaceProject } from "../state/project";
 import { ToolkitsPanel } from "../toolkits/ToolkitsPanel";
-import { ObjectField } from "../ui/fields";
+import { lazy } from "../ui/lazy";
 import { Switch } from "../ui/Switch";
 import { AgentForm } from "./AgentForm";
 import { FilesPanel } from "./FilesPanel";
 import { SessionForm } from "./SessionForm";
 import { TasksForm } from "./TasksForm";
 import { TeamForm } from "./TeamForm";
+
+const ProjectJSON = lazy(async () => (await import("./ProjectJSON")).ProjectJSON);
 
 const TABS = {
   agent: "Agent",
@@ -44,18 +43,5 @@ export function SettingsPane() {
         </div>
       )}
     </section>
-  );
-}
-
-function ProjectJSON() {
-  return (
-    <ObjectField<Project>
-      label="The project file"
-      hint="Everything on this page but the key, the files and the sessions. Undo, above, takes a change back."
-      rows={14}
-      value={project.value}
-      check={checkProject}
-      onChange={(next) => next && replaceProject(next)}
-    />
   );
 }
