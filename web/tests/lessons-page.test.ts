@@ -123,6 +123,7 @@ test("each copy of a lesson keeps its own work, also when the lesson changes", a
   await app.field("Project name").fill("Later");
   await app.button("Saved").click();
   await app.button("First").click();
+  await expect(app.field("Project name")).toHaveValue("First");
 
   await follow(page, "lesson=the-call-limit");
   await expect(lesson).toContainText("limit");
