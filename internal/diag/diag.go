@@ -56,7 +56,7 @@ func (l *List) Put(diagnostics ...Diagnostic) {
 // AddErr appends a diagnostic for each error that err joins. Those of package
 // schema bring their own lines, and those of package suggest their fix.
 func (l *List) AddErr(severity Severity, line int, err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // a wrapper's own words must stay
+	if joined, ok := err.(interface{ Unwrap() []error }); ok { // and not errors.As, since a wrapper's own words must stay
 		for _, part := range joined.Unwrap() {
 			l.AddErr(severity, line, part)
 		}

@@ -59,7 +59,8 @@ func (s *Service) run(ctx context.Context, r request) (any, error) {
 	case err != nil:
 		return nil, err
 	case b.code.IsScript():
-		return nil, s.scripts.run(ctx, b, r.emit)
+		s.scripts.run(ctx, b, r.emit)
+		return nil, nil
 	}
 	ctx, call, release, err := b.load(ctx, source.NewRun)
 	if err != nil {

@@ -27,10 +27,9 @@ type liveScript struct {
 	factories *factories
 }
 
-func (p *waitingScripts) run(ctx context.Context, b *blueprint, emit func(agent.Event)) error {
+func (p *waitingScripts) run(ctx context.Context, b *blueprint, emit func(agent.Event)) {
 	s := p.newScript(ctx, b)
 	s.Begin(p.keeping(s, emit))
-	return nil
 }
 
 func (p *waitingScripts) resume(ctx context.Context, b *blueprint, events agent.Log, decisions map[string]agent.Decision, emit func(agent.Event)) error {
