@@ -208,7 +208,7 @@ func TestAnEditedResultReachesTheModel(t *testing.T) {
 			h := newPythonHost(t, `book {"room":4}`)
 			_, events := h.ask("run", code, "", "")
 			reply := slices.IndexFunc(events.Array(), func(e gjson.Result) bool { return e.Get("type").Str == "ModelRequestCompleted" })
-			forked, _ := h.ask("fork", code, "", fmt.Sprintf(`,"events":%s,"edit":{"reply":%d,"call_id":"c1","result":"Full."}`, events.Raw, reply))
+			forked, _ := h.ask("fork", code, "", fmt.Sprintf(`,"events":%s,"change":{"reply":%d,"call_id":"c1","result":"Full."}`, events.Raw, reply))
 			_, rest := h.ask("resume", code, "", `,"events":`+forked.Raw)
 			want(t, rest, ending, "RunCompleted", `#(text%"booking*")#|#`, "0")
 			want(t, h.requests[len(h.requests)-1], "messages.3.content", "Full.")

@@ -134,6 +134,9 @@ func (b *blueprint) adjustments(overrides map[string]project.Overrides) map[stri
 		if applyOptions(&changed, encoded); changed.Name != "" {
 			b.renamed[changed.Name] = key
 		}
+		if gjson.GetBytes(encoded, "definition").Str != "" && changed.Parameters == nil {
+			b.diagnostics.Add(diag.Error, 0, "The definition of %s must be the JSON of a function, with its name and parameters.", key)
+		}
 		adjustments[key] = func(t *tool.Tool) { applyOptions(t, encoded) }
 	}
 	return adjustments

@@ -2,9 +2,7 @@ package script
 
 import (
 	"crypto/rand"
-	"reflect"
 	"strings"
-	"time"
 
 	"loupe/core/agent"
 	"loupe/core/chat"
@@ -58,6 +56,6 @@ func transcribe(messages []chat.Message) (log agent.Log, open string) {
 }
 
 func stamped(runID string, event agent.Event) agent.Event {
-	*event.Head() = agent.Header{Type: reflect.TypeOf(event).Elem().Name(), RunID: runID, Time: time.Now().UnixMilli()}
+	(&agent.Writer{RunID: runID}).Write(event)
 	return event
 }

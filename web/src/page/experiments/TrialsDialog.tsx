@@ -1,0 +1,97 @@
+import type { Judged, KeptTrial, Score, SentRequest, Tally } from "loupe";
+import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../../api/engine/messages";
+import { current } from "../../document/library";
+import { loupe } from "../state/engine";
+import { CopyCurl } from "../transfer/CopyCurl";
+import { Code } from "../ui/Code";
+import { Dialog } from "../ui/Dialog";
+import { Disclosure } from "../ui/Disclosure";
+import { CopyButton } from "../ui/exits";
+import { duration } from "../ui/format";
+import { Paged } from "./Paged";
+import { resultsOf } from "./results";
+import { report, standing } from "./standing";
+
+interface Shown {
+  score: Score;
+  tally: Tally;
+  judged: Judged;
+}
+
+export interface Opened {
+  title: string;
+  trials: Shown[];
+}
+
+export function TrialsDialog({ title, trials, onClose }: Opened & { onClose(): void }) {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Paged items={trials}>{(shown) => <TrialCard {...shown} />}</Paged>
+    </Dialog>
+  );
+}
+
+function TrialCard({ score, tally, judged: { repeat, outcome, reason } }: Shown) {
+  const asked = report.value?.cases[tally.case];
+  const kept = asked && resultsOf(current.value).at({ variant: score.key, case: asked.key, repeat });
+  if (!kept) return null;
+  const { trial } = kept;
+  const facts = [
+    score.name,
+    `repeat ${repeat + 1}`,
+    trial.ms !== undefined && duration(trial.ms),
+    trial.tokens && `${trial.tokens.join(" → ")} tokens`,
+  ];
+  return (
+    <article class="stack name trial">
+      <div class="row">
+        <span class="badge" data-outcome={outcome}>
+          {outcome}
+        </span>
+        <small>{facts.filter(Boolean).join(" · ")}</small>
+      </div>
+      <p class="prompt">{asked.prompt}</p>
+      <small>
+        Expected {asked.calls?.map((call) => `${call.tool} ${call.arguments ?? ""}`).join(" and ") ?? asked.choice}
+      </small>
+      {trial.notices?.map(({ message }, i) => (
+        <p key={i} class="notice">
+          {message}
+        </p>
+      ))}
+      {reason && <p class="failure">{trial.failure?.message ?? reason}</p>}
+      {trial.text && <Code text={trial.text} plain />}
+      {trial.calls?.map((call, i) => (
+        <div key={i}>
+          <code>{call.name}</code>
+          <Code text={call.arguments} />
+        </div>
+      ))}
+      <Disclosure summary="Request">
+        <Request kept={kept} />
+      </Disclosure>
+    </article>
+  );
+}
+
+function Request({ kept }: { kept: KeptTrial }) {
+  const [sent, setSent] = useState<SentRequest | string>();
+  useEffect(() => {
+    void standing()
+      .then((asked) => loupe.trialRequest(asked, kept))
+      .catch(messageOf)
+      .then(setSent);
+  }, [kept]);
+  if (typeof sent !== "object") return sent ? <p class="failure">{sent}</p> : null;
+  return (
+    <div class="stack">
+      <small>POST {sent.url}</small>
+      <div class="row">
+        <CopyButton label="Copy the exact body" text={() => sent.body} />
+        <CopyCurl request={sent} />
+      </div>
+      <Code text={sent.body} />
+    </div>
+  );
+}
