@@ -215,3 +215,28 @@ func TestAnEditedResultReachesTheModel(t *testing.T) {
 		})
 	}
 }
+
+func TestTheLoopGoesOnAfterAToolFails(t *testing.T) {
+	for _, framework := range []string{"langchain", "openai_agents", "pydantic_ai", "smolagents", "fastmcp"} {
+		t.Run(framework, func(t *testing.T) {
+			h := newPythonHost(t, `book {"room":"four"}`, bookRoom)
+			code := strings.Replace(scriptFor(t, framework), `print("booking")`, `raise ValueError("flooded")`, 1)
+			_, events := h.ask("run", code, `,"prompt":"Go."`, "")
+			want(t, events, ending, "RunCompleted", `#(error%"*room*")#.call_id`, `["c1"]`, `#(error%"*flooded*")#.call_id`, `["c2"]`)
+		})
+	}
+}
+
+func TestAHandoffChangesTheAgentWithinTheRun(t *testing.T) {
+	h := newPythonHost(t, "transfer_to_clerk {}", bookRoom)
+	code := strings.Replace(scriptFor(t, "openai_agents"), "run_sync(agent,", `run_sync(Agent(name="Desk", instructions="Route.", handoffs=[agent]),`, 1)
+	_, events := h.ask("run", code, "", "")
+	want(t, events, "@reverse.0.content", "Done.", `#(type=="RunStarted")#|#`, "1", `#(system)#.system`, `["Route.","You keep a diary."]`, `#(call_id=="c2")#.result`, `["`+booked+`"]`)
+}
+
+func TestAFollowUpHasTheConversation(t *testing.T) {
+	h, code := newPythonHost(t, bookRoom, "First."), scriptFor(t, "pydantic_ai")
+	_, events := h.ask("run", code, "", "")
+	h.ask("run", code, `,"prompt":"Again."`, `,"options":{"history":`+events.Raw+"}")
+	want(t, h.requests[len(h.requests)-1], "messages.#.content", `["You keep a diary.","Book room 4.",null,"`+booked+`","First.","Again."]`)
+}

@@ -9,10 +9,13 @@ const shared = (name: string) =>
 
 test("each framework's schema is the one that it has under CPython", async ({ api, script }) => {
   test.slow();
-  const compared = await api.page.evaluate(async (project) => {
-    window.loupe ??= import("./loupe.js").then((module) => module.start());
-    return (await window.loupe).schemas(project);
-  }, script(shared("plain.py")));
+  const compared = await api.page.evaluate(
+    async (project) => {
+      window.loupe ??= import("./loupe.js").then((module) => module.start());
+      return (await window.loupe).schemas(project);
+    },
+    script(shared("plain.py")),
+  );
   expect(compared).toEqual(JSON.parse(shared("plain.json")));
 });
 

@@ -22,7 +22,12 @@ func (s *Session) Take(ctx context.Context, caller string, call protocol.RunCall
 	if caller != "" {
 		return s.takeInTool(ctx, caller, call)
 	}
-	defer s.clock.hold()()
+	release := s.clock.hold()
+	defer func() {
+		if call.Turn.Closes || call.Turn.Waits() { // otherwise a tool took the script down, however soon the run has ended
+			release()
+		}
+	}()
 	s.running.Lock()
 	defer s.running.Unlock()
 	r := &turn{stretch{call: call, runID: call.Continue, first: call.Main && (s.first == nil || !s.first.Main)}, 0}
