@@ -4,7 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 home=../../.cache/frameworks
-pins=$(grep -o '^[^# ]*==[^ ]*' packages.lock)
+# The site's rpds-py needs a newer Python than the tests do, and has no part in a schema.
+pins=$(grep -o '^[^# ]*==[^ ]*' packages.lock | grep -v '^rpds-py')
 [ "$pins" != "$(cat "$home/pins" 2>/dev/null)" ] || exit 0
 
 python3 -m venv --clear "$home"

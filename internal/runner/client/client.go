@@ -145,7 +145,7 @@ func (e *Endpoint) place(call *protocol.RunCall, messages []chat.Message, inTool
 			call.Continue, call.Turn.Results, call.Turn.Given = earlier.runID, results, nil
 			return nil, nil
 		}
-		if len(rest) == 1 && rest[0].Role == chat.User && !(wasOpen && inTool) {
+		if len(rest) == 1 && rest[0].Role == chat.User && (!wasOpen || !inTool) {
 			call.Previous, call.Turn.Given = earlier.runID, nil
 		}
 		if wasOpen {

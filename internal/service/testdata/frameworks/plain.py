@@ -1,8 +1,8 @@
-from typing import Literal
+from typing import Literal, Optional
 
 
-def book(room: int, slot: Literal["am", "pm"], guests: list[str] | None = None, hours: float = 1.5) -> str:
-    # Not indented, since only newer versions of Python take the indentation out.
+def book(room: int, slot: Literal["am", "pm"], guests: Optional[list[str]] = None, hours: float = 1.5) -> str:
+    # Newer versions of Python take the indentation out of a docstring, and read X | None as Optional[X].
     """Book a room.
 
 Args:
