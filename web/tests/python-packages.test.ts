@@ -182,7 +182,6 @@ pageTest("a wheel is added by hand, or fetched from the index once the user agre
       upload("yaml-1.0-py3-none-any.whl", wheelOf("yaml", "OWN = 'mine'")),
       upload("fast-1.0-cp314-cp314-win_amd64.whl", wheelOf("fast", "")),
     ]);
-  await app.button("Done").click();
   await expect(app.source).toContainText(/win_amd64.whl is not pure Python.*loupe run --python/);
   await app.write("import ferry, yaml\ndef f(seats: int = ferry.SEATS, own: str = yaml.OWN): ...");
   await expect(app.schema).toContainText(/18.*mine/s);

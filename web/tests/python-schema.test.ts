@@ -140,5 +140,5 @@ class Order(BaseModel):
 def place(order: Order): return [order, order.model_dump_json(exclude_none=True)]`);
   const placed = await api.call(project, "place", { order: { code: "ab" } });
   expect(JSON.parse(placed.result)).toEqual([{ code: "AB", when: null }, '{"code":"AB"}']);
-  expect((await api.call(project, "place", { order: { code: "1" } })).error).toContain("code: letters only");
+  expect((await api.call(project, "place", { order: { code: "1" } })).error).toMatch(/code\n.*letters only/);
 });

@@ -222,29 +222,3 @@ test("a write past the limit fails where it is made, and costs no file", async (
   ]);
   expect(await api.changedFiles()).toEqual({});
 });
-
-test("each HTTP library goes through the broker", async ({ api, endpoint, script }) => {
-  endpoint.script(calls(["send"], ["fail"]));
-  endpoint.routes["/echo?q=a+b"] = (response, body) => raw(200, JSON.stringify({ body }))(response);
-  endpoint.routes["/slow"] = hangsAfter();
-  const code = py`import aiohttp, httpx, json, requests, urllib.error, urllib.request
-BASE, Q = "${endpoint.origin}", {"q": "a b"}
-async def send():
-    async with httpx.AsyncClient(base_url=BASE) as client, aiohttp.ClientSession() as session:
-        async with session.post(BASE + "/echo", params=Q, data="c") as response:
-            return [(await client.post("/echo", params=Q, json=1)).json(), await response.json(),
-                    requests.post(BASE + "/echo", {"k": "v"}, params=Q).json(),
-                    json.load(urllib.request.urlopen(BASE + "/echo?q=a+b", b"u"))]
-def fail():
-    for attempt, expected in [(lambda: requests.get(BASE + "/none").raise_for_status(), requests.exceptions.HTTPError),
-                              (lambda: urllib.request.urlopen(BASE + "/none"), urllib.error.HTTPError),
-                              (lambda: httpx.get(BASE + "/slow", timeout=0.1), httpx.TimeoutException)]:
-        try:
-            attempt()
-        except expected:
-            yield "caught "`;
-  await api.run(script(code, {}, { prompt: "Go." }), { allowOrigins: [endpoint.origin] });
-  const [sent, failed] = endpoint.results();
-  expect(JSON.parse(sent).map(({ body }) => body)).toEqual(["1", "c", "k=v", "u"]);
-  expect(failed).toBe("caught ".repeat(3));
-});

@@ -128,7 +128,7 @@ def prepare() -> None:
     imports.provide({"duckduckgo_search|ddgs": Exports((duckduckgo,))})
     packages.install()
     on_import(patches.AFTER_IMPORT)
-    sockets.patch_urllib()
+    sockets.patch_standard_library()
     loop.install(_sandbox.run_coroutine)
     # Pyodide formats each exception that crosses run_sync by printing it, which is not the user's output.
     sys.excepthook = lambda _, error, __: traceback.print_exception(error, file=sys.__stderr__)

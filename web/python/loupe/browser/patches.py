@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from loupe.browser import absent, loop
 from loupe.browser.network import httpx, sockets
-from loupe.runner.patches import Patch
+from loupe.runner.patches import Patch, around
 
 # No package reports home.
 ENVIRONMENT = {
@@ -39,6 +39,16 @@ def _mcp_request_state(module: Any) -> None:
     codec.__init__, codec.seal, codec.unseal = lambda *_, **__: None, refuse, refuse
 
 
+def _rich_prompts(module: Any) -> None:
+    """It prints a prompt and then reads with none, so the page would not know what it is asking."""
+
+    @around(module.Console, "input")
+    def _(read: Any, console: Any, prompt: Any = "", *, markup: bool = True, emoji: bool = True, **rest: Any) -> Any:
+        if rest.get("password") or rest.get("stream"):
+            return read(console, prompt, markup=markup, emoji=emoji, **rest)
+        return input(console.render_str(prompt, markup=markup, emoji=emoji) if isinstance(prompt, str) else prompt)
+
+
 AFTER_IMPORT: dict[str, Patch] = {
     "aiohttp": sockets.patch_aiohttp,
     "anyio._backends._asyncio": loop.patch_anyio,
@@ -46,6 +56,7 @@ AFTER_IMPORT: dict[str, Patch] = {
     "httpx2": httpx.patch,
     "langgraph.checkpoint.serde.jsonplus": _langgraph_checkpoints,
     "mcp.server.request_state": _mcp_request_state,
+    "rich.console": _rich_prompts,
     "urllib3.connection": sockets.patch_connections,
     "urllib3.contrib.emscripten": _urllib3_for_browsers,
 }

@@ -3,6 +3,7 @@
 import asyncio
 import http.client
 import io
+import ssl
 import urllib.error
 import urllib.request
 from typing import Any
@@ -73,8 +74,10 @@ def patch_connections(module: Any) -> None:
     module.HTTPConnection.connect = module.HTTPSConnection.connect = _connect
 
 
-def patch_urllib() -> None:
+def patch_standard_library() -> None:
     patch_connections(http.client)
+    # Pyodide's fails, and clients ask for these although the browser checks the certificates.
+    ssl.get_default_verify_paths = lambda: ssl.DefaultVerifyPaths("", "", "SSL_CERT_FILE", "", "SSL_CERT_DIR", "")
     handler: Any = urllib.request.AbstractHTTPHandler
     do_open = handler.do_open
 
