@@ -94,8 +94,9 @@ function divide(files: Files, bytecode: Files): Record<string, Files> {
   for (const [path, data] of Object.entries(files)) {
     const [name = ""] = path.split(/[/.]/, 1);
     const cached = path.replace(/([^/]+)\.py$/, "__pycache__/$1.cpython-314.pyc");
+    const isCompiled = bytecode[cached] || files[path.replace(/py$/, "cpython-314-wasm32-emscripten.so")];
     // An empty __init__.py may mark a folder of data, as in tzdata.
-    const isLeftOut = path.endsWith(".py") && data.length > 0 && compiled.has(name) && !bytecode[cached];
+    const isLeftOut = path.endsWith(".py") && data.length > 0 && compiled.has(name) && !isCompiled;
     if (path.includes(".dist-info/")) put(".common", path, data);
     else put(isLeftOut ? `${name}.rest` : name, path, data);
     if (bytecode[cached]) put(name, cached, bytecode[cached]);
