@@ -1,5 +1,14 @@
 package project
 
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"loupe/internal/jsonutil"
+)
+
 // Experiment holds the cases, and the variants to compare with the project as it stands.
 type Experiment struct {
 	Cases    []Case    `json:"cases,omitempty"`
@@ -8,19 +17,6 @@ type Experiment struct {
 	Repeats int `json:"repeats,omitempty"`
 	// Concurrency is how many requests may be under way at once.
 	Concurrency int `json:"concurrency,omitempty"`
-
-	// Choose is the only part that the engine reads.
-	Choose ChooseSettings `json:"choose,omitzero"`
-}
-
-// Case is a prompt, and the choice that is right for it.
-type Case struct {
-	Prompt string `json:"prompt"`
-	// Tool is named as tool_options knows it. Without one, no tool is to be called.
-	Tool string `json:"tool,omitempty"`
-	// ArgumentsJSON is an object of the arguments that the call must have, among
-	// any others. As text, it passes through JavaScript with its numbers intact.
-	ArgumentsJSON string `json:"arguments_json,omitempty"`
 }
 
 // Variant is a change to the project. What it leaves unset stays as the project has it.
@@ -31,17 +27,37 @@ type Variant struct {
 	Instructions *Strings `json:"instructions,omitempty"`
 	// ToolOptions go over the project's, key by key.
 	ToolOptions map[string]Overrides `json:"tool_options,omitempty"`
-	ToolOrder   []string             `json:"tool_order,omitempty"`
+	// ToolOrder names the tools that are offered first, in this order.
+	ToolOrder []string `json:"tool_order,omitempty"`
 	// ExcludeTools join the project's. The cases that expect one of them count as
 	// wrong or, with SkipExcludedCases, are not asked.
 	ExcludeTools      []string `json:"exclude_tools,omitempty"`
 	SkipExcludedCases bool     `json:"skip_excluded_cases,omitempty"`
 }
 
-// ChooseSettings are for a run that stops at the model's first reply.
-type ChooseSettings struct {
-	// ToolOrder names the tools that are offered first, in this order.
-	ToolOrder []string `json:"tool_order,omitempty"`
-	// DryRun logs the request without sending it.
-	DryRun bool `json:"dry_run,omitempty"`
+// With returns the file of the project that a variant stands for, but for the order of its tools.
+func (p Project) With(v Variant) json.RawMessage {
+	own, keys := cmp.Or(p.Agent, &Agent{}), map[string]json.RawMessage{}
+	maps.Copy(keys, p.agentKeys)
+	if v.Instructions != nil {
+		keys["instructions"] = jsonutil.Must(v.Instructions)
+	}
+	if v.ExcludeTools != nil {
+		keys["exclude_tools"] = jsonutil.Must(slices.Concat(own.ExcludeTools, v.ExcludeTools))
+	}
+	if len(v.ToolOptions) > 0 {
+		options := map[string]Overrides{}
+		maps.Copy(options, own.ToolOptions)
+		for name, changes := range v.ToolOptions {
+			options[name] = Overrides{}
+			maps.Copy(options[name], own.ToolOptions[name])
+			maps.Copy(options[name], changes)
+		}
+		keys["tool_options"] = jsonutil.Must(options)
+	}
+	p.Source, p.Model = cmp.Or(v.Source, p.Source), cmp.Or(v.Model, p.Model)
+	p.Lesson, p.Experiment, p.Recording = nil, nil, nil
+	file := jsonutil.ParseObject(jsonutil.Must(p))
+	file.Set("agent", jsonutil.Must(keys)) // as written, since a key that is absent leaves the source its say
+	return file.JSON()
 }

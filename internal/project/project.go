@@ -1,5 +1,6 @@
 // Package project reads the project file: the one JSON value that is the
-// autosave, the download and the argument of every call to the engine.
+// autosave, the download and the argument of every call to the engine. Its types
+// are the one description, from which the TypeScript types and the JSON Schema are generated.
 package project
 
 import (
@@ -26,7 +27,9 @@ const (
 
 // Project is a project file. It holds no secret.
 type Project struct {
-	Version int     `json:"version"`
+	// Schema tells an editor where project.schema.json is.
+	Schema  string  `json:"$schema,omitempty"`
+	Version int     `json:"version" jsonschema:"required"`
 	Source  *Source `json:"source,omitempty"`
 	// Model is nil for the demo model.
 	Model        *Model                     `json:"model,omitempty"`
@@ -57,8 +60,8 @@ func (*Recording) UnmarshalJSON([]byte) error { return nil }
 
 // MCPServer is where names that are neither the source's nor built in are looked for.
 type MCPServer struct {
-	Name string `json:"name"`
-	URL  string `json:"url"`
+	Name string `json:"name" jsonschema:"required"`
+	URL  string `json:"url" jsonschema:"required"`
 }
 
 // Source is the user's code.
@@ -140,7 +143,7 @@ type Task struct {
 	Member         string   `json:"member"`
 	Description    string   `json:"description"`
 	ExpectedOutput string   `json:"expected_output,omitempty"`
-	Context        []string `json:"context,omitempty"`
+	Context        []string `json:"context,omitzero"`
 }
 
 // ToolOptions is a tool with its hooks given by name. Decoding [Overrides] into
@@ -151,6 +154,8 @@ type ToolOptions struct {
 	PostHook      *string   `json:"post_hook"`
 	ToolHooks     *[]string `json:"tool_hooks"`
 	DynamicSchema *string   `json:"dynamic_schema"`
+	// Definition is a schema.Function as text, which is sent in place of the tool's own.
+	Definition *string `json:"definition"`
 }
 
 // Overrides holds some keys of [ToolOptions].
@@ -189,7 +194,7 @@ func (c *ToolChoice) UnmarshalJSON(data []byte) error {
 
 // ToolRef is a tool or toolkit by name, with options or as a bare string.
 type ToolRef struct {
-	Toolkit string                     `json:"toolkit"`
+	Toolkit string                     `json:"toolkit" jsonschema:"required"`
 	Options map[string]json.RawMessage `json:"options,omitempty"`
 }
 
@@ -200,6 +205,15 @@ func (r *ToolRef) UnmarshalJSON(data []byte) error {
 	}
 	type plain ToolRef
 	return json.Unmarshal(data, (*plain)(r))
+}
+
+// MarshalJSON writes the shorter form.
+func (r ToolRef) MarshalJSON() ([]byte, error) {
+	if r.Options == nil {
+		return json.Marshal(r.Toolkit)
+	}
+	type plain ToolRef
+	return json.Marshal(plain(r))
 }
 
 // Parse reads a project. With an error among the diagnostics, it cannot be used.

@@ -15,7 +15,10 @@ import (
 )
 
 func runMethods() Methods {
-	return Methods{"run": (*Service).run, "resume": (*Service).resume, "call": (*Service).call, "request": (*Service).rebuildRequest}
+	return Methods{
+		"run": (*Service).run, "resume": (*Service).resume, "call": (*Service).call,
+		"request": (*Service).rebuildRequest, "fork": (*Service).fork,
+	}
 }
 
 // launch reads a request whose source is to run, in the returned context.
@@ -56,7 +59,8 @@ func (s *Service) run(ctx context.Context, r request) (any, error) {
 	case err != nil:
 		return nil, err
 	case b.code.IsScript():
-		return nil, s.scripts.run(ctx, b, r.emit)
+		s.scripts.run(ctx, b, r.emit)
+		return nil, nil
 	}
 	ctx, call, release, err := b.load(ctx, source.NewRun)
 	if err != nil {

@@ -33,7 +33,7 @@ type Language struct {
 	// asks for input or has effects of its own. Other code is a list of functions.
 	Drives func(code string) bool `json:"-"`
 	// Imports, if set, finds the import statements for which a runner is to be prepared.
-	Imports func(code string) []string
+	Imports func(code string) []string `json:"-"`
 	// Frameworks are in the order in which they are detected and compared.
 	Frameworks []Framework `json:"frameworks"`
 

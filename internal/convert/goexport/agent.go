@@ -68,7 +68,7 @@ func writeSettings(b *block, spec project.Agent) {
 	b.rawMap("a.Settings.ExtraBody", "map[string]json.RawMessage", spec.ExtraBody)
 	b.set("a.ToolCallLimit", spec.ToolCallLimit)
 	b.set("a.MaxTurns", spec.MaxTurns)
-	b.set("a.ToolTimeout", seconds(spec.ToolTimeoutSeconds))
+	b.set("a.ToolTimeout", project.Seconds(spec.ToolTimeoutSeconds))
 	if spec.AddHistoryToContext != nil && !*spec.AddHistoryToContext {
 		spec.NumHistoryRuns = new(0)
 	}
@@ -120,7 +120,7 @@ func (e *exporter) writeResolver(b *block) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.source.literals)) {
-		if _, known := recipeFor(name); known && e.ownNamed(name) == "" {
+		if _, known := recipes[name]; known && e.ownNamed(name) == "" {
 			b.line("a.Resolver.Registry[%q] = %s", name, e.providerOf(project.ToolRef{Toolkit: name}))
 		}
 	}

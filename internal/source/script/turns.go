@@ -22,7 +22,12 @@ func (s *Session) Take(ctx context.Context, caller string, call protocol.RunCall
 	if caller != "" {
 		return s.takeInTool(ctx, caller, call)
 	}
-	defer s.clock.hold()()
+	release := s.clock.hold()
+	defer func() {
+		if call.Turn.Closes || call.Turn.Waits() { // otherwise a tool took the script down, however soon the run has ended
+			release()
+		}
+	}()
 	s.running.Lock()
 	defer s.running.Unlock()
 	r := &turn{stretch{call: call, runID: call.Continue, first: call.Main && (s.first == nil || !s.first.Main)}, 0}
@@ -45,10 +50,7 @@ func (s *Session) Take(ctx context.Context, caller string, call protocol.RunCall
 			s.cancel(runFailure{cmp.Or(failure.event, &agent.RunError{Message: err.Error()})})
 			return protocol.Taken{}, err
 		}
-		if end.Head().Type == "" {
-			stamped(r.runID, end)
-		}
-		s.trace.own(&agent.Recorded{Step: step, Answer: string(jsonutil.Must(agent.Log{end}))})
+		s.trace.own(&agent.Recorded{Step: step, Answer: string(jsonutil.Must(agent.Log{stamped(r.runID, end)}))})
 	}
 	s.mu.Lock()
 	s.logs[r.runID] = r.log
@@ -220,10 +222,8 @@ func (r *turn) tool(name string) *protocol.DeclaredTool {
 }
 
 func (r *turn) completion() agent.Event {
-	for _, event := range r.log[r.from:] {
-		if head := event.Head(); head.Type == "RunCompleted" && head.RunID == r.runID {
-			return event
-		}
+	if run := r.log[r.from:].Outline().Run(r.runID); run.Completed() {
+		return run.End
 	}
 	return nil
 }

@@ -343,8 +343,9 @@ export interface ExerciseCheck {
 
 export interface Exercise {
   task: string;
-  hint?: string;
   checks: ExerciseCheck[];
+  hint?: string;
+  solution?: unknown;
 }
 
 export interface QuizAnswer {
@@ -375,10 +376,19 @@ export interface Lesson {
   progress?: LessonProgress;
 }
 
+export interface ExpectedCall {
+  tool?: string;
+  arguments?: unknown;
+  arguments_json?: string;
+}
+
 export interface Case {
+  messages?: unknown[];
   prompt: string;
   tool?: string;
+  arguments?: unknown;
   arguments_json?: string;
+  calls?: ExpectedCall[];
 }
 
 export interface Variant {
@@ -392,20 +402,15 @@ export interface Variant {
   skip_excluded_cases?: boolean;
 }
 
-export interface ChooseSettings {
-  tool_order?: string[];
-  dry_run?: boolean;
-}
-
 export interface Experiment {
   cases?: Case[];
   variants?: Variant[];
   repeats?: number;
   concurrency?: number;
-  choose?: ChooseSettings;
 }
 
 export interface Project {
+  $schema?: string;
   version: number;
   source?: Source;
   model?: Model;
@@ -445,6 +450,7 @@ export interface ToolOptions {
   post_hook: string;
   tool_hooks: string[];
   dynamic_schema: string;
+  definition: string;
 }
 
 export interface CallResult {
@@ -456,6 +462,13 @@ export interface CallResult {
 export interface SentRequest {
   url: string;
   body: string;
+}
+
+export interface Edit {
+  reply: number;
+  call_id: string;
+  arguments?: string;
+  result?: string;
 }
 
 export interface Probe {
@@ -487,6 +500,25 @@ export interface Imported {
   key_dropped?: boolean;
   notes?: string[];
   error?: string;
+}
+
+export interface Respelling {
+  from: string;
+  to?: string;
+}
+
+export interface Diagnostic {
+  severity: "error" | "warning" | "hint";
+  message: string;
+  line?: number;
+  column?: number;
+  fix?: Respelling;
+}
+
+export interface AgentsFile {
+  agent?: Agent;
+  prompt?: string;
+  diagnostics: Diagnostic[];
 }
 
 export interface GoFile {
@@ -526,19 +558,6 @@ export interface Catalog {
   toolkits: CatalogEntry[];
   common_options: CatalogOption[];
   keys: ServiceKey[];
-}
-
-export interface Respelling {
-  from: string;
-  to?: string;
-}
-
-export interface Diagnostic {
-  severity: "error" | "warning" | "hint";
-  message: string;
-  line?: number;
-  column?: number;
-  fix?: Respelling;
 }
 
 export interface ToolControls {
@@ -652,6 +671,149 @@ export interface Comparison {
 export interface Detected {
   language?: string;
   framework?: string;
+}
+
+export interface Framing {
+  system?: string;
+  tools_json?: string;
+  settings?: Settings;
+}
+
+export interface OfferedTool {
+  name: string;
+  key: string;
+  open?: boolean;
+}
+
+export interface Prepared {
+  name: string;
+  fault?: string;
+  warnings?: string[];
+  key: string;
+  endpoint?: Model;
+  model: ModelInfo;
+  framing: Framing;
+  tools?: OfferedTool[];
+  skips?: string[];
+}
+
+export interface TrialCall {
+  name: string;
+  arguments: string;
+}
+
+export interface TrialFailure {
+  message: string;
+  status?: number;
+}
+
+export interface TrialNotice {
+  message: string;
+  changed?: Record<string, unknown>;
+}
+
+export interface Trial {
+  text?: string;
+  calls?: TrialCall[];
+  tokens?: number[];
+  ms?: number;
+  failure?: TrialFailure;
+  notices?: TrialNotice[];
+  framing?: Framing;
+}
+
+export interface KeptTrial {
+  variant: string;
+  case: string;
+  repeat: number;
+  trial: Trial;
+}
+
+export interface WantedCall {
+  tool: string;
+  arguments?: string;
+}
+
+export interface ReviewedCase {
+  key: string;
+  prompt: string;
+  calls?: WantedCall[];
+  choice: string;
+  fault?: string;
+}
+
+export interface Judged {
+  repeat: number;
+  outcome: string;
+  chosen?: string;
+  reason?: string;
+}
+
+export interface Tally {
+  case: number;
+  right: number;
+  answered: number;
+  trials?: Judged[];
+}
+
+export interface CaseChange {
+  case: number;
+  text: string;
+}
+
+export interface Comparison {
+  verdict: string;
+  grounds: string;
+  difference: number;
+  p: number;
+  fixed?: CaseChange[];
+  broken?: CaseChange[];
+}
+
+export interface Matrix {
+  rows?: string[];
+  columns?: string[];
+  cells: Record<string, Record<string, number[][]>>;
+}
+
+export interface Score {
+  name: string;
+  key: string;
+  fault?: string;
+  remarks?: string[];
+  figures: string[];
+  accuracy?: number;
+  interval?: number[];
+  answered: number;
+  failed: number;
+  tallies: Tally[];
+  comparison?: Comparison;
+  matrix: Matrix;
+}
+
+export interface Report {
+  cases: ReviewedCase[];
+  variants: Score[];
+  headings: string[];
+  method: string;
+  caveat?: string;
+  pending: number;
+  plan: string;
+  halted?: string;
+  markdown: string;
+}
+
+export interface ExperimentProgress {
+  type: "ExperimentProgress";
+  run_id: string;
+  parent_run_id?: string;
+  parent_call_id?: string;
+  time: number;
+  done: number;
+  total: number;
+  slowed: boolean;
+  record?: KeptTrial;
+  report?: Report;
 }
 
 export type RunEvent =
