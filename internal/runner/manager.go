@@ -77,6 +77,9 @@ func (m *Manager) Spare(kind Kind) *Program {
 
 // Warm prepares the spare in the background. If that fails, its next use tries again.
 func (m *Manager) Warm(ctx context.Context, kind Kind, imports []string) {
+	if len(imports) == 0 {
+		return
+	}
 	ctx = host.With(context.Background(), host.From(ctx)) // without the caller's clock
 	go func() { _ = m.Spare(kind).With(ctx, func(p *Process) error { return p.Prepare(ctx, imports) }) }()
 }

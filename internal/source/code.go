@@ -49,9 +49,11 @@ func (c Code) declare(ctx context.Context, purpose string) (call protocol.RunCal
 	}
 	c.newest.Store(&c.Execution.Code)
 	err := c.Runners.Resident(c.Runner, purpose).With(ctx, func(p *runner.Process) (err error) {
-		if err := c.prepare(ctx, p); err != nil {
+		imports := c.imports()
+		if err := p.Prepare(ctx, imports); err != nil {
 			return err
 		}
+		defer c.Runners.Warm(ctx, c.Runner, imports) // not before, or the schema would come later
 		ctx, cancel := context.WithCancelCause(host.With(ctx, sealedHost{host.From(ctx)}))
 		defer cancel(nil)
 		go c.yieldToNewer(ctx, cancel)
@@ -64,15 +66,19 @@ func (c Code) declare(ctx context.Context, purpose string) (call protocol.RunCal
 
 // prepare loads the code's packages into a runner, and then into the spare that the next run will take.
 func (c Code) prepare(ctx context.Context, p *runner.Process) error {
-	if c.Imports == nil {
-		return nil
-	}
-	imports := c.Imports(c.Execution.Code)
+	imports := c.imports()
 	err := p.Prepare(ctx, imports)
-	if err == nil && len(imports) > 0 {
+	if err == nil {
 		c.Runners.Warm(ctx, c.Runner, imports)
 	}
 	return err
+}
+
+func (c Code) imports() []string {
+	if c.Imports == nil {
+		return nil
+	}
+	return c.Imports(c.Execution.Code)
 }
 
 // declareIn executes the code up to its first run call, which it returns.
