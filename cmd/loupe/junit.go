@@ -69,7 +69,7 @@ func suiteOf(report *experiment.Report, score *experiment.Score) junitSuite {
 		wrong := strings.Join(reasonsIn(tally, false), "\n")
 		switch failed := reasonsIn(tally, true); {
 		case tally.Answered > 0 && !tally.Passes():
-			c.Failure = &junitRemark{fmt.Sprintf("%s: %d of %d right", asked.Choice, tally.Right, tally.Answered), wrong}
+			c.Failure = &junitRemark{fmt.Sprintf("%s: %d of %d right", asked.Expects, tally.Right, tally.Answered), wrong}
 			suite.Failures++
 		case failed != nil:
 			c.Error = &junitRemark{"A request failed.", strings.Join(failed, "\n")}

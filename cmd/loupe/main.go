@@ -83,7 +83,7 @@ provider's usual variable, such as OPENAI_API_KEY, only to that provider.`,
 	})
 	common := &settings{console: streams}
 	common.bind(root)
-	root.AddCommand(schemaCommand(common), lintCommand(common), runCommand(common), testCommand(common), &cobra.Command{
+	root.AddCommand(schemaCommand(common), lintCommand(common), runCommand(common), testCommand(common), importCommand(common), &cobra.Command{
 		Use: native.GoRunnerCommand, Hidden: true,
 		RunE: func(*cobra.Command, []string) error { return gointerp.Serve(os.Stdin, os.Stdout) },
 	})

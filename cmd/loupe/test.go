@@ -10,14 +10,17 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 	"github.com/tidwall/gjson"
 
+	"loupe/cmd/loupe/internal/native"
 	"loupe/cmd/loupe/internal/results"
 	"loupe/internal/diag"
 	"loupe/internal/experiment"
+	"loupe/internal/host"
 	"loupe/internal/jsonutil"
 	"loupe/internal/project"
 	"loupe/internal/service"
@@ -27,20 +30,21 @@ import (
 // tester is the command test, with its flags.
 type tester struct {
 	*session
-	minAccuracy           float64
-	cases, junit, results string
-	asJSON, resume        bool
+	minAccuracy    float64
+	cases          []string
+	junit, results string
+	asJSON, resume bool
 }
 
 func testCommand(common *settings) *cobra.Command {
 	command := &cobra.Command{
 		Use: "test FILE", Short: "Run the experiment, and exit 1 if the model chooses too badly",
-		Long: "Ask the model every case of the project's experiment, under each variant. No tool runs.\n" +
+		Long: "Ask the model every case of the project's experiment, under each variant. Tools run only for whole runs.\n" +
 			"It exits 1 if the baseline's accuracy is below the minimum, or if requests failed.",
 	}
 	t, flags := &tester{}, command.Flags()
 	flags.Float64Var(&t.minAccuracy, "min-accuracy", 1, "the `SHARE` from 0 to 1 that the baseline must get right")
-	flags.StringVar(&t.cases, "cases", "", "take the cases from `FILE`, in CSV or JSON Lines, in place of the project's")
+	flags.StringArrayVar(&t.cases, "cases", nil, "take the cases from `FILE`, in CSV, JSON Lines or BFCL's form, in place of the project's (repeatable)")
 	flags.StringVar(&t.junit, "junit", "", "write JUnit XML to `FILE`")
 	flags.BoolVar(&t.asJSON, "json", false, "print the report as JSON, in place of the table")
 	flags.BoolVar(&t.resume, "resume", false, "ask only what the kept results lack")
@@ -62,7 +66,7 @@ func (t *tester) test(ctx context.Context) error {
 	if err := t.writeJUnit(plan); err != nil { // before any request is paid for, and so that no earlier report stands
 		return err
 	}
-	report, err := t.makeTrials(ctx, variants)
+	report, err := t.makeTrials(host.With(ctx, unasking{host.From(ctx), t.decidedOrigins()}), variants)
 	if err != nil {
 		return err
 	}
@@ -72,6 +76,31 @@ func (t *tester) test(ctx context.Context) error {
 		t.printReport(report)
 	}
 	return cmp.Or(err, t.writeJUnit(report), t.verdict(ctx, report))
+}
+
+// unasking lets the tools of whole runs reach no origin that would take a question.
+type unasking struct {
+	host.Host
+	decided []string
+}
+
+func (h unasking) Permit(ctx context.Context, address string) error {
+	if origin, err := native.Origin(address); err == nil && !slices.Contains(h.decided, origin) {
+		return fmt.Errorf("the user has not allowed tools to reach %s (--allow-origin)", origin)
+	}
+	return h.Host.Permit(ctx, address)
+}
+
+// decidedOrigins are those of the flags, and those of the MCP servers, which listing their tools has asked about.
+func (t *tester) decidedOrigins() []string {
+	origins := slices.Clone(t.allowOrigins)
+	for _, server := range t.project.MCPServers {
+		origins = append(origins, server.URL)
+	}
+	for i := range origins {
+		origins[i], _ = native.Origin(origins[i]) // a faulty one allows nothing
+	}
+	return origins
 }
 
 // prepare refuses whatever would let a test pass without asking what its author meant to ask.
@@ -92,13 +121,16 @@ func (t *tester) prepare(ctx context.Context) (variants json.RawMessage, plan *e
 		return nil, nil, err
 	}
 	var faults diag.List
-	if len(plan.Cases) == 0 {
+	if !slices.ContainsFunc(plan.Cases, func(c experiment.ReviewedCase) bool { return !c.Draft }) {
 		faults.Add(diag.Error, 0, "There is no case to ask. Add experiment.cases to the project, or give --cases.")
 	}
 	for i, c := range plan.Cases {
-		if c.Fault != "" && t.cases != "" {
-			faults.Add(diag.Error, 0, "Case %d of %s cannot be asked. %s", i+1, t.cases, c.Fault)
-		} else if c.Fault != "" {
+		switch {
+		case c.Draft:
+			faults.Add(diag.Warning, 0, "experiment.cases[%d] is left out. %s", i, c.Fault)
+		case c.Fault != "" && t.cases != nil:
+			faults.Add(diag.Error, 0, "Case %d of %s cannot be asked. %s", i+1, strings.Join(t.cases, " and "), c.Fault)
+		case c.Fault != "":
 			faults.Add(diag.Error, 0, "experiment.cases[%d] cannot be asked. %s", i, c.Fault)
 		}
 	}
@@ -111,16 +143,18 @@ func (t *tester) prepare(ctx context.Context) (variants json.RawMessage, plan *e
 }
 
 func (t *tester) takeCases(ctx context.Context) error {
-	if t.cases == "" {
+	if t.cases == nil {
 		return nil
 	}
-	data, err := os.ReadFile(t.cases)
-	if err != nil {
-		return fmt.Errorf("%s: %w", t.cases, userfiles.Cause(err))
-	}
-	cases, err := ask[json.RawMessage](ctx, t.session, "cases", params{"data": data}, nil)
-	if err != nil {
-		return fmt.Errorf("%s: %w", t.cases, errors.Unwrap(err))
+	var cases json.RawMessage
+	for _, name := range t.cases {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, userfiles.Cause(err))
+		}
+		if cases, err = ask[json.RawMessage](ctx, t.session, "cases", params{"data": data, "known": cases}, nil); err != nil {
+			return fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+		}
 	}
 	design := jsonutil.ParseObject(t.file.Project["experiment"])
 	design.Delete("cases")

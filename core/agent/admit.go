@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"loupe/core/chat"
+	"loupe/core/tool"
 	"loupe/internal/arguments"
 )
 
@@ -62,6 +63,12 @@ func (r *run) admit(turn *turn, call chat.Call, number int) admission {
 	kind := r.pauseKind(o, earlier.Kind)
 	if first := turn.startedBy[call.ID]; kind == Interrupted && first.hasInput() {
 		kind, decision = UserInput, first
+	}
+	if kind == ExternalExecution && o.Tool.Recall != nil && !wasPending {
+		if result, known := o.Tool.Recall(&tool.Call{ID: call.ID, Name: call.Name, Arguments: given}); known {
+			r.notice(call.ID, "The result is the one that was logged for the same call.")
+			return admission{settled: outcomeOf(call, o.Tool, result, nil)}
+		}
 	}
 	wait := func() admission { return admission{pending: newPending(call.ID, o.Tool, kind, given)} }
 	ready := given

@@ -91,6 +91,9 @@ type Agent struct {
 
 // Input starts a run.
 type Input struct {
+	// Messages begin the conversation, and so count only if History is empty. They are
+	// sent as they are, before the prompt. With no prompt, the run goes on from them.
+	Messages  []*chat.Message
 	Prompt    string
 	Media     []chat.Media
 	UserID    string

@@ -23,8 +23,15 @@ func (c *callIDs) addFrom(log Log) {
 		c.used = map[string]bool{}
 	}
 	for _, event := range log {
-		if reply, ok := event.(*ModelRequestCompleted); ok {
-			for _, call := range reply.Message.Calls {
+		var messages []*chat.Message
+		switch event := event.(type) {
+		case *RunStarted:
+			messages = event.Messages
+		case *ModelRequestCompleted:
+			messages = append(messages, &event.Message)
+		}
+		for _, message := range messages {
+			for _, call := range message.Calls {
 				c.used[call.ID] = true
 			}
 		}

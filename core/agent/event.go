@@ -28,13 +28,17 @@ func (h *Header) Head() *Header { return h }
 type RunStarted struct {
 	Header
 	// Version is that of the log format.
-	Version   int            `json:"version"`
-	Agent     string         `json:"agent,omitempty"`
-	Model     chat.ModelInfo `json:"model"`
-	Prompt    string         `json:"prompt"`
-	Media     []chat.Media   `json:"media,omitempty"`
-	UserID    string         `json:"user_id,omitempty"`
-	SessionID string         `json:"session_id,omitempty"`
+	Version int            `json:"version"`
+	Agent   string         `json:"agent,omitempty"`
+	Model   chat.ModelInfo `json:"model"`
+	// Messages come before the prompt.
+	Messages []*chat.Message `json:"messages,omitempty"`
+	Prompt   string          `json:"prompt"`
+	// PromptEcho is the Echo of an imported prompt, for Model.
+	PromptEcho string       `json:"prompt_echo,omitempty"`
+	Media      []chat.Media `json:"media,omitempty"`
+	UserID     string       `json:"user_id,omitempty"`
+	SessionID  string       `json:"session_id,omitempty"`
 	Session
 	// Exact repeats, as text, the values of the session state that JavaScript could round.
 	Exact map[string]string `json:"exact,omitempty"`

@@ -61,6 +61,9 @@ func (l *Log) UnmarshalJSON(data []byte) error {
 		if outline.add(event).depth > maxRunDepth {
 			return fmt.Errorf("the run of event %d is nested deeper than the limit of %d", i+1, maxRunDepth)
 		}
+		if start, ok := event.(*RunStarted); ok && slices.Contains(start.Messages, nil) {
+			return fmt.Errorf("event %d (%s) has a message that is null", i+1, name)
+		}
 		restoreExact(event)
 		*l = append(*l, event)
 	}

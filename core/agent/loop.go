@@ -12,7 +12,7 @@ func (r *run) loop() (Event, error) {
 	for {
 		// A resumed run may already hold a reply, and then starts at step 3.
 		if r.state.turn == nil {
-			if limit := cmp.Or(r.agent.MaxTurns, DefaultMaxTurns); r.state.turns >= limit {
+			if limit := cmp.Or(r.agent.MaxTurns, DefaultMaxTurns); r.state.turns-r.state.importedTurns >= limit {
 				return nil, fmt.Errorf("the model gave no answer within max_turns (%d)", limit)
 			}
 			// 1. Send the conversation and the tools' schemas.

@@ -74,6 +74,10 @@ func (r *run) open(in Input) error {
 	if r.leader == nil {
 		started.PreviousRunID = r.logged.last
 	}
+	if started.PreviousRunID == "" && len(in.Messages) > 0 {
+		started.Messages = in.Messages
+		r.ids.addFrom(Log{started})
+	}
 	if model := r.model(); model != nil {
 		started.Model = model.Info()
 	}

@@ -33,12 +33,14 @@ type state struct {
 	settings  chat.Settings
 	retried   map[string]json.RawMessage
 
-	turn      *turn // the reply whose results are not yet fed back
-	turns     int
-	callCount int // calls of the turns before this one
-	partial   strings.Builder
-	shown     []string
-	fault     error
+	turn  *turn // the reply whose results are not yet fed back
+	turns int
+	// importedTurns were taken elsewhere, and count against no limit.
+	importedTurns int
+	callCount     int // calls of the turns before this one
+	partial       strings.Builder
+	shown         []string
+	fault         error
 }
 
 // turn is a reply, with what has become of its calls.
@@ -53,6 +55,10 @@ type turn struct {
 	delegated map[string]string
 	// startedBy holds the decision, if any, by which each call first began.
 	startedBy map[string]Decision
+	// imported is set until a turn from elsewhere is continued here. It is
+	// answered by just the results that were logged, in their order.
+	imported bool
+	logged   []*chat.Message
 }
 
 func newState(runID string) *state {
@@ -68,7 +74,14 @@ func (s *state) apply(event Event) {
 	switch event := event.(type) {
 	case *RunStarted:
 		s.start = event
-		s.messages = []*chat.Message{{Role: chat.User, Text: event.Prompt, Media: event.Media}}
+		s.messages = slices.Clone(event.Messages)
+		if goesOn := len(event.Messages) > 0 || event.Model.Imported; !goesOn || event.Prompt != "" || len(event.Media) > 0 {
+			prompt := &chat.Message{Role: chat.User, Text: event.Prompt, Media: event.Media}
+			if event.PromptEcho != "" {
+				prompt.Echo, prompt.EchoTo = event.PromptEcho, event.Model.URL
+			}
+			s.messages = append(s.messages, prompt)
+		}
 	case *ModelRequestStarted:
 		s.feedBack()
 		s.partial.Reset()
@@ -81,10 +94,12 @@ func (s *state) apply(event Event) {
 		}
 	case *ModelRequestCompleted:
 		s.partial.Reset()
-		s.turns++
+		if s.turns++; s.model.Imported {
+			s.importedTurns++
+		}
 		s.messages = append(s.messages, &event.Message)
 		s.turn = &turn{
-			text: event.Message.Text, calls: event.Message.Calls,
+			text: event.Message.Text, calls: event.Message.Calls, imported: s.model.Imported,
 			results: map[string]*ToolCallCompleted{}, decisions: map[string]Decision{}, pending: map[string]Pending{},
 			started: map[string]string{}, delegated: map[string]string{}, startedBy: map[string]Decision{},
 		}
@@ -160,6 +175,7 @@ func (s *state) applyToTurn(event Event) {
 		clear(s.turn.decisions) // the tools may be mended before the next try
 	case *RunContinued:
 		maps.Copy(s.turn.decisions, event.Decisions)
+		s.turn.imported = false
 	case *ToolCallStarted:
 		if s.turn.started[event.CallID] == "" {
 			s.turn.startedBy[event.CallID] = s.turn.decisions[event.CallID]
@@ -169,7 +185,9 @@ func (s *state) applyToTurn(event Event) {
 		delete(s.turn.pending, event.CallID)
 		s.turn.started[event.CallID] = event.ArgumentsJSON
 	case *ToolCallCompleted:
-		s.turn.results[event.CallID] = event
+		if s.turn.results[event.CallID] = event; s.turn.imported {
+			s.turn.logged = append(s.turn.logged, &chat.Message{Role: chat.Tool, CallID: event.CallID, Text: event.Text()})
+		}
 	}
 }
 
@@ -189,6 +207,9 @@ func (s *state) applyNested(event Event) {
 // feedBack closes the turn: its results join the messages, in the model's order.
 func (s *state) feedBack() {
 	if s.turn == nil {
+		return
+	} else if s.turn.imported {
+		s.messages, s.turn = append(s.messages, s.turn.logged...), nil
 		return
 	}
 	for _, call := range s.turn.calls {
@@ -238,16 +259,16 @@ func (s *state) request() chat.Request {
 // recall puts the conversation's earlier messages before the run's own.
 func (s *state) recall(outline *Outline) error {
 	seen := map[string]bool{}
-	for id := s.start.PreviousRunID; id != "" && !seen[id]; {
-		seen[id] = true
-		previous, err := outline.replay(id)
+	for next := s.start; next.PreviousRunID != "" && !seen[next.PreviousRunID]; {
+		seen[next.PreviousRunID] = true
+		previous, err := outline.replay(next.PreviousRunID)
 		if err != nil {
 			return fmt.Errorf("this run follows an earlier one, whose events must come with it: %w", err)
 		}
-		if messages := previous.closedMessages(); messages != nil {
+		if messages := previous.closedMessages(next); len(messages) > 0 {
 			s.earlier = append(s.earlier, messages)
 		}
-		id = previous.start.PreviousRunID
+		next = previous.start
 	}
 	slices.Reverse(s.earlier)
 	history := slices.Concat(lastOf(s.earlier, s.start.HistoryRuns)...)
@@ -255,20 +276,25 @@ func (s *state) recall(outline *Outline) error {
 	return nil
 }
 
-// closedMessages is the run as a later one sends it. However the run ended,
+// closedMessages is the run as the next one sends it. However the run ended,
 // every call has a result and the assistant speaks last, as endpoints demand.
-// A prompt that got no reply is left out.
-func (s *state) closedMessages() []*chat.Message {
+// A prompt that got no reply is left out. An imported run sends what was logged.
+func (s *state) closedMessages(next *RunStarted) []*chat.Message {
+	if next.Model.Imported || len(s.messages) == 0 {
+		s.feedBack()
+		return s.messages
+	}
 	closing := s.partial.String()
 	if s.turn != nil {
 		closing, _ = s.turn.stopsWith()
+		s.turn.imported = false
 	}
 	s.feedBack()
 	switch last := s.messages[len(s.messages)-1]; {
-	case last.Role == chat.Assistant:
+	case last.Role == chat.Assistant, last.Role == chat.User && s.start.Model.Imported && closing == "":
 		return s.messages
 	case last.Role == chat.User && closing == "":
-		return nil
+		return s.messages[:min(len(s.messages), len(s.start.Messages))]
 	case closing == "":
 		closing = "(The run ended without an answer.)"
 	}

@@ -27,6 +27,8 @@ type ModelInfo struct {
 	API string `json:"api,omitempty"`
 	// Simulated marks a stand-in whose replies say nothing about real models.
 	Simulated bool `json:"simulated,omitempty"`
+	// Imported marks a model that was asked elsewhere, and whose turns were read from a log.
+	Imported bool `json:"imported,omitempty"`
 }
 
 // Request is everything that a model is told in one turn.
@@ -51,8 +53,10 @@ type Settings struct {
 // Role says who a message is from.
 type Role string
 
-// The roles.
+// The roles. System and Developer are for instructions in the middle of a conversation.
 const (
+	System    Role = "system"
+	Developer Role = "developer"
 	User      Role = "user"
 	Assistant Role = "assistant"
 	Tool      Role = "tool"

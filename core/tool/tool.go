@@ -29,6 +29,9 @@ type Tool struct {
 	// Reads, unless nil, describes the present state of whatever else the tool can
 	// read, such as files. It is part of the cache key.
 	Reads func(ctx context.Context) (string, error) `json:"-"`
+	// Recall, unless nil, is asked before a call pauses for external execution. A result
+	// that it knows settles the call.
+	Recall func(call *Call) (result string, known bool) `json:"-"`
 	// Run does the work, with arguments that the schema accepted. Calls of one
 	// turn run concurrently.
 	Run func(ctx context.Context, call *Call) (any, error) `json:"-"`

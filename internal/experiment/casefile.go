@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
@@ -18,10 +19,11 @@ import (
 	"golang.org/x/text/transform"
 
 	"loupe/internal/arguments"
+	"loupe/internal/jsonutil"
 	"loupe/internal/project"
 )
 
-const mostFileBytes = 8 << 20
+const mostFileBytes, mostDepth = 8 << 20, 100
 
 // headings has the names of each part, without case, spaces or punctuation. The first that a file has is used.
 var headings = [][]string{
@@ -30,8 +32,9 @@ var headings = [][]string{
 	{"expectedarguments", "argumentsjson", "arguments", "args"},
 }
 
-// ReadCases reads all the cases of a CSV or JSON Lines file, or names the place and the cause of a fault.
-func ReadCases(file []byte) (cases []project.Case, err error) {
+// ReadCases returns the known cases and then those of a CSV, JSON Lines or BFCL file that
+// are not among them, or names the place and the cause of a fault.
+func ReadCases(file []byte, known []project.Case) (cases []project.Case, err error) {
 	if len(file) > mostFileBytes {
 		return nil, errors.New("it is larger than the limit of 8 MB")
 	}
@@ -43,15 +46,30 @@ func ReadCases(file []byte) (cases []project.Case, err error) {
 		return nil, err
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(file))
+	if first, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); isBenchmark(gjson.Parse(first)) {
+		return readLines(text, slices.Clone(known), readBenchmark)
+	}
 	if strings.HasPrefix(strings.TrimLeft(text, " \t\n[")+"{", "{") {
-		cases, err = readLines(text)
+		cases, err = readLines(text, nil, readLine)
 	} else {
 		cases, err = readTable(text)
 	}
-	if err == nil && cases == nil {
-		err = errors.New("it holds no cases")
+	if err != nil || cases == nil {
+		return nil, cmp.Or(err, errors.New("it holds no cases"))
 	}
-	return cases, err
+	have := map[string]bool{}
+	for _, c := range known {
+		c.ShownTo = nil
+		have[fingerprint(c)] = true
+	}
+	return slices.Concat(known, slices.DeleteFunc(cases, func(c project.Case) (repeated bool) {
+		repeated, have[fingerprint(c)] = have[fingerprint(c)], true
+		return repeated
+	})), nil
+}
+
+func meansNoTool(name string) bool {
+	return slices.Contains([]string{"", "none", noTool}, strings.ToLower(name))
 }
 
 var punctuation = regexp.MustCompile(`[^a-z\d]`)
@@ -73,26 +91,26 @@ func positions(given []string) (at [3]int, err error) {
 	return at, err
 }
 
-// caseOf picks a case from the cells of a row or line.
-func caseOf(place string, cells []string, at [3]int) (c project.Case, err error) {
+// caseOf completes a case from the cells of a row or line.
+func caseOf(c project.Case, cells []string, at [3]int) (project.Case, error) {
 	var parts [3]string
 	for part, position := range at {
 		if position >= 0 && position < len(cells) {
 			parts[part] = strings.TrimSpace(cells[position])
 		}
 	}
-	if c.Prompt = parts[0]; !slices.Contains([]string{"none", noTool}, strings.ToLower(parts[1])) {
+	if c.Prompt = parts[0]; !meansNoTool(parts[1]) {
 		c.Tool = parts[1]
 	}
 	switch values, err := arguments.Parse(parts[2]); {
-	case c.Prompt == "":
-		return c, fmt.Errorf("%s has no prompt", place)
-	case at[1] < 0 || at[1] >= len(cells):
-		return c, fmt.Errorf("%s has no “tool”; write “none” if none is expected", place)
+	case c.Prompt == "" && len(c.Messages) == 0:
+		return c, errors.New("has no prompt")
+	case (at[1] < 0 || at[1] >= len(cells)) && c.Calls == nil && c.Forbidden == nil:
+		return c, errors.New("has no “tool”; write “none” if none is expected")
 	case err != nil && parts[2] != "null":
-		return c, fmt.Errorf("the arguments in %s are not a JSON object: %.80s", place, parts[2])
+		return c, fmt.Errorf("has arguments that are not a JSON object: %.80s", parts[2])
 	case len(values) > 0 && c.Tool == "":
-		return c, fmt.Errorf("%s has arguments but no tool", place)
+		return c, errors.New("has arguments but no tool")
 	case len(values) > 0:
 		c.ArgumentsJSON = parts[2]
 	}
@@ -144,46 +162,54 @@ func readRows(text string, separator rune) (cases []project.Case, headed bool, e
 		case strings.TrimSpace(strings.Join(row[min(len(head), len(row)):], "")) != "":
 			return nil, true, fmt.Errorf("%s has more cells than the header; put text that holds “%c” in quotation marks", place, separator)
 		default:
-			c, err := caseOf(place, row, at)
+			c, err := caseOf(project.Case{}, row, at)
 			if cases = append(cases, c); err != nil {
-				return nil, true, err
+				return nil, true, fmt.Errorf("%s %w", place, err)
 			}
 		}
 	}
 }
 
-func readLines(text string) (cases []project.Case, err error) {
+// readLines lets read add each line to the cases. Its error continues "line 7 …".
+func readLines(text string, cases []project.Case, read func(gjson.Result, []project.Case) ([]project.Case, error)) (_ []project.Case, err error) {
 	for i, line := range strings.Split(text, "\n") {
-		if strings.TrimSpace(line) == "" {
-			continue
+		switch {
+		case strings.TrimSpace(line) == "":
+		case !json.Valid([]byte(line)) || !gjson.Parse(line).IsObject():
+			err = errors.New("is not a whole JSON object of a case, as each line of JSON Lines must be")
+		case jsonutil.Depth(line) > mostDepth:
+			err = fmt.Errorf("is nested deeper than the limit of %d", mostDepth)
+		default:
+			cases, err = read(gjson.Parse(line), cases)
 		}
-		place := fmt.Sprint("line ", i+1)
-		var more struct {
-			Messages project.Messages
-			Calls    []project.ExpectedCall
+		if err != nil {
+			return nil, fmt.Errorf("line %d %w", i+1, err)
 		}
-		if !gjson.Parse(line).IsObject() || json.Unmarshal([]byte(line), &more) != nil {
-			return nil, fmt.Errorf("%s is not a whole JSON object of a case, as each line of JSON Lines must be", place)
-		}
-		var names, cells []string
-		for name, value := range gjson.Parse(line).ForEach {
-			names, cells = append(names, name.Str), append(cells, value.String())
-		}
-		at, err := positions(names)
-		if at[1] < 0 && more.Calls != nil {
-			at[1], cells = len(cells), append(cells, "none")
-		}
-		for _, position := range at[:2] {
-			if position >= 0 && position < len(names) && gjson.Parse(line).Get(gjson.Escape(names[position])).Type == gjson.JSON {
-				err = fmt.Errorf("the %s in %s is not a string", names[position], place)
-			}
-		}
-		c, fault := caseOf(place, cells, at)
-		if err = errors.Join(err, fault); err != nil {
-			return nil, err
-		}
-		c.Messages, c.Calls = more.Messages, more.Calls
-		cases = append(cases, c)
 	}
 	return cases, nil
+}
+
+func readLine(line gjson.Result, cases []project.Case) ([]project.Case, error) {
+	var names, cells []string
+	for name, value := range line.ForEach {
+		names, cells = append(names, name.Str), append(cells, value.String())
+	}
+	at, err := positions(names)
+	if err != nil {
+		return nil, fmt.Errorf("is ambiguous: %w", err)
+	}
+	for _, position := range at[:2] {
+		if position >= 0 && line.Get(gjson.Escape(names[position])).Type == gjson.JSON {
+			return nil, fmt.Errorf("has a %s that is not a string", names[position])
+		}
+	}
+	var c project.Case
+	if err := json.Unmarshal([]byte(line.Get("{messages,tools,calls,alternatives,other_calls,forbidden,whole_run,draft}").Raw), &c); err != nil {
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			err = fmt.Errorf("has a %s where %s needs %s", mismatch.Value, mismatch.Field, project.Expected(mismatch.Type))
+		}
+		return nil, err
+	}
+	c, err = caseOf(c, cells, at)
+	return append(cases, c), err
 }

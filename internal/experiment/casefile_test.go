@@ -13,7 +13,7 @@ import (
 )
 
 func read(text string) string {
-	cases, err := ReadCases([]byte(text))
+	cases, err := ReadCases([]byte(text), nil)
 	if err != nil {
 		return err.Error()
 	}
@@ -48,14 +48,53 @@ func TestACaseFileIsReadOrItsFaultIsNamed(t *testing.T) {
 		"prompt,tool\nOne, two,a":            "line 2 has more cells",
 		"prompt,tool\n\nOne":                 "line 3 has no “tool”",
 		"prompt,tool\n\"One,a":               "line 2 has a quotation mark",
-		"prompt,tool,arguments\nOne,a,id=5":  "the arguments in line 2 are not a JSON object",
+		"prompt,tool,arguments\nOne,a,id=5":  "line 2 has arguments that are not a JSON object",
 		`{"prompt": "One"}`:                  "line 1 has no “tool”",
-		`{"prompt": ["One"], "tool": "a"}`:   "the prompt in line 1 is not a string",
+		`{"prompt": ["One"], "tool": "a"}`:   "line 1 has a prompt that is not a string",
 		`[{"prompt": "One", "tool": "a"}]`:   "line 1 is not a whole JSON object",
 		strings.Repeat(" ", mostFileBytes+1): "limit of 8 MB",
 	} {
 		if got := read(text); !strings.Contains(got, want) {
 			t.Errorf("%.80q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestBFCLsQuestionsGetTheirAnswers(t *testing.T) {
+	const functions = `"function": [{"name": "post.send", "parameters": {"type": "dict", "required": ["to"], "properties": {"to": {"type": "string"},
+		"kg": {"type": "float"}, "fast": {"type": "boolean"}, "box": {"type": "dict", "properties": {"size": {"type": "tuple", "items": {"type": "float"}}}}}}}]`
+	question := func(id string) string {
+		return strings.ReplaceAll(`{"id": "`+id+`", "question": [[{"role": "system", "content": "Hm."}, {"role": "user", "content": "`+id+`"}]], `+functions, "\n", "") + "}\n"
+	}
+	const answer = `{"id": "simple_0", "ground_truth": [{"post.send": {"to": ["Oslo, NO"], "kg": ["", 2.0], "box": ["", {"size": [[1, 2]]}]}}]}`
+	cases, err := ReadCases([]byte(question("simple_0")+question("irrelevance_0")+question("live_relevance_0")), nil)
+	v := &Prepared{}
+	if err != nil || !strings.HasPrefix(review(cases, []*Prepared{v})[0].Fault, "Nothing says yet") {
+		t.Fatal(cases, err)
+	}
+	if cases, err = ReadCases([]byte(answer), cases); err != nil {
+		t.Fatal(err)
+	}
+	reviewed := review(cases, []*Prepared{v})
+	for written, want := range map[string]string{
+		`{"to": "oslo no"}`: "right,wrong choice,right,", `{"to": "Oslo, NO", "kg": 2, "box": {"size": [1, 2]}}`: "right,wrong choice,right,",
+		`{"to": "Oslo, NO", "kg": 3}`: "wrong arguments,wrong choice,right,", `{"to": "Oslo, NO", "fast": true}`: "wrong arguments,wrong choice,right,",
+	} {
+		var got strings.Builder
+		for i := range reviewed {
+			outcome, _, _ := judge(v, &reviewed[i], &Trial{Calls: []TrialCall{{Name: "post_send", Arguments: written}}})
+			got.WriteString(reviewed[i].Fault + outcome + ",")
+		}
+		if got.String() != want {
+			t.Errorf("%s: %s", written, &got)
+		}
+	}
+	for text, want := range map[string]string{
+		answer: "import the file of questions first", question("simple_java_1"): "line 1 is of BFCL's Java",
+		question("a") + `{"id": "b", "question": [[], []]}`: "line 2 is of a BFCL set with several turns",
+	} {
+		if got := read(text); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

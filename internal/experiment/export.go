@@ -51,7 +51,7 @@ func csvRow(v *Prepared, c *ReviewedCase, judged Judged) []string {
 		ms = fmt.Sprint(*trial.MS)
 	}
 	row := []string{
-		v.Name, model, c.Prompt, strconv.Itoa(judged.Repeat + 1), c.Choice, strings.Join(expected, "\n"), judged.Outcome,
+		v.Name, model, c.Prompt, strconv.Itoa(judged.Repeat + 1), c.Expects, strings.Join(expected, "\n"), judged.Outcome,
 		judged.Chosen, strings.Join(written, "\n"), trial.Text, cmp.Or(trial.Failure, &TrialFailure{}).Message, input, output, ms,
 	}
 	for i, cell := range row {

@@ -1,11 +1,9 @@
 package experiment
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"math/big"
 	"slices"
 	"strings"
 
@@ -17,7 +15,9 @@ const (
 	Right          = "right"
 	WrongChoice    = "wrong choice"
 	WrongArguments = "wrong arguments"
+	Forbidden      = "forbidden call"
 	CutOff         = "cut off"
+	RunFailed      = "run failed"
 	Failed         = "endpoint failed"
 )
 
@@ -40,14 +40,27 @@ func judge(v *Prepared, c *ReviewedCase, trial *Trial) (outcome, chosen, reason 
 	case trial.cutOff():
 		return CutOff, "", "The reply ran into the output limit."
 	}
-	tools := make([]string, len(trial.Calls))
-	for i, call := range trial.Calls {
-		if tools[i] = call.Name + " (not offered)"; v.offered(call.Name) >= 0 {
-			tools[i] = v.Tools[v.offered(call.Name)].Key
+	v = c.facing(v)
+	var tools []string
+	for _, call := range trial.Calls {
+		if tools = append(tools, v.keyOf(c, call.Name)); v.offered(call.Name) < 0 {
+			tools[len(tools)-1] = call.Name + " (not offered)"
 		}
 	}
-	if chosen = choiceOf(tools); chosen != c.Choice {
-		return WrongChoice, chosen, fmt.Sprintf("Expected %s, but the model chose %s.", c.Choice, chosen)
+	chosen = c.choice(tools)
+	for _, call := range trial.Calls {
+		if key := v.keyOf(c, call.Name); slices.Contains(c.forbidden, key) {
+			return Forbidden, chosen, fmt.Sprintf("The model called %s, which is forbidden.", key)
+		}
+	}
+	if trial.RunError != "" {
+		return RunFailed, chosen, trial.RunError
+	}
+	answers := slices.DeleteFunc(slices.Clone(c.answers), func(wanted []WantedCall) bool {
+		return len(tools) > len(wanted) && !c.otherCalls || lacking(wanted, trial.Calls, func(want WantedCall, got int) bool { return want.Tool == tools[got] }) != nil
+	})
+	if len(answers) == 0 || slices.ContainsFunc(trial.Calls, func(call TrialCall) bool { return v.offered(call.Name) < 0 }) {
+		return WrongChoice, chosen, fmt.Sprintf("Expected %s, but the model chose %s.", c.Expects, chosen)
 	}
 	given := make([]map[string]any, len(tools))
 	for i, call := range trial.Calls {
@@ -56,12 +69,37 @@ func judge(v *Prepared, c *ReviewedCase, trial *Trial) (outcome, chosen, reason 
 			return WrongArguments, chosen, fmt.Sprintf("The call of %s does not pass its schema: %v.", tools[i], err)
 		}
 	}
-	if lacking := unmatched(len(tools), func(want, got int) bool {
-		return c.Calls[want].Tool == tools[got] && includes(given[got], c.Calls[want].values)
-	}); lacking >= 0 {
-		return WrongArguments, chosen, fmt.Sprintf("The reply lacks a call of %s with %s.", c.Calls[lacking].Tool, c.Calls[lacking].Arguments)
+	for _, wanted := range answers {
+		call := lacking(wanted, trial.Calls, func(want WantedCall, got int) bool { return want.Tool == tools[got] && want.fields.pass(given[got]) })
+		if call == nil {
+			return Right, chosen, ""
+		}
+		reason = cmp.Or(reason, fmt.Sprintf("The reply lacks a call of %s with %s.", call.Tool, cmp.Or(call.Arguments, "any arguments")))
 	}
-	return Right, chosen, ""
+	return WrongArguments, chosen, reason
+}
+
+// keyOf is the name by which a case knows the tool that the model named.
+func (v *Prepared) keyOf(c *ReviewedCase, name string) string {
+	if at := v.offered(name); at >= 0 {
+		return v.Tools[at].Key
+	}
+	return cmp.Or(c.keys[name], name)
+}
+
+// lacking returns the first wanted call that the calls do not supply in its place. The
+// calls of one turn have no order, and each turn supplies as many as it can.
+func lacking(wanted []WantedCall, calls []TrialCall, fits func(want WantedCall, got int) bool) *WantedCall {
+	for start, end := 0, 0; start < len(calls); start = end {
+		for end < len(calls) && calls[end].Turn == calls[start].Turn {
+			end++
+		}
+		wanted = wanted[matched(len(wanted), end-start, func(want, got int) bool { return fits(wanted[want], start+got) }):]
+	}
+	if len(wanted) == 0 {
+		return nil
+	}
+	return &wanted[0]
 }
 
 // check returns the arguments of a call of an offered tool. The loop would coerce a
@@ -85,13 +123,13 @@ func (v *Prepared) check(call TrialCall) (map[string]any, error) {
 	return given, err
 }
 
-// unmatched gives each of n wanted calls a call of its own that fits it, and returns one that
-// can get none, or -1. A call may fit several, so an earlier pairing gives way where it can.
-func unmatched(n int, fits func(want, got int) bool) int {
-	holder := slices.Repeat([]int{-1}, n)
+// matched gives wanted calls, from the first on, each a call of its own that fits it, and returns
+// how many get one. A call may fit several, so an earlier pairing gives way where it can.
+func matched(wanted, calls int, fits func(want, got int) bool) (count int) {
+	holder := slices.Repeat([]int{-1}, calls)
 	var place func(want int, tried []bool) bool
 	place = func(want int, tried []bool) bool {
-		for got := range n {
+		for got := range calls {
 			if !tried[got] && fits(want, got) {
 				if tried[got] = true; holder[got] < 0 || place(holder[got], tried) {
 					holder[got] = want
@@ -101,37 +139,8 @@ func unmatched(n int, fits func(want, got int) bool) int {
 		}
 		return false
 	}
-	for want := range n {
-		if !place(want, make([]bool, n)) {
-			return want
-		}
+	for count < wanted && place(count, make([]bool, calls)) {
+		count++
 	}
-	return -1
-}
-
-func includes(given, wanted map[string]any) bool {
-	for name, value := range wanted {
-		if other, ok := given[name]; !ok || !equal(value, other) {
-			return false
-		}
-	}
-	return true
-}
-
-// equal compares JSON values, and numbers by their exact value.
-func equal(a, b any) bool {
-	switch a := a.(type) {
-	case map[string]any:
-		b, ok := b.(map[string]any)
-		return ok && maps.EqualFunc(a, b, equal)
-	case []any:
-		b, ok := b.([]any)
-		return ok && slices.EqualFunc(a, b, equal)
-	case json.Number:
-		b, _ := b.(json.Number)
-		x, _ := new(big.Rat).SetString(string(a))
-		y, ok := new(big.Rat).SetString(string(b))
-		return ok && x.Cmp(y) == 0
-	}
-	return a == b
+	return count
 }

@@ -57,10 +57,16 @@ func (e *Experiment) Run(ctx context.Context, models []chat.Model, tell func(Tri
 			jobs = nil
 		case <-free:
 			j, v := jobs[0], e.variants[jobs[0].variant]
-			request := v.Framing.request(&e.cases[j.of], v.schemas())
+			c, trial := &e.cases[j.of], &Trial{At: time.Now().UnixMilli()}
+			request, onWait := c.request(v, v.Framing), func(wait time.Duration) { waits <- wait }
 			jobs, underWay = jobs[1:], underWay+1
 			go func() {
-				outcomes <- outcome{j, ask(ctx, models[j.variant], request, func(wait time.Duration) { waits <- wait })}
+				if c.wholeRun {
+					e.stages[j.variant].runWhole(ctx, continuing{models[j.variant], c, request, v, trial, onWait})
+				} else {
+					_, _ = trial.ask(ctx, models[j.variant], request, onWait) // the trial has both
+				}
+				outcomes <- outcome{j, trial}
 			}()
 		case wait := <-waits:
 			holdBack(wait)

@@ -17,6 +17,10 @@ type Report struct {
 	// Pending counts the trials that were never made or failed, and Plan says what making them takes.
 	Pending int    `json:"pending"`
 	Plan    string `json:"plan"`
+	// Oldest and Newest are when the trials that have a date were made, in milliseconds since 1970. Undated counts the others.
+	Oldest  int64 `json:"oldest,omitempty"`
+	Newest  int64 `json:"newest,omitempty"`
+	Undated int   `json:"undated,omitempty"`
 	// Halted says why a run stopped early, unless it was cancelled.
 	Halted   string `json:"halted,omitempty"`
 	Markdown string `json:"markdown"`
@@ -31,15 +35,21 @@ type Score struct {
 	Remarks []string `json:"remarks,omitempty"`
 	Figures []string `json:"figures"`
 	// Accuracy is the mean score of the cases that were answered, if any were.
-	Accuracy   *float64    `json:"accuracy,omitempty"`
-	Interval   []float64   `json:"interval,omitempty"`
-	Answered   int         `json:"answered"`
-	Failed     int         `json:"failed"`
+	Accuracy *float64  `json:"accuracy,omitempty"`
+	Interval []float64 `json:"interval,omitempty"`
+	Answered int       `json:"answered"`
+	Failed   int       `json:"failed"`
+	CutOff   int       `json:"cut_off"`
+	// Tokens is the mean of those sent and received in a trial, and MS the median time.
+	Tokens     *float64    `json:"tokens,omitempty"`
+	MS         *float64    `json:"ms,omitempty"`
 	Tallies    []Tally     `json:"tallies"`
 	Comparison *Comparison `json:"comparison,omitempty"`
 	Matrix     Matrix      `json:"matrix"`
 
-	variant    *Prepared
+	variant *Prepared
+	// identity is the same for two variants whose trials are.
+	identity   string
 	unfinished bool
 	// shares has the score of each case that was answered. The others have what each trial measured.
 	shares, input, output, ms []float64
@@ -47,7 +57,9 @@ type Score struct {
 
 // Tally is how one variant did on the case at a position. A failed trial is not answered.
 type Tally struct {
-	Case     int      `json:"case"`
+	Case int `json:"case"`
+	// Key is the case's part of the trials' slots.
+	Key      string   `json:"key"`
 	Right    int      `json:"right"`
 	Answered int      `json:"answered"`
 	Trials   []Judged `json:"trials,omitempty"`
@@ -63,12 +75,16 @@ type Comparison struct {
 	Verdict    string  `json:"verdict"`
 	Grounds    string  `json:"grounds"`
 	Difference float64 `json:"difference"`
+	// Interval is the 95 % interval of the difference.
+	Interval []float64 `json:"interval,omitempty"`
 	// P is adjusted for the number of variants.
 	P      float64      `json:"p"`
 	Fixed  []CaseChange `json:"fixed,omitempty"`
 	Broken []CaseChange `json:"broken,omitempty"`
 
-	pairs int
+	differences []float64
+	// shown counts the cases that the variant was drafted from, which are not among the differences.
+	shown int
 }
 
 // CaseChange tells how the case at a position came to pass, or ceased to.
@@ -92,6 +108,13 @@ func (e *Experiment) Report() *Report {
 	for i := range e.variants {
 		r.Scores = append(r.Scores, e.score(i))
 	}
+	for _, judged := range e.judged {
+		if at := judged.trial.At; at == 0 {
+			r.Undated++
+		} else {
+			r.Oldest, r.Newest = min(cmp.Or(r.Oldest, at), at), max(r.Newest, at)
+		}
+	}
 	e.compare(r.Scores[0], r.Scores[1:])
 	e.word(r)
 	return r
@@ -99,9 +122,9 @@ func (e *Experiment) Report() *Report {
 
 func (e *Experiment) score(variant int) *Score {
 	v := e.variants[variant]
-	s := &Score{Name: v.Name, Key: v.Key, Fault: v.Fault, Tallies: []Tally{}, variant: v}
+	s := &Score{Name: v.Name, Key: v.Key, Fault: v.Fault, Tallies: []Tally{}, variant: v, identity: v.Key + e.stages[variant].Revision}
 	for _, of := range e.casesOf(v) {
-		tally := Tally{Case: of}
+		tally := Tally{Case: of, Key: e.slot(job{variant, of, 0}).Case}
 		for repeat := range e.repeats {
 			j := job{variant, of, repeat}
 			trial, judged := e.trials[e.slot(j)], e.judged[j]
@@ -123,6 +146,12 @@ func (e *Experiment) score(variant int) *Score {
 	if s.shares != nil {
 		s.Accuracy, s.Interval = new(mean(s.shares)), wilson(s.shares)
 	}
+	if s.input != nil {
+		s.Tokens = new(mean(s.input) + mean(s.output))
+	}
+	if s.ms != nil {
+		s.MS = new(median(s.ms))
+	}
 	s.Matrix = e.matrix(s)
 	return s
 }
@@ -132,6 +161,8 @@ func (s *Score) count(tally *Tally, judged Judged) {
 	case Failed:
 		s.Failed++
 		return
+	case CutOff:
+		s.CutOff++
 	case Right:
 		tally.Right++
 	}
@@ -150,7 +181,10 @@ func (e *Experiment) matrix(s *Score) Matrix {
 	for i, tally := range s.Tallies {
 		for j, judged := range tally.Trials {
 			row, column := e.cases[tally.Case].Choice, judged.Outcome
-			if column == Right || column == WrongChoice {
+			switch column {
+			case Right: // also by an alternative
+				column = row
+			case WrongChoice:
 				column = judged.Chosen
 			}
 			if m.Cells[row] == nil {
@@ -166,7 +200,7 @@ func (e *Experiment) matrix(s *Score) Matrix {
 		if at := s.variant.rank(name); at >= 0 {
 			return at
 		}
-		return len(s.variant.Tools) + 1 + slices.Index([]string{noTool, WrongArguments, CutOff, Failed}, name)
+		return len(s.variant.Tools) + 1 + slices.Index([]string{noTool, WrongArguments, Forbidden, CutOff, RunFailed, Failed}, name)
 	}
 	byRank := func(a, b string) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b)) }
 	slices.SortFunc(m.Rows, byRank)
@@ -184,23 +218,30 @@ func (e *Experiment) compare(baseline *Score, scores []*Score) {
 	}
 	var tested []float64
 	for _, s := range scores {
-		c, differences := &Comparison{P: 1}, []float64{}
+		c := &Comparison{P: 1}
 		for _, after := range s.Tallies {
 			before := earlier[after.Case]
 			if before.Answered == 0 || after.Answered == 0 {
 				continue
 			}
-			if differences = append(differences, after.share()-before.share()); after.Passes() && !before.Passes() {
+			if slices.Contains(e.cases[after.Case].shownTo, s.Name) {
+				c.shown++
+			} else {
+				c.differences = append(c.differences, after.share()-before.share())
+			}
+			if after.Passes() && !before.Passes() {
 				c.Fixed = append(c.Fixed, e.change(before, after))
 			} else if before.Passes() && !after.Passes() {
 				c.Broken = append(c.Broken, e.change(before, after))
 			}
 		}
-		s.Comparison, c.Difference, c.pairs = c, mean(differences), len(differences)
-		if s.unfinished = s.unfinished || baseline.unfinished; !s.unfinished {
-			c.P = signFlipTest(differences)
+		if s.Comparison, c.Difference = c, mean(c.differences); c.differences != nil {
+			c.Interval = differenceInterval(c.differences)
 		}
-		if s.Key != baseline.Key {
+		if s.unfinished = s.unfinished || baseline.unfinished; !s.unfinished {
+			c.P = signFlipTest(c.differences)
+		}
+		if s.identity != baseline.identity {
 			tested = append(tested, c.P)
 		}
 	}

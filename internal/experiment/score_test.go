@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	right   = &Trial{Calls: []TrialCall{{"a", "{}"}}}
+	right   = &Trial{Calls: []TrialCall{{"a", "{}", 0}}}
 	wrong   = &Trial{Text: "+cmd"}
 	failure = &Trial{Failure: &TrialFailure{Message: "503"}}
 )
@@ -86,9 +86,11 @@ func TestRepeatsAreNotCasesAndAVerdictWaitsForEveryTrial(t *testing.T) {
 		cases, repeats, made, winner int
 		want                         string
 	}{
-		{5, 100, 100, 1, "Too few runs to tell. +100.0 points on 5 cases (p = 0.062). Chance"},
-		{6, 1, 1, 1, "Better. +100.0 points on 6 cases (p = 0.031)."},
-		{12, 1, 1, 0, "Worse. −100.0 points on 12 cases (p < 0.001)."},
+		{5, 100, 100, 1, "About 1 more case needed. +100.0 points on 5 cases (95 % interval +19.6 to +100.0; p = 0.062). Chance"},
+		{6, 1, 1, 1, "Better. +100.0 points on 6 cases (95 % interval +29.2 to +100.0; p = 0.031)."},
+		{12, 1, 1, 0, "Worse. −100.0 points on 12 cases (95 % interval −100.0 to −58.7; p < 0.001)."},
+		{40, 1, 1, 2, "No difference larger than 7 points. +0.0 points on 40 cases (95 % interval −6.6 to +6.6; p = 1.000)."},
+		{10, 1, 1, 2, "About 34 more cases needed. +0.0 points on 10 cases"},
 		{30, 2, 1, 1, "Unfinished."},
 	} {
 		got := design(t, 2, c.cases, c.repeats, func(v, _ int) []*Trial { return times(c.made, either(v == c.winner)) }).Report().Scores[1].Comparison
@@ -102,7 +104,7 @@ func TestOnlyTheEndpointsFailuresAreLeftOut(t *testing.T) {
 	cut := &Trial{Failure: &TrialFailure{"the output limit was reached " + cutOffMark, 200}}
 	r := design(t, 1, 3, 2, func(_, of int) []*Trial { return [][]*Trial{{failure, failure}, {failure, right}, {cut, wrong}}[of] }).Report()
 	s := r.Scores[0]
-	if got := fmt.Sprint(s.Figures[:5], s.Matrix.Columns, r.Pending); got != "[50 % 9–91 % 2 3 3] [a no tool cut off endpoint failed] 3" {
+	if got := fmt.Sprint(s.Figures[:6], s.Matrix.Columns, r.Pending); got != "[50 % 9–91 % 2 3 1 3] [a no tool cut off endpoint failed] 3" {
 		t.Error(got)
 	}
 }
@@ -153,7 +155,7 @@ func TestExportedTextStaysText(t *testing.T) {
 			t.Errorf("got %q, want %q", rows[i+1][2], want)
 		}
 	}
-	for _, want := range []string{`| a\|b |  | 100 % | 61–100 % | 6 | 6 | 0 |  |  | Better |`, `- “\<b\>\|"é"\</b\> \[a\](b) \_\_c\_\_ d_e”`, "| a |  | 6 |"} {
+	for _, want := range []string{`| a\|b |  | 100 % | 61–100 % | 6 | 6 | 0 | 0 |  |  | Better |`, `- “\<b\>\|"é"\</b\> \[a\](b) \_\_c\_\_ d_e”`, "| a |  | 6 |"} {
 		if !strings.Contains(r.Markdown, want) {
 			t.Errorf("no %s in:\n%s", want, r.Markdown)
 		}

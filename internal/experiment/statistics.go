@@ -9,6 +9,10 @@ import (
 const (
 	alpha = 0.05
 	z     = 1.959963984540054
+	// zPower and zPowerBothWays are the normal quantiles that hold four outcomes in five, on one side and on two.
+	zPower, zPowerBothWays = 0.8416212335729143, 1.2815515655446004
+	// margin is the widest bound on a difference that is worth stating as a finding.
+	margin = 0.1
 	// grid counts differences in sixtieths, which is exact for up to six repeats. Rounding others leaves the test valid.
 	grid = 60
 )
@@ -32,6 +36,39 @@ func wilson(scores []float64) []float64 {
 	n, share := float64(len(scores)), mean(scores)
 	centre, reach, scale := share+z*z/(2*n), z*math.Sqrt(share*(1-share)/n+z*z/(4*n*n)), 1+z*z/n
 	return []float64{max(0, (centre-reach)/scale), min(1, (centre+reach)/scale)}
+}
+
+// projection gives the centre and the standard error of the mean difference, for any number of cases that
+// are spread as these are. It adds one case that is all gain and one that is all loss, which for
+// all-or-nothing scores is Bonett and Price's adjustment, so that a few cases that agree prove little.
+func projection(differences []float64) func(cases int) (centre, standardError float64) {
+	first, second := mean(differences), 0.0
+	for _, difference := range differences {
+		second += difference * difference / float64(len(differences))
+	}
+	return func(cases int) (float64, float64) {
+		n := float64(cases)
+		centre := n * first / (n + 2)
+		return centre, math.Sqrt(((n*second+2)/(n+2) - centre*centre) / (n + 2))
+	}
+}
+
+// differenceInterval is the 95 % interval for the mean of paired differences.
+func differenceInterval(differences []float64) []float64 {
+	centre, standardError := projection(differences)(len(differences))
+	return []float64{max(-1, centre-z*standardError), min(1, centre+z*standardError)}
+}
+
+// casesLacking is how many more cases like these it takes to show their difference, when that
+// many variants are tested, or else to bound it within the margin, in four experiments of five.
+func casesLacking(differences []float64, variants int) int {
+	at, zAdjusted := projection(differences), math.Sqrt2*math.Erfinv(1-alpha/float64(max(1, variants)))
+	for more := 1; ; more++ {
+		centre, standardError := at(len(differences) + more)
+		if size := math.Abs(centre); size >= (zAdjusted+zPower)*standardError || size+(z+zPowerBothWays)*standardError <= margin {
+			return more
+		}
+	}
 }
 
 // signFlipTest is the two-sided p-value of the exact paired permutation test: how often the cases' differences

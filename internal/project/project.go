@@ -32,8 +32,10 @@ type Project struct {
 	Version int     `json:"version" jsonschema:"required"`
 	Source  *Source `json:"source,omitempty"`
 	// Model is nil for the demo model.
-	Model        *Model                     `json:"model,omitempty"`
-	Agent        *Agent                     `json:"agent,omitempty"`
+	Model *Model `json:"model,omitempty"`
+	Agent *Agent `json:"agent,omitempty"`
+	// Messages are the conversation before the prompt. With no prompt, a run goes on from them.
+	Messages     Messages                   `json:"messages,omitempty"`
 	Prompt       string                     `json:"prompt,omitempty"`
 	UserID       string                     `json:"user_id,omitempty"`
 	SessionID    string                     `json:"session_id,omitempty"`

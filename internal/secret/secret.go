@@ -23,8 +23,10 @@ var patternsJSON []byte
 type patterns struct {
 	// Keys each have the key as their one group.
 	Keys []struct {
-		Pattern    *regexp.Regexp `json:"pattern"`
-		NeedsDigit bool           `json:"needs_digit"`
+		Pattern *regexp.Regexp `json:"pattern"`
+		// Marks are texts, one of which any match has in some case. They are far quicker to look for.
+		Marks      []string `json:"marks"`
+		NeedsDigit bool     `json:"needs_digit"`
 	} `json:"keys"`
 	PublicHeader *regexp.Regexp `json:"public_header"`
 	// Ordinary matches what is too like a word to be masked, such as a local server's "none".
@@ -67,7 +69,11 @@ func inText(text string) (keys Keys) {
 		if !mayHoldKey(line) {
 			continue
 		}
-		for _, form := range known().Keys {
+		marked := markedForms(line)
+		for i, form := range known().Keys {
+			if marked&(1<<i) == 0 {
+				continue
+			}
 			for _, match := range form.Pattern.FindAllStringSubmatch(line, -1) {
 				if !form.NeedsDigit || strings.ContainsAny(match[1], "0123456789") {
 					keys = append(keys, match[1])
@@ -76,6 +82,39 @@ func inText(text string) (keys Keys) {
 		}
 	}
 	return keys
+}
+
+// mark is one of the marks of the form at that position.
+type mark struct {
+	text string
+	form int
+}
+
+var marksByLastByte = sync.OnceValue(func() (marks *[256][]mark) {
+	marks = new([256][]mark)
+	for i, form := range known().Keys {
+		for _, text := range form.Marks {
+			last := text[len(text)-1] | lowerCase
+			marks[last] = append(marks[last], mark{text, i})
+		}
+	}
+	return marks
+})
+
+// lowerCase is the bit by which ASCII's small letters differ from its capitals.
+const lowerCase = 0x20
+
+// markedForms has a bit set for each form of which the line has a mark. It passes over the line only once.
+func markedForms(line string) (marked uint) {
+	marks := marksByLastByte()
+	for i := range len(line) {
+		for _, m := range marks[line[i]|lowerCase] {
+			if start := i + 1 - len(m.text); start >= 0 && strings.EqualFold(line[start:i+1], m.text) {
+				marked |= 1 << m.form
+			}
+		}
+	}
+	return marked
 }
 
 // mayHoldKey is far quicker than the patterns, and rules out most lines of code.

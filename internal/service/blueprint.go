@@ -49,6 +49,7 @@ type blueprint struct {
 	declared []declaredEntry
 	registry tool.Catalog
 	lines    map[string]int
+	messages []*chat.Message
 	// renamed gives, for a name that tool_options set, the name that it replaced.
 	renamed map[string]string
 }
@@ -88,6 +89,9 @@ func (b *blueprint) build(call protocol.RunCall) {
 	}
 	b.declared = append(b.declared, b.declareImported()...)
 	spec := b.project.AgentOver(call.Declaration.Agent, &b.diagnostics)
+	if system := b.readMessages(); system != nil {
+		spec.Description = strings.TrimSpace(strings.Join(append(system, spec.Description), "\n\n"))
+	}
 	b.agent = b.agentOf(spec, b.sourceTools(spec))
 	b.addMembers(b.agent, call.Declaration)
 	if b.checkLeftToScript(call.Declaration, spec); call.Turn != nil && call.Turn.Later {
@@ -176,7 +180,7 @@ func (d distinctTools) Provide(ctx context.Context, scope tool.Scope) ([]tool.To
 func (b *blueprint) input(call protocol.RunCall) agent.Input {
 	in := agent.Input{
 		Prompt: b.project.Prompt, UserID: cmp.Or(b.project.UserID, call.UserID), SessionID: cmp.Or(b.project.SessionID, call.SessionID),
-		Media:   slices.Concat(call.Media, b.options.Media),
+		Messages: b.messages, Media: slices.Concat(call.Media, b.options.Media),
 		History: b.history, SessionState: anyValues(b.options.SessionState), Memories: b.options.Memories,
 	}
 	if strings.TrimSpace(in.Prompt) == "" || call.Framework != "" { // its guards may have changed the project's
@@ -186,7 +190,7 @@ func (b *blueprint) input(call protocol.RunCall) agent.Input {
 }
 
 func needPrompt(in agent.Input) error {
-	if strings.TrimSpace(in.Prompt) == "" && len(in.Media) == 0 {
+	if strings.TrimSpace(in.Prompt) == "" && len(in.Media) == 0 && (len(in.Messages) == 0 || len(in.History) > 0) {
 		return errors.New("the project has no prompt")
 	}
 	return nil

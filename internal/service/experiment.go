@@ -20,6 +20,8 @@ import (
 func experimentMethods() Methods {
 	return Methods{
 		"choose": (*Service).choose, "cases": (*Service).readCases,
+		"askAgain": (*Service).askAgain, "caseAt": (*Service).caseAt, "applyVariant": (*Service).applyVariant,
+		"draftVariant": drafting((*experiment.Experiment).DraftVariant), "draftCases": drafting((*experiment.Experiment).DraftCases),
 		"variants": func(s *Service, ctx context.Context, r request) (any, error) {
 			p, diagnostics := project.Parse(r.Project)
 			if err := diagnostics.Err(); err != nil {
@@ -35,11 +37,14 @@ func experimentMethods() Methods {
 }
 
 func (*Service) readCases(_ context.Context, r request) (any, error) {
-	var file []byte
-	if err := json.Unmarshal([]byte(r.param("data").Raw), &file); err != nil {
+	var given struct {
+		Data  []byte
+		Known []project.Case
+	}
+	if err := json.Unmarshal(r.params, &given); err != nil {
 		return nil, fmt.Errorf("the data cannot be read: %w", err)
 	}
-	return experiment.ReadCases(file)
+	return experiment.ReadCases(given.Data, given.Known)
 }
 
 // experimentRequest is a request about its project's experiment.
@@ -69,8 +74,35 @@ func withExperiment(serve func(context.Context, *experimentRequest) (any, error)
 		if x.Experiment, err = experiment.New(*cmp.Or(p.Experiment, &project.Experiment{}), x.Variants, x.Trials); err != nil {
 			return nil, err
 		}
+		x.SetStages(func(variant int) experiment.Stage { return s.stage(p, variant, x.optionsFor(x.Variants[variant])) })
 		return serve(ctx, x)
 	}
+}
+
+// optionsFor gives a variant the key and headers of its own origin, and no others.
+func (x *experimentRequest) optionsFor(v *experiment.Prepared) options {
+	own, origin := x.Options, experiment.Origin(cmp.Or(v.Endpoint, &project.Model{}).BaseURL)
+	if origin != experiment.Origin(x.param("project.model.base_url").Str) {
+		own.APIKey, own.Headers = "", nil
+	}
+	for at, given := range x.Keys {
+		if experiment.Origin(at) == origin {
+			own.APIKey, own.Headers = given.APIKey, given.Headers
+		}
+	}
+	return own
+}
+
+// drafting serves a method for which the baseline's model writes something.
+func drafting[Draft any](draft func(*experiment.Experiment, context.Context, chat.Model) (Draft, error)) func(*Service, context.Context, request) (any, error) {
+	return withExperiment(func(ctx context.Context, x *experimentRequest) (any, error) {
+		model, err := provider.New(x.Variants[0].Endpoint, x.optionsFor(x.Variants[0]).access())
+		if err != nil {
+			return nil, err
+		}
+		drafted, err := draft(x.Experiment, ctx, model)
+		return json.RawMessage(x.keys().Mask(jsonutil.Must(drafted))), err
+	})
 }
 
 // ExperimentProgress is what an experiment streams.
@@ -81,15 +113,14 @@ type ExperimentProgress struct {
 }
 
 func runExperiment(ctx context.Context, x *experimentRequest) (_ any, err error) {
-	byOrigin, keys := map[string]options{experiment.Origin(x.param("project.model.base_url").Str): x.Options}, x.keys()
-	for at, given := range x.Keys {
-		byOrigin[experiment.Origin(at)], keys = given, append(keys, secret.Entered(given.APIKey, given.Headers, nil)...)
+	keys := x.keys()
+	for _, given := range x.Keys {
+		keys = append(keys, secret.Entered(given.APIKey, given.Headers, nil)...)
 	}
 	keys = keys.Distinctive()
 	models := make([]chat.Model, len(x.Variants))
 	for i, v := range x.Variants {
-		access := byOrigin[experiment.Origin(cmp.Or(v.Endpoint, &project.Model{}).BaseURL)].access()
-		if models[i], err = provider.New(v.Endpoint, access); err != nil && v.Fault == "" {
+		if models[i], err = provider.New(v.Endpoint, x.optionsFor(v).access()); err != nil && v.Fault == "" {
 			return nil, err
 		}
 	}

@@ -32,7 +32,7 @@ func (d declarations) close() {
 	}
 }
 
-// chooser builds an agent that is wanted only for its first reply, in the returned context.
+// chooser builds an agent that has no part in any session, for use in the returned context.
 func (s *Service) chooser(ctx context.Context, r request, shared declarations) (_ context.Context, b *blueprint, in agent.Input, err error) {
 	if ctx, b, err = s.launch(ctx, r); err != nil {
 		return nil, nil, in, err
@@ -71,12 +71,16 @@ func (s *Service) choose(ctx context.Context, r request) (any, error) {
 	return nil, nil
 }
 
+func variantsOf(p project.Project) []project.Variant {
+	return append([]project.Variant{{Name: "Baseline"}}, cmp.Or(p.Experiment, &project.Experiment{}).Variants...)
+}
+
 // prepare returns the baseline and then the variants, each with the request that its agent would compose.
 func (s *Service) prepare(ctx context.Context, given options, p project.Project) (all []*experiment.Prepared) {
 	shared := declarations{}
 	defer shared.close()
 	given.APIKey, given.Headers = "", nil // they are not for a variant's endpoint
-	for _, variant := range append([]project.Variant{{Name: "Baseline"}}, cmp.Or(p.Experiment, &project.Experiment{}).Variants...) {
+	for _, variant := range variantsOf(p) {
 		prepared := &experiment.Prepared{Name: variant.Name, Endpoint: cmp.Or(variant.Model, p.Model)}
 		if variant.SkipExcludedCases {
 			prepared.Skips = variant.ExcludeTools

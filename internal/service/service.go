@@ -93,6 +93,9 @@ func (s *sessionState) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*map[string]json.RawMessage)(s))
 }
 
+// encodedResult is a method's result as valid JSON, too large to be checked again.
+type encodedResult []byte
+
 // Handle serves one request in a context that carries its host, and returns
 // {"result": …} or {"error": "…"}. It gives send a run's events as JSON lists.
 // With wait set, something is about to happen that must be on record first, so
@@ -107,7 +110,10 @@ func (s *Service) Handle(ctx context.Context, method string, params []byte, send
 	r.emit = out.add
 	result, err := s.dispatch(ctx, method, r)
 	var encoded []byte
-	if err = cmp.Or(err, out.close()); err == nil {
+	err = cmp.Or(err, out.close())
+	if ready, ok := result.(encodedResult); ok && err == nil {
+		encoded = jsonutil.Object{{Key: "result", Value: json.RawMessage(ready)}}.JSON()
+	} else if err == nil {
 		encoded, err = jsonutil.Marshal(map[string]any{"result": result})
 	}
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"loupe/core/agent"
 	"loupe/core/chat"
 	"loupe/internal/convert/agentsyaml"
+	"loupe/internal/convert/importer"
 	"loupe/internal/diag"
 	"loupe/internal/project"
 	"loupe/internal/provider"
@@ -32,7 +33,7 @@ var events = []agent.Event{
 
 var projectTypes = []any{
 	project.Project{}, project.ToolRef{}, project.ToolOptions{}, CallResult{}, SentRequest{}, agent.Edit{},
-	provider.Probe{}, provider.ManualReply{}, Imported{}, agentsyaml.AgentsFile{}, GoProgram{}, protocol.Catalog{},
+	provider.Probe{}, provider.ManualReply{}, Imported{}, importer.Conversations{}, agentsyaml.AgentsFile{}, GoProgram{}, protocol.Catalog{},
 }
 
 // spelled holds the types whose JSON is not their Go shape, or whose values are few.
@@ -44,7 +45,7 @@ var spelled = map[reflect.Type]string{
 	reflect.TypeFor[agent.Log]():         "RunEvent[]",
 	reflect.TypeFor[agent.PauseKind]():   `"confirmation" | "user_input" | "external_execution" | "interrupted" | "stdin" | "step"`,
 	reflect.TypeFor[chat.MediaKind]():    `"image" | "audio" | "video" | "file"`,
-	reflect.TypeFor[chat.Role]():         `"user" | "assistant" | "tool"`,
+	reflect.TypeFor[chat.Role]():         `"system" | "developer" | "user" | "assistant" | "tool"`,
 	reflect.TypeFor[diag.Severity]():     `"error" | "warning" | "hint"`,
 	reflect.TypeFor[project.Strings]():   "string | string[]",
 	reflect.TypeFor[project.Overrides](): "Partial<ToolOptions>",

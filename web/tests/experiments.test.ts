@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { seriousViolations } from "./support/axe";
 import { goSource, importTwentyTools, openExperiment, serveChooser, TWENTY } from "./support/experiments";
+import { serveMCP } from "./support/mcp";
 import { test as base, expect } from "./support/playground";
 import { calls, hangsAfter, raw, says } from "./support/servers";
 import { copied } from "./support/taken-away";
@@ -59,13 +60,22 @@ test("from importing twenty tools to a verdict, through a stop and a reload", as
   await app.button("Stop").click();
   await expect(results).toContainText("Unfinished");
   await page.reload();
-  await app.button("Experiments").click();
   chooser.reply = answer;
   await runAll(app, 110);
 
-  await expect(results).toContainText("Better. +23.1 points on 39 cases (p = 0.012).");
-  await expect(figuresOf(app, "Baseline")).toHaveText(["74 %", "59–85 %", "39", "78", "2", "20 → 5", /s$/, "–"]);
-  await expect(figuresOf(app, "Clearer")).toHaveText(["97 %", "87–100 %", "39", "78", "2", "20 → 5", /s$/, "Better"]);
+  await expect(results).toContainText("Better. +23.1 points on 39 cases (95 % interval +6.1 to +37.8; p = 0.012).");
+  await expect(figuresOf(app, "Baseline")).toHaveText(["74 %", "59–85 %", "39", "78", "0", "2", "20 → 5", /s$/, "–"]);
+  await expect(figuresOf(app, "Clearer")).toHaveText([
+    "97 %",
+    "87–100 %",
+    "39",
+    "78",
+    "0",
+    "2",
+    "20 → 5",
+    /s$/,
+    "Better",
+  ]);
   await expect(results).toContainText(/Cases fixed: 10.*Cases broken: 1count_user 1/);
   await expect(results).toContainText("4 of them for trials that failed");
   expect([chooser.requests.length, chooser.mostAtOnce]).toEqual([164, 4]);
@@ -125,7 +135,12 @@ test("a variant's request is copied with the headers of its own endpoint", async
 test("a run becomes a case; keys stay with their origins; a bad key stops all", async ({ app, chooser, other }) => {
   const results = resultsOf(app);
   await app.button("Run").click();
-  await app.button("Make a case").click();
+  await app.button("Ask again ×10").first().click();
+  await expect(app.page.getByRole("region", { name: "Asked again" })).toContainText("10 × lookup_order");
+  await app.button("Make a case").first().click();
+  await expect(app.button("Add the case")).toBeDisabled();
+  await app.button("That was right").click();
+  await app.button("Add the case").click();
   await app.button("A case that expects lookup_order").click();
   await runAll(app, 3);
   await expect(figuresOf(app, "Baseline").first()).toHaveText("100 %");
@@ -153,10 +168,10 @@ test("a run becomes a case; keys stay with their origins; a bad key stops all", 
     other.requests.length === 2 ? raw(429, "{}", { "retry-after-ms": 20 }) : chooser.reply(asked);
   await runAll(app, 11);
   await expect(results).toContainText("Every trial has been made");
-  await expect(figuresOf(app, "Elsewhere")).toContainText(["100 %", "3", "3", "0", "Too few runs"]);
+  await expect(figuresOf(app, "Elsewhere")).toContainText(["100 %", "3", "3", "0", "more cases needed"]);
   await results.getByRole("button", { name: "Without find_order" }).click();
   await expect(results).toContainText(
-    "on 2 cases, leaving out those that expect find_order (p = 1.000, adjusted for 4",
+    /on 2 cases, leaving out those that expect find_order .*p = 1.000, adjusted for 4/,
   );
   const keysAt = ({ requests }) => [...new Set(requests.map(({ key }) => key))];
   expect([keysAt(chooser), keysAt(other)]).toEqual([["Bearer sk-first"], [undefined, "Bearer sk-second"]]);
@@ -175,7 +190,7 @@ test("version 1's results open whole, and without storage the work goes on", asy
     request.result.close();
   }, trials);
   await openExperiment(app, project);
-  await expect(figuresOf(app, "Baseline")).toHaveText(["50 %", /%/, "1", "2", "1", "20 → 5", "150 ms", "–"]);
+  await expect(figuresOf(app, "Baseline")).toHaveText(["50 %", /%/, "1", "2", "0", "1", "20 → 5", "150 ms", "–"]);
   await app.button("Expected add, chose no tool: 1 trial").click();
   await app.page.getByRole("dialog").getByText("Request", { exact: true }).click();
   await expect(app.page.getByRole("dialog")).toContainText(/Five\..*It is noon\..*"max_completion_tokens": 9/s);
@@ -204,7 +219,9 @@ test("a case's messages and calls outlast an edit, and are judged", async ({ app
   const cases = [{ messages, prompt: "Both.", calls: [7, 8].map((id) => ({ tool: "find_order", arguments: { id } })) }];
   await openExperiment(app, { source: goSource(["find_order"]), model: chooser.model, experiment: { cases } });
   await app.button("Both.").click();
-  await expect(app.page.getByRole("dialog")).toContainText(/My order is 7.*"id": 8/s);
+  await expect(app.field("Expected arguments 2")).toHaveValue('{"id":8}');
+  await app.field("Expected arguments 2").fill('{"id": {"$match": {"min": 8}}}');
+  await app.button("Add an alternative").click();
   await app.page.getByRole("dialog").getByLabel("Prompt").fill("Find it, and 8.");
   await app.button("Done").click();
   chooser.reply = () => calls(["find_order", { id: 8 }], ["find_order", { id: 7 }]);
@@ -233,4 +250,68 @@ raise SystemError("the rest ran")`;
   expect(report.variants).toMatchObject([{ answered: 3 }, { answered: 3 }]);
   expect(new Set(chooser.requests.map(({ system }) => system)).size).toBe(1);
   expect(chooser.requests[0]).toMatchObject({ prompt: "add them", tools: ["add"] });
+});
+
+const SOURCES = {
+  go: "// Get gets.\nfunc Get(id int) {}\n\nfunc Drop(id int) {}\n",
+  python: 'def get(id: int):\n    """Gets."""\n\ndef drop(id: int):\n    pass\n',
+};
+
+for (const [language, code] of Object.entries(SOURCES)) {
+  test(`a drafted fix is judged on unseen cases, and applied to ${language} in one step`, async ({ app, chooser }) => {
+    const results = resultsOf(app);
+    const rewordings = [
+      { tool: "get", description: "Reads an order." },
+      { tool: "drop", description: 'Cancels an "order"' },
+    ];
+    chooser.reply = ({ body, tools, system }) => {
+      if (tools[0] !== "propose") return calls([body.includes("Reads an order") ? "get" : "drop", { id: 1 }]);
+      return calls([
+        "propose",
+        { items: system.includes("test cases") ? [{ prompt: "New", tool: "get" }] : rewordings },
+      ]);
+    };
+    const cases = Array.from({ length: 12 }, (_, i) => ({ prompt: `Order ${i}?`, tool: "get" }));
+    const experiment = { cases, repeats: 1 };
+    await openExperiment(app, { source: { language, code }, model: chooser.model, experiment });
+    await app.button("Draft cases").click({ timeout: 60_000 });
+    await expect(app.page.getByText("model-written")).toBeVisible();
+    await runAll(app, 12);
+    await app.button("Draft a fix").click();
+    await runAll(app, 12);
+    await expect(results).toContainText("Better. +100.0 points on 6 cases that it was not drafted from");
+    await app.button("Apply to the project").click();
+    await expect(figuresOf(app, "Baseline").first()).toHaveText("100 %");
+    await app.button("Accept case 13").click();
+    await expect(results).toContainText("This takes 1 request");
+    await app.button("Run afresh").click();
+    await expect.poll(() => chooser.requests.length).toBe(26 + 13);
+    await app.button("Playground").click();
+    await expect(app.source).toContainText(/eads an order\..*Cancels an \\?"order/s);
+    await app.button("Undo").click();
+    await app.button("Undo").click();
+    await expect(app.source).not.toContainText("order");
+  });
+}
+
+test("a whole run on an MCP server's tools outlasts a reload", async ({ app, chooser }) => {
+  const [mcp, results] = [await serveMCP(), resultsOf(app)];
+  chooser.reply = ({ prompt }) => (prompt === "Tide?" ? calls(["tide_table", { city: "Skagen" }]) : says(prompt));
+  await openExperiment(app, {
+    model: chooser.model,
+    mcp_servers: [{ name: "harbour", url: mcp.origin }],
+    agent: { tools: ["harbour"] },
+    experiment: { repeats: 1, cases: [{ prompt: "Tide?", tool: "tide_table", whole_run: true }] },
+  });
+  await app.button(`Allow tools to reach ${mcp.origin}`).click();
+  await expect(results).toContainText("Tools will run, in 1 whole run");
+  await app.button("Run the experiment").click();
+  await expect(results).toContainText("Every trial has been made");
+  expect(chooser.requests.at(-1).prompt).toBe("High water in Skagen");
+  const seen = mcp.seen.length;
+  await app.page.reload();
+  await expect(figuresOf(app, "Baseline").first()).toHaveText("100 %");
+  await expect(results).toContainText(/tools that it last listed.*Measured /s);
+  expect(mcp.seen).toHaveLength(seen);
+  mcp.close();
 });

@@ -1,22 +1,11 @@
 import { readFileSync } from "node:fs";
 import { writeLink } from "../src/page/share/link";
 import { seriousViolations } from "./support/axe";
+import { drop } from "./support/drop";
 import { expect, playgroundOf, test } from "./support/playground";
 
 const sample = (name) => readFileSync(new URL(`testdata/${name}`, import.meta.url), "utf8");
 const consentOf = (page) => page.getByRole("region", { name: "Shared project" });
-
-async function drop(page, name, text) {
-  const dataTransfer = await page.evaluateHandle(
-    ([name, text]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], name));
-      return transfer;
-    },
-    [name, text],
-  );
-  await page.getByRole("textbox", { name: "Source code" }).dispatchEvent("drop", { dataTransfer });
-}
 
 test("a run is shared by link and by file, and opens beside the visitor's own work", async ({ app, site }) => {
   const { page } = app;

@@ -106,6 +106,9 @@ func (e *exporter) fail(format string, args ...any) {
 }
 
 func (e *exporter) noteWhatStays(session Session) {
+	if len(e.project.Messages) > 0 {
+		e.note("The project's messages are not included. Give them as the Messages of agent.Input.")
+	}
 	if session.HasFiles {
 		e.note("The workspace's files are not included. Put them in the folder where the program runs.")
 	}

@@ -1,12 +1,13 @@
 package importer
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // command is one command of a shell, with its quoting undone.
@@ -28,23 +29,29 @@ var (
 )
 
 // readCurl takes the reading, as a POSIX shell's or as cmd's, in which the body is JSON.
-func (r *reader) readCurl(text string) error {
+func readCurl(text string) (values []gjson.Result, to address, err error) {
 	request, err := curlIn(splitPOSIX(text))
-	if err != nil || !json.Valid([]byte(request.body)) {
+	if err != nil || !isJSON(request.body) {
 		other, otherErr := curlIn(splitCmd(text))
-		if json.Valid([]byte(other.body)) || request.body == "" && looksLikeCmd.MatchString(text) {
+		if isJSON(other.body) || request.body == "" && looksLikeCmd.MatchString(text) {
 			request, err = other, otherErr
 		}
 	}
-	if err != nil {
-		return err
+	if errors.Is(err, errOpenQuote) {
+		err = lineError{err, lastLine(text)}
 	}
+	if err != nil {
+		return nil, to, err
+	}
+	to.url = request.url
 	for _, header := range request.headers {
 		name, value, _ := strings.Cut(header, ":")
-		r.readHeader(name, value)
+		to.addHeader(name, value)
 	}
-	r.readURL(request.url)
-	return r.readJSON(request.body, "The body of the curl command")
+	// So that a fault is named by its line in the command.
+	above := strings.Repeat("\n", lineAt(text, max(0, strings.Index(text, request.body[:min(len(request.body), 4)])))-1)
+	values, err = readValues(above+request.body, "The body of the curl command")
+	return values, to, err
 }
 
 // curlIn reads the first curl command that has a body.
@@ -59,7 +66,7 @@ func curlIn(commands []command, err error) (curlRequest, error) {
 			}
 		}
 	}
-	return curlRequest{}, errors.New("The curl command has no body, and so no tools. It needs -d, --data-raw or --json, and each line but the last must end in \\ (^ for cmd).")
+	return curlRequest{}, errors.New("The curl command has no body. It needs -d, --data-raw or --json, and each line but the last must end in \\ (^ for cmd).")
 }
 
 // The options that take a value: all the short ones, and the long ones whose value may be taken for the URL.

@@ -1,32 +1,78 @@
-// Package importer reads tool definitions in the forms in which people have
-// them: lists of tools, captured requests and curl commands.
+// Package importer reads conversations and tool definitions in the forms in which
+// people have them: requests, logs, traces and curl commands.
+//
+// A text becomes JSON values (text.go), among which requests are looked for (find.go).
+// Each form's reader fills in the same conversation, and that becomes a project.
 //
 // The text may hold a key, so no error or note quotes more of it than a name.
 package importer
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"loupe/internal/diag"
 	"loupe/internal/jsonutil"
 	"loupe/internal/project"
+	"loupe/internal/userfiles"
 )
 
-const (
-	maxTextBytes = 16 << 20
-	maxTools     = 512
-	// maxDepth bounds the search for tools inside envelopes and lists.
-	maxDepth = 8
-)
+// Conversations are those of a log, in its order. With an error among the diagnostics there are none.
+type Conversations struct {
+	Conversations []Conversation `json:"conversations"`
+	Diagnostics   diag.List      `json:"diagnostics"`
+}
 
-// Found is what a text holds. Each tool's parameters are a string of JSON.
+// JSON is the same value as encoding/json gives. That would check every message again,
+// which takes a fifth of the time of a large import.
+func (all Conversations) JSON() json.RawMessage {
+	encoded := make([]json.RawMessage, len(all.Conversations))
+	for i, c := range all.Conversations {
+		messages := jsonutil.Array(c.Project.Messages)
+		c.Project.Messages = nil
+		whole := jsonutil.ParseObject(jsonutil.Must(c))
+		whole.Set("project", append(jsonutil.ParseObject(whole.Get("project")), jsonutil.Member{Key: "messages", Value: messages}).JSON())
+		encoded[i] = whole.JSON()
+	}
+	return jsonutil.Object{{Key: "conversations", Value: jsonutil.Array(encoded)}, {Key: "diagnostics", Value: jsonutil.Must(all.Diagnostics)}}.JSON()
+}
+
+// ReadLog finds the conversations in a file.
+func ReadLog(file []byte) Conversations {
+	read := Conversations{[]Conversation{}, diag.List{}}
+	var f finder
+	text, err := userfiles.Text(file)
+	switch {
+	case len(file) > MaxBytes:
+		err = errTooLarge
+	case err != nil:
+		err = fmt.Errorf("The log cannot be read: %w.", err)
+	default:
+		err = f.search(text)
+	}
+	if err != nil {
+		at, _ := errors.AsType[lineError](err)
+		read.Diagnostics.Add(diag.Error, at.line, "%v", err)
+		return read
+	}
+	for _, r := range f.requests {
+		if c := f.read(r); c.asked > 0 {
+			read.Conversations = append(read.Conversations, c.finish())
+		}
+	}
+	if len(read.Conversations) == 0 {
+		read.Diagnostics.Add(diag.Error, 0, "No conversation was found: expected a request, a list of messages, or a log or trace that holds their content.")
+	} else if f.passedOver > 0 {
+		read.Diagnostics.Add(diag.Warning, 0, "Of the log's entries, %d held no conversation.", f.passedOver)
+	}
+	return read
+}
+
+// Found is the tools that a text holds. Each tool's parameters are a string of JSON.
 type Found struct {
 	Tools []project.ImportedTool `json:"tools"`
 
@@ -43,126 +89,38 @@ type Found struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
-type reader struct {
-	Found
-	// secrets are the values of the credentials that were dropped.
-	secrets []string
-}
-
-var (
-	codeFence   = regexp.MustCompile("(?s)^\\s*```[^\n]*(\n.*)\n```\\s*$")
-	eventField  = regexp.MustCompile(`^(data|event|id|retry)?:`)
-	curlCommand = regexp.MustCompile(`(?i)\bcurl(\.exe)?[\s\p{Zs}]`)
-)
-
 // Read finds the tools in a text. It is an error if there are none.
-func Read(text string) (Found, error) {
-	if len(text) > maxTextBytes {
-		return Found{}, errors.New("The text is larger than the limit of 16 MB.")
+func Read(text string) (found Found, _ error) {
+	var f finder
+	if err := f.search(text); err != nil {
+		return found, err
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\uFEFF"))
-	text = codeFence.ReplaceAllString(strings.ToValidUTF8(text, "\uFFFD"), "$1")
-	var r reader
-	switch err := r.readText(text); {
-	case err != nil:
-		return Found{}, err
-	case len(r.Tools) == 0:
+	all := toolList{schemas: &f.schemas, notes: f.notes}
+	for _, r := range f.requests {
+		c := f.read(r)
+		for _, t := range c.tools.list {
+			if !slices.ContainsFunc(all.list, func(other project.ImportedTool) bool { return sameTool(t, other) }) {
+				all.add(t)
+			}
+		}
+		for _, note := range slices.Concat(c.tools.notes, c.addressNotes) {
+			all.notes.add("%s", note)
+		}
+		found.System, found.Prompt = cmp.Or(paragraphs(c.system), found.System), cmp.Or(c.lastPrompt(), found.Prompt)
+		found.ModelID, found.KeyDropped = cmp.Or(c.model.ID, found.ModelID), found.KeyDropped || c.keyDropped
+		if c.model.BaseURL != "" {
+			found.BaseURL, found.API = c.model.BaseURL, c.model.API
+		}
+	}
+	for _, entry := range f.others {
+		all.read(entry)
+	}
+	switch found.Tools, found.Notes = all.list, all.notes; {
+	case len(found.Tools) == 0:
 		const none = `No tools were found: expected a list of tools, one tool, or a request with "tools" or "functions".`
-		return Found{}, errors.New(strings.Join(append([]string{none}, r.Notes[:min(len(r.Notes), 3)]...), " "))
-	case len(r.Tools) > maxTools:
+		return Found{}, errors.New(strings.Join(append([]string{none}, found.Notes[:min(len(found.Notes), 3)]...), " "))
+	case len(found.Tools) > maxTools:
 		return Found{}, fmt.Errorf("There are more tools than the limit of %d.", maxTools)
 	}
-	r.blotSecrets()
-	return r.Found, nil
-}
-
-func (r *reader) readText(text string) error {
-	switch start := strings.TrimSpace(text); {
-	case start == "":
-		return errors.New("There is nothing to import.")
-	case start[0] == '{' || start[0] == '[':
-		return r.readJSON(text, "The JSON")
-	case eventField.MatchString(start):
-		return r.readJSON(eventData(text), "The event stream's JSON")
-	case curlCommand.MatchString(text):
-		return r.readCurl(text)
-	case strings.HasPrefix(start, "//") || strings.HasPrefix(start, "/*") || start[0] == '#':
-		return errors.New("The text starts with a comment, which JSON does not allow.")
-	}
-	return errors.New("This is not JSON, a curl command or an event stream. JSON starts with [ or {; in a browser, use Copy as cURL.")
-}
-
-// eventData blanks all of an event stream but its JSON, which keeps its lines.
-func eventData(stream string) string {
-	lines := strings.Split(stream, "\n")
-	for i, line := range lines {
-		data, isData := strings.CutPrefix(strings.TrimSpace(line), "data:")
-		if lines[i] = ""; isData && strings.TrimSpace(data) != "[DONE]" {
-			lines[i] = data
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
-// readJSON reads any number of values, as in JSON Lines or the pages of a listing.
-func (r *reader) readJSON(text, subject string) error {
-	values, fault := jsonutil.Split(text)
-	if fault != nil {
-		return syntaxError(text, fault, subject)
-	}
-	for _, value := range values {
-		r.readValue(gjson.Parse(value), 0)
-	}
-	return nil
-}
-
-func syntaxError(text string, fault *jsonutil.Fault, subject string) error {
-	cause := fault.Cause.Error()
-	switch before, rest := strings.TrimSpace(text[:fault.Offset]), text[fault.Offset:]; {
-	case errors.Is(fault.Cause, io.ErrUnexpectedEOF):
-		return fmt.Errorf("%s ends before its brackets close. Was all of it copied?", subject)
-	case strings.HasSuffix(before, ",") && strings.ContainsAny(rest[:1], "]}"):
-		cause = "JSON allows no comma before a closing bracket"
-	case strings.HasPrefix(rest, "'"), strings.HasPrefix(rest, "True"), strings.HasPrefix(rest, "False"), strings.HasPrefix(rest, "None"):
-		cause = "this looks like Python; print it with json.dumps"
-	case strings.HasPrefix(rest, "/"), strings.HasPrefix(rest, "#"):
-		cause = "JSON allows no comments"
-	case rest[0] >= 0x80:
-		cause = fmt.Sprintf("%#U cannot stand there; use plain quotes and spaces", []rune(rest[:min(len(rest), 4)])[0])
-	}
-	return fmt.Errorf("%s cannot be read at line %d: %s.", subject, fault.Line, cause)
-}
-
-// envelopes are the keys under which JSON-RPC, logs, batch files and HAR entries keep their content.
-var envelopes = []string{"result", "request", "body", "postData.text"}
-
-func (r *reader) readValue(value gjson.Result, depth int) {
-	if value.Type == gjson.String && json.Valid([]byte(value.Str)) {
-		value = gjson.Parse(value.Str)
-	}
-	switch {
-	case depth > maxDepth:
-	case value.IsArray():
-		for _, item := range value.ForEach {
-			r.readValue(item, depth+1)
-		}
-	case !value.IsObject():
-	case value.Get("type").Str != "namespace" && (value.Get("tools").IsArray() || value.Get("functions").IsArray()):
-		r.readRequest(value)
-	case value.Get("jsonrpc").Exists() && value.Get("error").Exists():
-		r.note("The MCP server answered with the error %d.", value.Get("error.code").Int())
-	default:
-		if at := slices.IndexFunc(envelopes, func(key string) bool { return value.Get(key).Exists() }); at >= 0 && !value.Get("parameters").Exists() {
-			r.readAddress(value)
-			r.readValue(value.Get(envelopes[at]), depth+1)
-		} else if !value.Get("jsonrpc").Exists() && !value.Get("model").Exists() {
-			r.readTool(value)
-		}
-	}
-}
-
-func (r *reader) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); len(r.Notes) < maxTools && !slices.Contains(r.Notes, note) {
-		r.Notes = append(r.Notes, note)
-	}
+	return found, nil
 }

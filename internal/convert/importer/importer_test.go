@@ -33,6 +33,10 @@ var forms = map[string]string{
 	"Anthropic":         `[{"type":"custom",` + withSchemaKey("input_schema")[1:] + `]`,
 	"MCP":               listing,
 	"event stream":      ": hi\r\nevent: message\r\ndata: {\"jsonrpc\":\"2.0\",\"method\":\"ping\"}\r\n\r\nid: 2\r\ndata: " + listing + "\r\n\r\n",
+	"Gemini":            `[{"functionDeclarations":[` + withSchemaKey("parametersJsonSchema") + `]}]`,
+	"Bedrock":           `{"toolConfig":{"tools":[{"toolSpec":{"name":"tide","description":"Tell the tide.","inputSchema":{"json":` + schema + `}}}]}}`,
+	"Python":            "tools = [" + strings.ReplaceAll(tide, `"`, "'") + ",]",
+	"terminal colours":  "\x1b[1;32m" + tide + "\x1b[0m",
 	"BOM and fence":     "\uFEFF```json\r\n" + body + "\r\n```\r\n",
 	"batch line":        `{"custom_id":"1","url":"/v1/chat/completions","body":` + body + `}`,
 	"HAR entry":         fmt.Sprintf(`{"request":{"url":%q,"postData":{"text":%q}}}`, route, body),
@@ -116,14 +120,14 @@ func TestFaultsAreNamed(t *testing.T) {
 		fmt.Fprintf(&many, `{"name":"t%d"}`, i)
 	}
 	for text, want := range map[string]string{
-		" ":                   "nothing to import",
-		key:                   "not JSON, a curl command",
-		"[\n" + tide + ",\n]": "line 3: JSON allows no comma",
-		"[{'name': 'a'}]":     "looks like Python",
-		"[{“name”: 1}]":       "U+201C",
-		body[:40]:             "Was all of it copied?",
-		`{"model":"m"}`:       "No tools were found",
-		schema:                "bare schema",
+		" ":                          "nothing to import",
+		key:                          "not JSON, a curl command",
+		"[\n" + tide + ",\n]":        "line 3: JSON allows no comma",
+		"[{'name': 'a',\n'b': ...}]": "Python value cannot be read at line 2",
+		"[{“name”: 1}]":              "U+201C",
+		body[:40]:                    "Was all of it copied?",
+		`{"model":"m"}`:              "No tools were found",
+		schema:                       "bare schema",
 		`{"jsonrpc":"2.0","error":{"code":-32601}}`: "error -32601",
 		"curl " + route + " -d @body.json":          "-d @body.json",
 		"curl " + route + ` -d "$BODY"`:             "from a variable",
@@ -132,8 +136,8 @@ func TestFaultsAreNamed(t *testing.T) {
 		"curl " + route + ` -d '{"a" 1}'`:           "The body of the curl command cannot be read",
 		"// mine\n" + body:                          "starts with a comment",
 		`{"name":"a","parameters":{"a":` + strings.Repeat("[", 100) + strings.Repeat("]", 100) + "}}": "nested deeper",
-		many.String():                       "limit of 512",
-		strings.Repeat(" ", maxTextBytes+1): "limit of 16 MB",
+		many.String():                   "limit of 512",
+		strings.Repeat(" ", MaxBytes+1): "limit of 16 MB",
 	} {
 		if _, err := Read(text); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), key) {
 			t.Errorf("%.80q gives %v, want %q", text, err, want)
@@ -239,7 +243,7 @@ func FuzzCurl(f *testing.F) {
 	f.Add(forms["substitution"])
 	f.Add(forms["piped document"])
 	f.Fuzz(func(t *testing.T, text string) {
-		_ = new(reader).readCurl(text)
+		_, _, _ = readCurl(text)
 		text = strings.ToValidUTF8(text, "")
 		for _, name := range []string{"single", "double", "Chrome, bash"} {
 			commands, err := splitPOSIX("curl " + quotings[name](text))

@@ -30,6 +30,7 @@ type Entry struct {
 
 // Map knows one source.
 type Map struct {
+	code  string
 	text  text
 	sites map[siteKey][]protocol.Range
 	tools map[string]*protocol.DeclaredTool
@@ -42,7 +43,7 @@ type siteKey struct {
 
 // New takes a source and what its reader found there.
 func New(code string, declaration protocol.Declaration) *Map {
-	m := &Map{text: textOf(code), sites: map[siteKey][]protocol.Range{}, tools: map[string]*protocol.DeclaredTool{}}
+	m := &Map{code: code, text: textOf(code), sites: map[siteKey][]protocol.Range{}, tools: map[string]*protocol.DeclaredTool{}}
 	m.index(declaration)
 	return m
 }
@@ -83,17 +84,21 @@ func (m *Map) Origins(declared *protocol.DeclaredTool, entries []Entry, sent sch
 	for _, entry := range entries {
 		w.documented[entry.Name] = entry.Spans
 	}
-	var description []string
-	for line := range strings.Lines(sent.Description) {
-		if line = strings.TrimSpace(line); line != "" {
-			description = append(description, line)
-		}
-	}
 	w.add("/name", m.text.spans(declared.NameAt))
-	w.add("/description", m.text.spans(m.text.findLines(declared.DocAt, description, anywhere)...))
+	w.add("/description", m.text.spans(m.text.findLines(declared.DocAt, trimmedLines(sent.Description), anywhere)...))
 	w.add(parameters, m.text.spans(declared.StructAt))
 	w.properties(w.root.Get("properties"), parameters, declared.Signature.Params)
 	return w.origins
+}
+
+// trimmedLines leaves out blank ones.
+func trimmedLines(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 const parameters = "/parameters"

@@ -5,6 +5,7 @@ export interface ModelInfo {
   url?: string;
   api?: string;
   simulated?: boolean;
+  imported?: boolean;
 }
 
 export interface Media {
@@ -13,6 +14,23 @@ export interface Media {
   mime_type?: string;
   url?: string;
   data?: string;
+}
+
+export interface Call {
+  id: string;
+  name: string;
+  arguments: string;
+  echo?: string;
+}
+
+export interface Message {
+  role: "system" | "developer" | "user" | "assistant" | "tool";
+  text: string;
+  media?: Media[];
+  calls?: Call[];
+  call_id?: string;
+  echo?: string;
+  echo_to?: string;
 }
 
 export interface RunStarted {
@@ -24,7 +42,9 @@ export interface RunStarted {
   version: number;
   agent?: string;
   model: ModelInfo;
+  messages?: Message[];
   prompt: string;
+  prompt_echo?: string;
   media?: Media[];
   user_id?: string;
   session_id?: string;
@@ -109,23 +129,6 @@ export interface ToolCallArguments {
   index: number;
   name: string;
   text: string;
-}
-
-export interface Call {
-  id: string;
-  name: string;
-  arguments: string;
-  echo?: string;
-}
-
-export interface Message {
-  role: "user" | "assistant" | "tool";
-  text: string;
-  media?: Media[];
-  calls?: Call[];
-  call_id?: string;
-  echo?: string;
-  echo_to?: string;
 }
 
 export interface Usage {
@@ -383,12 +386,21 @@ export interface ExpectedCall {
 }
 
 export interface Case {
+  id?: string;
   messages?: unknown[];
   prompt: string;
+  tools?: ImportedTool[];
   tool?: string;
   arguments?: unknown;
   arguments_json?: string;
   calls?: ExpectedCall[];
+  alternatives?: ExpectedCall[][];
+  other_calls?: boolean;
+  forbidden?: string[];
+  whole_run?: boolean;
+  unanswered?: boolean;
+  draft?: boolean;
+  shown_to?: string[];
 }
 
 export interface Variant {
@@ -415,6 +427,7 @@ export interface Project {
   source?: Source;
   model?: Model;
   agent?: Agent;
+  messages?: unknown[];
   prompt?: string;
   user_id?: string;
   session_id?: string;
@@ -507,12 +520,35 @@ export interface Respelling {
   to?: string;
 }
 
+export interface Problem {
+  severity: "error" | "warning" | "hint";
+  message: string;
+  line?: number;
+  column?: number;
+  fix?: Respelling;
+  at: number;
+  call_id?: string;
+}
+
+export interface Conversation {
+  title: string;
+  project: Project;
+  reply?: unknown[];
+  notes: string[];
+  problems: Problem[];
+}
+
 export interface Diagnostic {
   severity: "error" | "warning" | "hint";
   message: string;
   line?: number;
   column?: number;
   fix?: Respelling;
+}
+
+export interface Conversations {
+  conversations: Conversation[];
+  diagnostics: Diagnostic[];
 }
 
 export interface AgentsFile {
@@ -700,6 +736,7 @@ export interface Prepared {
 export interface TrialCall {
   name: string;
   arguments: string;
+  turn?: number;
 }
 
 export interface TrialFailure {
@@ -716,6 +753,9 @@ export interface Trial {
   text?: string;
   calls?: TrialCall[];
   tokens?: number[];
+  at?: number;
+  cut_off?: boolean;
+  run_error?: string;
   ms?: number;
   failure?: TrialFailure;
   notices?: TrialNotice[];
@@ -739,7 +779,9 @@ export interface ReviewedCase {
   prompt: string;
   calls?: WantedCall[];
   choice: string;
+  expects: string;
   fault?: string;
+  draft?: boolean;
 }
 
 export interface Judged {
@@ -751,6 +793,7 @@ export interface Judged {
 
 export interface Tally {
   case: number;
+  key: string;
   right: number;
   answered: number;
   trials?: Judged[];
@@ -765,6 +808,7 @@ export interface Comparison {
   verdict: string;
   grounds: string;
   difference: number;
+  interval?: number[];
   p: number;
   fixed?: CaseChange[];
   broken?: CaseChange[];
@@ -786,6 +830,9 @@ export interface Score {
   interval?: number[];
   answered: number;
   failed: number;
+  cut_off: number;
+  tokens?: number;
+  ms?: number;
   tallies: Tally[];
   comparison?: Comparison;
   matrix: Matrix;
@@ -799,6 +846,9 @@ export interface Report {
   caveat?: string;
   pending: number;
   plan: string;
+  oldest?: number;
+  newest?: number;
+  undated?: number;
   halted?: string;
   markdown: string;
 }
@@ -814,6 +864,29 @@ export interface ExperimentProgress {
   slowed: boolean;
   record?: KeptTrial;
   report?: Report;
+}
+
+export interface SpreadChoice {
+  text: string;
+  count: number;
+  forms?: SpreadChoice[];
+}
+
+export interface Spread {
+  asked: number;
+  choices: SpreadChoice[];
+  caveat?: string;
+  halted?: string;
+}
+
+export interface DraftedVariant {
+  variant: Variant;
+  shown: number[];
+}
+
+export interface AppliedVariant {
+  changes_json: string;
+  notes: string[];
 }
 
 export type RunEvent =

@@ -10,9 +10,11 @@ import { downloads } from "./state/engine";
 import { project, record } from "./state/project";
 import { theme, toggleTheme } from "./state/theme";
 import { VIEWS, view } from "./state/view";
+import { logDialog } from "./transfer/log";
 import { lazy } from "./ui/lazy";
 import { Switch } from "./ui/Switch";
 
+const LogDialog = lazy(async () => (await import("./transfer/LogDialog")).LogDialog);
 const ShareDialog = lazy(async () => (await import("./share/ShareDialog")).ShareDialog);
 
 export function Header() {
@@ -51,6 +53,7 @@ export function Header() {
         {embedded ? <Reset /> : <ThemeButton />}
       </div>
       {endpointDialogOpen.value && <EndpointDialog />}
+      {logDialog.value && <LogDialog key={logDialog.value} />}
       {dialog === "saved" && <SavedDialog onClose={close} />}
       {dialog === "share" && <ShareDialog onClose={close} />}
     </header>

@@ -22,7 +22,7 @@ import (
 
 const maxBytes = 16 << 20
 
-var errTooLarge = errors.New("the project is larger than the limit of 16 MB")
+var errTooLarge = errors.New("it is larger than the limit of 16 MB")
 
 // File is a project file, a share link or a bare source.
 type File struct {
@@ -108,16 +108,25 @@ func (f *File) readProject(text string) error {
 }
 
 func readText(path string) (string, error) {
+	data, err := ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	return userfiles.Text(data)
+}
+
+// ReadFile reads a file of at most 16 MB. An error does not name it.
+func ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return "", userfiles.Cause(err)
+		return nil, userfiles.Cause(err)
 	}
 	defer file.Close()
 	data, err := readWithinLimit(file)
 	if err != nil {
-		return "", userfiles.Cause(err)
+		return nil, userfiles.Cause(err)
 	}
-	return userfiles.Text(data)
+	return data, nil
 }
 
 func readWithinLimit(from io.Reader) ([]byte, error) {

@@ -7,11 +7,14 @@ import { current } from "../../document/library";
 import { enteredKeys } from "../../document/secrets";
 import { loupe } from "../state/engine";
 import { CopyButton, DownloadButton, download } from "../ui/exits";
-import { isBusy } from "./batch";
+import { counted } from "../ui/format";
+import { isBusy, runBatch } from "./batch";
 import { MatrixTable } from "./MatrixTable";
 import { Paged } from "./Paged";
+import { Plots } from "./Plot";
+import { applyVariant, DraftButton, draftVariant } from "./Proposals";
 import { resultsOf } from "./results";
-import { report, standing } from "./standing";
+import { isRemembered, report, standing } from "./standing";
 import { type Opened, TrialsDialog } from "./TrialsDialog";
 
 const hasTrials = (score: Score | undefined) => Boolean(score?.matrix.rows);
@@ -28,7 +31,7 @@ export function ResultsPanel() {
       {results && shown ? (
         <>
           <Summary all={all} shown={shown} onShow={setChosen} />
-          <small>{results.method}</small>
+          <Age results={results} />
         </>
       ) : (
         <p class="empty">
@@ -36,9 +39,32 @@ export function ResultsPanel() {
           and says whether the variant does better than the baseline.
         </p>
       )}
-      <Actions results={results} />
       {results && shown && <Detail score={shown} onOpen={setOpened} />}
+      {results && <Plots all={all} />}
+      {results && <small>{results.method}</small>}
+      <Actions results={results} />
       {opened && <TrialsDialog {...opened} onClose={() => setOpened(undefined)} />}
+    </div>
+  );
+}
+
+/** The model behind an address may have changed since. */
+function Age({ results: { oldest, newest, undated, variants } }: { results: Report }) {
+  const format = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const afresh = async () => {
+    if (!confirm("Remove these results, and make every trial again?")) return;
+    await resultsOf(current.value).remove(variants.map(({ key }) => key));
+    await runBatch();
+  };
+  return (
+    <div class="row">
+      <small>
+        {oldest && newest && `Measured ${format.formatRange(oldest, newest)}. `}
+        {undated && `The date of ${counted(undated, "trial")} was not recorded.`}
+      </small>
+      <button type="button" class="link" disabled={isBusy.value || isRemembered.value} onClick={afresh}>
+        Run afresh
+      </button>
     </div>
   );
 }
@@ -87,16 +113,29 @@ function IntervalBar({ accuracy, interval }: Score) {
 
 function Detail({ score, onOpen }: { score: Score; onOpen(opened: Opened): void }) {
   const { name, comparison } = score;
-  const openCase = (position: number) => {
+  const position = report.value?.variants.indexOf(score) ?? 0;
+  const openCase = (of: number) => {
     const trials = [...(report.value?.variants.slice(0, 1) ?? []), score].flatMap((score) => {
-      const tally = score.tallies.find((tally) => tally.case === position);
+      const tally = score.tallies.find((tally) => tally.case === of);
       return tally?.trials?.map((judged) => ({ score, tally, judged })) ?? [];
     });
     onOpen({ title: "One case, before and after", trials });
   };
   return (
     <section class="stack" aria-labelledby="detail-title">
-      <h3 id="detail-title">{name || "(no name)"}</h3>
+      <div class="row">
+        <h3 id="detail-title">{name || "(no name)"}</h3>
+        {position > 0 && (
+          <button
+            type="button"
+            class={comparison?.verdict === "Better" ? "primary" : undefined}
+            disabled={isBusy.value}
+            onClick={() => applyVariant(position - 1)}
+          >
+            Apply to the project
+          </button>
+        )}
+      </div>
       {comparison && (
         <>
           <p class="card verdict" data-verdict={comparison.verdict}>
@@ -109,6 +148,10 @@ function Detail({ score, onOpen }: { score: Score; onOpen(opened: Opened): void 
         </>
       )}
       {hasTrials(score) && <MatrixTable score={score} onOpen={onOpen} />}
+      <div class="row">
+        <DraftButton label="Draft a fix" draft={draftVariant} />
+        <small>Your model rewords the tools from half of the baseline's cases, and is judged on the other half.</small>
+      </div>
     </section>
   );
 }

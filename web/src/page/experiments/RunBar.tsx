@@ -1,11 +1,15 @@
-import { mayRun } from "../state/project";
+import { originOf } from "../../api/presets";
+import { current } from "../../document/library";
+import { mayRun, project } from "../state/project";
 import { NumberField } from "../ui/fields";
 import { haltedBecause, isBusy, progress, runBatch, stopBatch } from "./batch";
 import { changeExperiment, experiment } from "./design";
-import { obstacle, report } from "./standing";
+import { isRemembered, obstacle, report } from "./standing";
 
 function plan(): string {
   if (!mayRun.value) return "Nothing runs until you have agreed, in the playground, to run this project's code.";
+  if (isRemembered.value)
+    return "An MCP server cannot be reached, or is not yet allowed. These results are for the tools that it last listed.";
   return report.value?.plan ?? (obstacle.value ? "" : "Reading the variants…");
 }
 
@@ -22,13 +26,14 @@ export function RunBar() {
         <button
           type="button"
           class="primary"
-          disabled={!busy && !report.value?.pending}
+          disabled={!busy && (!report.value?.pending || isRemembered.value)}
           onClick={busy ? stopBatch : runBatch}
         >
           {busy ? "Stop" : "Run the experiment"}
         </button>
       </div>
       <p role="status">{busy ? "Running…" : plan()}</p>
+      {!busy && mayRun.value && <ServersToAllow />}
       <Progress />
       {fault && (
         <p class="failure" role="alert">
@@ -36,6 +41,22 @@ export function RunBar() {
         </p>
       )}
     </div>
+  );
+}
+
+function ServersToAllow() {
+  const { origins } = current.value;
+  const wanted = new Set(project.value.mcp_servers?.map(({ url }) => originOf(url)));
+  return [...wanted].map(
+    (origin) =>
+      origin &&
+      !origins.value[origin] && (
+        <div key={origin} class="row">
+          <button type="button" onClick={() => (origins.value = { ...origins.value, [origin]: true })}>
+            Allow tools to reach {origin}
+          </button>
+        </div>
+      ),
   );
 }
 

@@ -34,12 +34,13 @@ export function TrialsDialog({ title, trials, onClose }: Opened & { onClose(): v
 
 function TrialCard({ score, tally, judged: { repeat, outcome, reason } }: Shown) {
   const asked = report.value?.cases[tally.case];
-  const kept = asked && resultsOf(current.value).at({ variant: score.key, case: asked.key, repeat });
+  const kept = asked && resultsOf(current.value).at({ variant: score.key, case: tally.key, repeat });
   if (!kept) return null;
   const { trial } = kept;
   const facts = [
     score.name,
     `repeat ${repeat + 1}`,
+    trial.at && new Date(trial.at).toLocaleString(),
     trial.ms !== undefined && duration(trial.ms),
     trial.tokens && `${trial.tokens.join(" → ")} tokens`,
   ];
@@ -53,7 +54,7 @@ function TrialCard({ score, tally, judged: { repeat, outcome, reason } }: Shown)
       </div>
       <p class="prompt">{asked.prompt}</p>
       <small>
-        Expected {asked.calls?.map((call) => `${call.tool} ${call.arguments ?? ""}`).join(" and ") ?? asked.choice}
+        Expected {asked.expects} {asked.calls?.flatMap((call) => call.arguments ?? []).join(" and ")}
       </small>
       {trial.notices?.map(({ message }, i) => (
         <p key={i} class="notice">

@@ -1,7 +1,7 @@
 import type { Score, Variant } from "loupe";
 import { useState } from "preact/hooks";
 import { counted } from "../ui/format";
-import { changeExperiment, leaveEachOut, leftOutBy, variants } from "./design";
+import { changeExperiment, leaveEachOut, leftOutBy, variants, withVariant } from "./design";
 import { prepared, report } from "./standing";
 import { VariantDialog } from "./VariantDialog";
 
@@ -74,9 +74,7 @@ export function VariantsPanel() {
                 type="button"
                 class="link"
                 aria-label={`Remove ${variant.name}`}
-                onClick={() =>
-                  confirm(`Remove “${variant.name}”?`) && changeExperiment({ variants: all.toSpliced(i, 1) })
-                }
+                onClick={() => confirm(`Remove “${variant.name}”?`) && changeExperiment(withVariant(i, undefined))}
               >
                 ✕
               </button>
@@ -87,7 +85,7 @@ export function VariantsPanel() {
       {edited && editing !== undefined && (
         <VariantDialog
           variant={edited}
-          onChange={(next) => changeExperiment({ variants: variants.value.with(editing, next) })}
+          onChange={(next) => changeExperiment(withVariant(editing, next))}
           onClose={() => setEditing(undefined)}
         />
       )}

@@ -11,7 +11,7 @@ import { loupe } from "../state/engine";
 import { mayRun } from "../state/project";
 import { experiment } from "./design";
 import { resultsOf } from "./results";
-import { report, standing } from "./standing";
+import { isRemembered, quietAccess, rememberVariants, report, standing } from "./standing";
 
 /** Set while trials are being made. */
 export const progress = signal<Pick<ExperimentProgress, "done" | "total" | "slowed"> | undefined>(undefined);
@@ -37,7 +37,7 @@ function keyOf(origin: string) {
 }
 
 export async function runBatch(): Promise<void> {
-  if (progress.value || !mayRun.value || !report.value) return;
+  if (progress.value || !mayRun.value || !report.value || isRemembered.value) return;
   aborter = new AbortController();
   const { signal } = aborter;
   const [results, design] = [resultsOf(current.value), experiment.value];
@@ -54,9 +54,10 @@ export async function runBatch(): Promise<void> {
     show(item.report);
   };
   try {
-    const [asked, { relay, onRelay, secrets }] = await Promise.all([standing(), accessOptions()]);
+    const [asked, { onRelay }] = await Promise.all([standing(), accessOptions()]);
     const keys = Object.fromEntries(asked.variants.map(({ endpoint }) => keyOf(originOf(endpoint?.base_url))));
-    const last = await loupe.experiment(asked, { relay, onRelay, secrets, keys, signal, onProgress });
+    rememberVariants();
+    const last = await loupe.experiment(asked, { ...quietAccess.value, onRelay, keys, signal, onProgress });
     show(last);
     haltedBecause.value = last.halted ?? "";
   } catch (error) {

@@ -13,6 +13,19 @@ export function changeExperiment(changes: Partial<Experiment>): void {
   changeProject({ experiment: patched(experiment.value, changes) });
 }
 
+/** The experiment with a variant replaced or removed. The cases that it was drafted from go on knowing it. */
+export function withVariant(position: number, next: Variant | undefined): Experiment {
+  const before = variants.value[position]?.name;
+  const renamed = cases.value.map((given) => {
+    const names = given.shown_to?.flatMap((name) => (name === before ? (next?.name ?? []) : name));
+    return names ? patched(given, { shown_to: names.length > 0 ? names : undefined }) : given;
+  });
+  return patched(experiment.value, {
+    variants: variants.value.toSpliced(position, 1, ...(next ? [next] : [])),
+    cases: experiment.value.cases && renamed,
+  });
+}
+
 /** Adds a variant without each of these tools, where there is none yet. */
 export function leaveEachOut(tools: string[]): void {
   const added = tools

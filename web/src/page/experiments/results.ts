@@ -1,6 +1,6 @@
 // A document's finished trials.
 import { signal } from "@preact/signals";
-import type { KeptTrial } from "loupe";
+import type { KeptTrial, Prepared } from "loupe";
 import type { Document } from "../../document/document";
 import { adoptResults } from "../../document/migration";
 import type { Part } from "../../document/part";
@@ -8,6 +8,9 @@ import type { Part } from "../../document/part";
 type Slot = Omit<KeptTrial, "trial">;
 
 const nameOf = (slot: Slot) => JSON.stringify([slot.variant, slot.case, slot.repeat]);
+
+/** No variant has this key. */
+const VARIANTS = nameOf({ variant: "", case: "variants", repeat: 0 });
 
 class Results {
   /** Changes when trials are removed, and when a batch of them has been saved. */
@@ -37,6 +40,17 @@ class Results {
       const [variant, asked, repeat] = JSON.parse(name);
       this.#held.set(name, { variant, case: asked, repeat, trial: JSON.parse(trial) });
     }
+  }
+
+  /** The variants as they were when trials were last made, if the project then had these settings. */
+  async variantsFor(settings: string): Promise<Prepared[] | undefined> {
+    await this.#loaded;
+    const kept = JSON.parse(this.part.all.get(VARIANTS) ?? "{}");
+    return kept.settings === settings ? kept.variants : undefined;
+  }
+
+  keepVariants(settings: string, variants: Prepared[]): void {
+    void this.part.set(VARIANTS, JSON.stringify({ settings, variants }));
   }
 
   at(slot: Slot): KeptTrial | undefined {

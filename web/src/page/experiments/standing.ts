@@ -26,6 +26,22 @@ export async function standing(): Promise<Required<Standing>> {
   return { ...asked, trials: await resultsOf(current.value).of(asked.variants.map(({ key }) => key)) };
 }
 
+const settings = computed(() =>
+  JSON.stringify({ ...project.value, prompt: "", recording: undefined, experiment: { variants: variants.value } }),
+);
+
+/** Whether the variants are those of the last run, because an MCP server's tools cannot be listed now. */
+export const isRemembered = signal(false);
+
+const lacksServer = ({ warnings }: Prepared) =>
+  warnings?.some((text) => text.startsWith("The tools of the MCP server"));
+
+/** A reload forgets which origins are allowed, and without a server's tools its results would not be found. */
+export function rememberVariants(): void {
+  if (project.value.mcp_servers && prepared.value && !prepared.value.some(lacksServer))
+    resultsOf(current.value).keepVariants(settings.value, prepared.value);
+}
+
 function show(outcome: Report | string): void {
   [report.value, obstacle.value] = typeof outcome === "string" ? [undefined, outcome] : [outcome, ""];
 }
@@ -38,22 +54,20 @@ const rescore = oneAtATime(async () => {
 
 /** Keeps all this up to date until the returned function is called. */
 export function followExperiment(): () => void {
-  const settings = computed(() =>
-    JSON.stringify({ ...project.value, prompt: "", recording: undefined, experiment: { variants: variants.value } }),
-  );
   const stopPreparing = effect(() => {
     const [asked, aborter] = [JSON.parse(settings.value), new AbortController()];
     if (mayRun.value) {
       loupe.variants(asked, { ...quietAccess.value, signal: aborter.signal }).then(
-        (all) => {
-          if (!aborter.signal.aborted) prepared.value = all;
+        async (all) => {
+          const kept = all.some(lacksServer) ? await resultsOf(current.value).variantsFor(settings.value) : undefined;
+          if (!aborter.signal.aborted) [prepared.value, isRemembered.value] = [kept ?? all, Boolean(kept)];
         },
         (error) => aborter.signal.aborted || show(messageOf(error)),
       );
     }
     return () => {
       aborter.abort();
-      prepared.value = undefined;
+      [prepared.value, isRemembered.value] = [undefined, false];
       show("");
     };
   });

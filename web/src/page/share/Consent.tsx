@@ -3,7 +3,7 @@ import { originOf } from "../../api/presets";
 import { secretsOf } from "../../document/secrets";
 import { serviceKeys } from "../../document/service-keys";
 import { files, project, trustProject } from "../state/project";
-import { session } from "../state/session";
+import { session, trace } from "../state/session";
 import { counted } from "../ui/format";
 
 const INVALID = "an invalid address";
@@ -18,7 +18,8 @@ export function Consent() {
       <div tabIndex={0}>
         <p>
           <b>This project came from elsewhere, and none of its code has run here.</b>{" "}
-          {session.value.record.value.recorded && "The trace is its author's recording. "}
+          {session.value.record.value.recorded &&
+            `The trace is ${trace.value.runs[0]?.start?.model.imported ? "the imported log" : "its author's recording"}. `}
           If you allow it, it runs in a sandbox, and its tools ask before they reach a site.
         </p>
         <ul>

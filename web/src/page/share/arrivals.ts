@@ -3,6 +3,8 @@
 import type { Project } from "loupe";
 import { messageOf } from "../../api/engine/messages";
 import { tell } from "../../document/alerts";
+import { loupe } from "../state/engine";
+import { logDialog } from "../transfer/log";
 import { openGuest } from "./guest";
 
 async function open(name: string, read: () => Promise<unknown>): Promise<void> {
@@ -13,8 +15,21 @@ async function open(name: string, read: () => Promise<unknown>): Promise<void> {
   }
 }
 
-export function openFile(file: File): Promise<void> {
-  return open(file.name, async () => (await import("./file")).readFile(file));
+/** Opens a project file, and any other as a log. One that is neither is refused as the kind that it resembles. */
+export async function openFile(file: File): Promise<void> {
+  const read = import("./file").then(({ readFile }) => readFile(file));
+  const version = await read.then(
+    (value) => (value as Partial<Project> | null)?.version,
+    () => undefined,
+  );
+  if (typeof version !== "number" && !/^\s*\{\s*"version"\s*:\s*\d/.test(await file.slice(0, 100).text())) {
+    const dropped = await loupe.importConversation(file);
+    if (dropped.conversations.length > 0 || dropped.diagnostics[0]?.line) {
+      logDialog.value = { dropped };
+      return;
+    }
+  }
+  return open(file.name, () => read);
 }
 
 async function openLink(): Promise<void> {
@@ -30,16 +45,16 @@ export function followSharedLinks(): Promise<void> {
   return openLink();
 }
 
-/** Opens a file that is dropped on the page. Drop zones keep theirs, and the editor takes all but JSON as text. */
+/** Opens a file that is dropped on the page. Drop zones keep theirs, and the editor takes all but JSON and logs as text. */
 export function followDrops(): void {
   addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
   const onDrop = (event: DragEvent) => {
     const [file, ...others] = event.dataTransfer?.files ?? [];
-    const taken = file?.name.toLowerCase().endsWith(".json") ? ".drop" : ".drop, .editor";
+    const taken = /\.(jsonl?|ndjson|har|log)$/i.test(file?.name ?? "") ? ".drop" : ".drop, .editor";
     if (!file || (event.target instanceof Element && event.target.closest(taken))) return;
     event.preventDefault();
     event.stopPropagation();
-    if (others.length > 0) tell("Drop one project file at a time. Files for tools go under Files.");
+    if (others.length > 0) tell("Drop one project file or log at a time. Files for tools go under Files.");
     else void openFile(file);
   };
   addEventListener("drop", onDrop, { capture: true });

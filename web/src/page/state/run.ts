@@ -39,13 +39,25 @@ export function sourceToResume(): Project["source"] {
   return (!takesChanges && session.value.record.value.source) || project.value.source;
 }
 
+/** Whether a run would go on from the project's messages, with nothing added. */
+export const sendsMessagesAlone = () =>
+  Boolean(project.value.messages?.length) &&
+  !project.value.prompt?.trim() &&
+  current.value.attachments.value.length === 0;
+
 /** Goes on with a run that stands at a step or at a fork, or else sends the prompt. */
 export function run({ step = false } = {}): Promise<void> {
   if (isRunning.value) return Promise.resolve();
   session.value.stepping = step;
   const next = trace.value.nextStep;
   if (next) return resume({ [next.call_id]: { approve: true } });
-  return standsAtFork() ? resume() : send();
+  if (standsAtFork()) return resume();
+  if (sendsMessagesAlone() && session.value.events.length > 0) {
+    // They begin a conversation, so each try is a branch of its own.
+    const fork = { root: session.value.root, at: 0, label: "sent again", created: Date.now() };
+    current.value.newSession({ fork }).stepping = step;
+  }
+  return send();
 }
 
 /** Begins the session's next run. Given the start of another, it begins as that one did. */
@@ -57,6 +69,7 @@ export function send(like?: RunStarted): Promise<void> {
     const own = session.value;
     const media = like ? (like.media ?? []) : attachments.value;
     const sent = { ...projectToRun(), ...(like && { prompt: like.prompt }) };
+    if (like?.model.imported) sent.messages = undefined; // its history holds those before it
     const events = loupe.run(sent, {
       ...access,
       step: own.stepping,

@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import { current } from "../../document/library";
 import { description } from "../state/description";
 import { changeProject, mayRun, project } from "../state/project";
-import { isRunning, run, stop } from "../state/run";
+import { isRunning, run, sendsMessagesAlone, stop } from "../state/run";
 import { standsAtFork, trace } from "../state/session";
 import { FileButton } from "../ui/FileButton";
 import { readUpload } from "../ui/uploads";
@@ -39,7 +39,9 @@ export function Composer() {
     ? "Run goes on to the end."
     : fromScript
       ? "Left empty, the prompt is the script's."
-      : latest && "Run continues this session.";
+      : sendsMessagesAlone()
+        ? "With no prompt, Run sends the logged request again."
+        : latest && "Run continues this session.";
   // Not disabled outright, which would take the keyboard's focus between two steps.
   const stepWaits = isRunning.value || (!midway && latest?.ending?.type === "RunPaused");
 

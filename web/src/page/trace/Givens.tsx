@@ -1,21 +1,37 @@
 // What a log holds beside the conversation. It is all shown, since it would all be shared.
 
-import type { Media, Recorded, RunStarted } from "loupe";
+import type { Media, Message, Recorded, RunStarted } from "loupe";
 import { stateAsJSON, stateOf } from "../../trace/model";
 import { Code } from "../ui/Code";
 import { Disclosure } from "../ui/Disclosure";
 import { download } from "../ui/exits";
+import { counted } from "../ui/format";
 import { isJSON } from "../ui/json-text";
 
 const bytesOf = (base64: string) => Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
 
 export function Attachment({ media: { kind, name, data } }: { media: Media }) {
-  const label = `${kind}: ${name}`;
+  const label = name ? `${kind}: ${name}` : kind;
   if (!data) return <span class="badge">{label}</span>;
   return (
     <button type="button" class="badge" title="Download" onClick={() => download(name || kind, bytesOf(data))}>
       {label}
     </button>
+  );
+}
+
+/** The messages that a run was given before its prompt, or in place of one. */
+export function EarlierMessages({ messages }: { messages: Message[] }) {
+  const textOf = ({ role, call_id, text, calls = [], media = [] }: Message) =>
+    [
+      `${role}${call_id ? ` (${call_id})` : ""}: ${text}`,
+      ...calls.map(({ id, name, arguments: written }) => `  ${name} ${written} (${id})`),
+      ...media.map(({ kind, name = "" }) => `  ${kind} ${name}`),
+    ].join("\n");
+  return (
+    <Disclosure summary={`Goes on from ${counted(messages.length, "message")}`}>
+      <Code text={messages.map(textOf).join("\n")} plain />
+    </Disclosure>
   );
 }
 

@@ -26,12 +26,13 @@ function useRequests(...turns: Turn[]): SentRequest[] | string {
 export function WholeRequest({ turn }: { turn: Turn }) {
   const [request] = [useRequests(turn)].flat();
   if (typeof request !== "object") return <p class="quiet">{request}</p>;
-  const simulated = turn.model?.simulated;
+  const { simulated, imported } = turn.model ?? {};
+  const unsent = simulated ? "Answered inside the page; nothing is sent." : imported && "As Loupe sends it again.";
   return (
     <>
-      <p class="quiet">{simulated ? "Answered inside the page; nothing is sent." : `POST ${request.url}`}</p>
+      <p class="quiet">{unsent || `POST ${request.url}`}</p>
       <Code text={request.body} />
-      {!simulated && <CopyCurl request={request} />}
+      {!unsent && <CopyCurl request={request} />}
     </>
   );
 }

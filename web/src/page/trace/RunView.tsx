@@ -2,7 +2,6 @@ import type { RunCompleted } from "loupe";
 import { useContext, useState } from "preact/hooks";
 import { type Remark, Run, Turn } from "../../trace/model";
 import { ConnectionTest } from "../endpoint/ConnectionTest";
-import { MakeCase } from "../experiments/MakeCase";
 import { mayRun, project } from "../state/project";
 import { isRunning, resume, sourceToResume } from "../state/run";
 import { standsAtFork } from "../state/session";
@@ -10,7 +9,7 @@ import { Code } from "../ui/Code";
 import { counted, duration } from "../ui/format";
 import { lazy } from "../ui/lazy";
 import { ShownLog } from "./context";
-import { Attachment, FetchRecord, StartingSession } from "./Givens";
+import { Attachment, EarlierMessages, FetchRecord, StartingSession } from "./Givens";
 import { Markdown } from "./Markdown";
 import { PauseCard } from "./PauseCard";
 import { TurnView } from "./TurnView";
@@ -33,9 +32,11 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
   const canContinue = isLatest && !isRunning.value && mayRun.value;
   return (
     <article class="run">
-      {start && (
+      {start?.messages && <EarlierMessages messages={start.messages} />}
+      {start && (start.prompt || start.media || !(start.messages || start.model.imported)) && (
         <header class="prompt">
           {start.parent_run_id && <span class="badge">{start.agent || "nested run"}</span>}
+          {start.model.imported && <span class="badge">imported</span>}
           <p>{start.prompt}</p>
           {start.media?.map((media, i) => (
             <Attachment key={i} media={media} />
@@ -45,7 +46,6 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
               <button type="button" class="link" onClick={() => setEditing(true)}>
                 Edit prompt
               </button>
-              {ending && <MakeCase run={run} />}
             </div>
           )}
         </header>
@@ -60,7 +60,7 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
         </button>
       )}
       <Items items={items} from={skipped} />
-      {ending?.type === "RunCompleted" && <Completion run={run} ending={ending} />}
+      {ending?.type === "RunCompleted" && !run.model?.imported && <Completion run={run} ending={ending} />}
       {(ending?.type === "RunError" || ending?.type === "RunCancelled") && <RemarkView remark={ending} />}
       {ending?.type === "RunPaused" && !isLatest && !start?.parent_run_id && <p class="quiet">Left paused.</p>}
       {ending?.type === "RunPaused" &&
@@ -78,7 +78,9 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
             <span class="quiet">
               {standsAtFork()
                 ? "The branch begins here. Change the source or the settings first, if you like."
-                : "This run was interrupted."}
+                : run.model?.imported
+                  ? "The log ends here."
+                  : "This run was interrupted."}
             </span>
           )}
           <button type="button" onClick={() => resume()}>

@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { embedded } from "../../document/embedded";
 import { current } from "../../document/library";
 import { branchesOf } from "../branches/names";
 import { originQuestions } from "../state/access";
@@ -7,6 +8,8 @@ import { modelQuestion } from "../state/manual";
 import { mayRun, project } from "../state/project";
 import { isRunning } from "../state/run";
 import { rewoundTo, session, shownTrace, trace } from "../state/session";
+import { logDialog } from "../transfer/log";
+import { counted } from "../ui/format";
 import { lazy } from "../ui/lazy";
 import { ShownLog } from "./context";
 import { RunView } from "./RunView";
@@ -18,6 +21,9 @@ const ModelForm = lazy(async () => (await import("./ModelForm")).ModelForm);
 /** Within this distance of the end, the trace follows what arrives. */
 const FOLLOW_PIXELS = 60;
 
+/** Of a longer session, only the last runs are drawn until the reader asks for more. */
+const RUNS_AT_ONCE = 40;
+
 const hasBranches = computed(() => branchesOf(session.value.root).length > 1);
 
 export function TracePane() {
@@ -25,12 +31,19 @@ export function TracePane() {
   const { runs } = shownTrace.value;
   shownTrace.value.watch();
   const scroller = useFollowing(`${runs.length} ${rewoundTo.value}`);
+  const [drawn, setDrawn] = useState(RUNS_AT_ONCE);
+  const skipped = Math.max(0, runs.length - drawn);
   const canFork = !isRunning.value && mayRun.value;
   const log = useMemo(() => ({ events, canFork }), [events, canFork]);
   return (
     <section class="pane trace" aria-labelledby="trace-title">
       <header>
         <h2 id="trace-title">Trace</h2>
+        {!embedded && (
+          <button type="button" class="paste-log" aria-haspopup="dialog" onClick={() => (logDialog.value = {})}>
+            Paste a log
+          </button>
+        )}
         {runs.length > 0 && (
           <button type="button" disabled={isRunning.value} onClick={() => current.value.newSession()}>
             New session
@@ -43,8 +56,13 @@ export function TracePane() {
         <div class="runs" key={session.value}>
           {runs.length === 0 && !isRunning.value && <Introduction />}
           <ShownLog.Provider value={log}>
-            {runs.map((run, i) => (
-              <RunView key={i} run={run} isLatest={run === trace.value.latest} />
+            {skipped > 0 && (
+              <button type="button" class="link" onClick={() => setDrawn(drawn + RUNS_AT_ONCE)}>
+                Show more of {counted(skipped, "earlier run")}
+              </button>
+            )}
+            {runs.slice(skipped).map((run, i) => (
+              <RunView key={skipped + i} run={run} isLatest={run === trace.value.latest} />
             ))}
           </ShownLog.Provider>
           {modelQuestion.value && <ModelForm key={modelQuestion.value.body} {...modelQuestion.value} />}

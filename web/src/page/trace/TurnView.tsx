@@ -1,5 +1,6 @@
 import type { ComponentType } from "preact";
 import type { Call, Turn } from "../../trace/model";
+import { TurnActions } from "../experiments/TurnActions";
 import { MANUAL_MODEL } from "../state/manual";
 import { Code } from "../ui/Code";
 import { Disclosure } from "../ui/Disclosure";
@@ -28,8 +29,9 @@ export function TurnView({ turn, Items }: Props) {
         ) : (
           <span class="quiet">{model?.id}</span>
         )}
+        {model?.imported && <span class="badge">imported</span>}
         <span class="quiet figures">
-          {response && duration(response.time - turn.startedAt)}
+          {response && !model?.imported && duration(response.time - turn.startedAt)}
           {counts && ` · ${counts.input} → ${counts.output} tokens`}
         </span>
       </header>
@@ -61,6 +63,7 @@ export function TurnView({ turn, Items }: Props) {
           <Items items={call.items} />
         </CallView>
       ))}
+      <TurnActions key={turn} turn={turn} />
     </div>
   );
 }
