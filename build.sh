@@ -119,7 +119,9 @@ case $command in
     in_web tsx build/zip.ts ../loupe-site.zip
     ;;
   test)
+    web/python/install-frameworks.sh & # pip mostly waits, so it shares the machine with the build
     build
+    wait $!
     build_cli
     lint
     go test ./...

@@ -161,15 +161,15 @@ type Debug struct {
 	Text string `json:"text"`
 }
 
-// Recorded holds what a script that drives the run was told at one of its steps,
-// so that it can be replayed. An [Agent] neither writes nor reads it.
-type Recorded struct {
+// Foreign is a stored event of a type that this package does not have. An [Agent]
+// passes over it, and it is written again as it was read.
+type Foreign struct {
 	Header
-	Step string `json:"step"`
-	// Request is the method and address, for a step that is an HTTP request.
-	Request string `json:"request,omitempty"`
-	Answer  string `json:"answer,omitempty"`
+	JSON json.RawMessage `json:"-"`
 }
+
+// MarshalJSON returns the event whole.
+func (f *Foreign) MarshalJSON() ([]byte, error) { return f.JSON, nil }
 
 // RunPaused ends a run that waits for decisions.
 type RunPaused struct {

@@ -22,11 +22,8 @@ func (l Log) Rewind(end int) Log {
 
 // precedesRun is true of what a script did before its first run, which is logged just after that run's start.
 func precedesRun(event Event) bool {
-	switch event.(type) {
-	case *Output, *Recorded:
-		return true
-	}
-	return false
+	_, printed := event.(*Output)
+	return printed || eventTypes[typeName(event)] == nil
 }
 
 func (l Log) withoutOpenCalls() Log {

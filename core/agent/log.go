@@ -28,7 +28,7 @@ var eventTypes = func() map[string]reflect.Type {
 	for _, event := range []Event{
 		&RunStarted{}, &RunContinued{}, &ModelRequestStarted{}, &RunContent{}, &ReasoningContent{},
 		&ToolCallArguments{}, &ModelRequestCompleted{}, &ToolCallStarted{}, &ToolCallCompleted{},
-		&Output{}, &Notice{}, &Debug{}, &Recorded{}, &RunPaused{}, &RunCompleted{}, &RunError{}, &RunCancelled{},
+		&Output{}, &Notice{}, &Debug{}, &RunPaused{}, &RunCompleted{}, &RunError{}, &RunCancelled{},
 	} {
 		types[typeName(event)] = reflect.TypeOf(event).Elem()
 	}
@@ -51,10 +51,13 @@ func (l *Log) UnmarshalJSON(data []byte) error {
 		if name == "RunStarted" && item.Get("version").Int() > LogVersion {
 			return fmt.Errorf("the log has version %s, and this release reads up to %d", item.Get("version").Raw, LogVersion)
 		}
-		if eventTypes[name] == nil {
-			return fmt.Errorf("event %d has the unknown type %q", i+1, name)
+		if name == "" {
+			return fmt.Errorf("event %d has no type", i+1)
 		}
-		event, _ := reflect.TypeAssert[Event](reflect.New(eventTypes[name]))
+		var event Event = &Foreign{JSON: json.RawMessage(item.Raw)}
+		if known := eventTypes[name]; known != nil {
+			event, _ = reflect.TypeAssert[Event](reflect.New(known))
+		}
 		if err := json.Unmarshal([]byte(item.Raw), event); err != nil {
 			return fmt.Errorf("event %d (%s): %w", i+1, name, err)
 		}

@@ -95,11 +95,18 @@ func TestLogVersion1StillResumes(t *testing.T) {
 	same(t, []any{sessionOf(t, result.Log).State["notes"], result.Usage}, []any{"1b", chat.Usage{Input: 60, Output: 6}})
 }
 
+func TestAnEventOfAnotherTypeIsKeptWhole(t *testing.T) {
+	const text = `[{"type":"Bookmark","run_id":"a","time":1,"page":9007199254740993}]`
+	var log agent.Log
+	same(t, json.Unmarshal([]byte(text), &log), nil)
+	same(t, []any{log[0].Head().RunID, log}, []any{"a", json.RawMessage(text)})
+}
+
 func TestUnreadableLogs(t *testing.T) {
 	for text, want := range map[string]string{
 		`{}`:                                  "must be a list",
 		`[{"type":"RunStarted","version":2}]`: "version 2",
-		`[null]`:                              "event 1 has the unknown type",
+		`[null]`:                              "event 1 has no type",
 		`[{"type":"Notice","message":5}]`:     "event 1 (Notice)",
 	} {
 		mentions(t, json.Unmarshal([]byte(text), new(agent.Log)), want)

@@ -20,6 +20,7 @@ import (
 	"loupe/internal/project"
 	"loupe/internal/provider"
 	"loupe/internal/runner/protocol"
+	"loupe/internal/source/script"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated and golden files")
@@ -27,7 +28,7 @@ var update = flag.Bool("update", false, "rewrite the generated and golden files"
 var events = []agent.Event{
 	&agent.RunStarted{}, &agent.RunContinued{}, &agent.ModelRequestStarted{}, &agent.RunContent{}, &agent.ReasoningContent{},
 	&agent.ToolCallArguments{}, &agent.ModelRequestCompleted{}, &agent.ToolCallStarted{}, &agent.ToolCallCompleted{},
-	&agent.Output{}, &agent.Notice{}, &agent.Debug{}, &agent.Recorded{},
+	&agent.Output{}, &agent.Notice{}, &agent.Debug{}, &script.Recorded{},
 	&agent.RunPaused{}, &agent.RunCompleted{}, &agent.RunError{}, &agent.RunCancelled{},
 }
 

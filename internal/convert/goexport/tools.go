@@ -117,6 +117,9 @@ func (e *exporter) writeOptions(b *block, encoded json.RawMessage) {
 		}
 	}
 	e.noteCacheDir(options.CacheDir)
+	if options.Definition != nil {
+		e.note("The option definition is not exported: the program sends the schema that the function gives.")
+	}
 	e.setHook(b, "t.PreHook", options.PreHook, hook)
 	if options.ToolHooks != nil {
 		e.setWrappers(b, "t.ToolHooks", *options.ToolHooks)

@@ -35,7 +35,7 @@ func isHarmless(line string) bool {
 // Announces reports whether an event tells of an effect that is about to happen: a
 // tool's call, or a script's request. It must be on record before the effect is.
 func Announces(event agent.Event) bool {
-	recorded, isRecord := event.(*agent.Recorded)
+	recorded, isRecord := event.(*Recorded)
 	_, isCall := event.(*agent.ToolCallStarted)
 	return isCall || isRecord && recorded.Request != "" && recorded.Answer == ""
 }
@@ -58,7 +58,7 @@ func (s *Session) Fetch(request protocol.Request, send func() (*protocol.Respons
 
 	defer s.clock.hold()() // the user may be asked about the origin
 	if !harmless {
-		s.trace.announce(&agent.Recorded{Step: step, Request: line})
+		s.trace.announce(&Recorded{Step: step, Request: line})
 	}
 	response, err := send()
 	var reply fetched
@@ -74,7 +74,7 @@ func (s *Session) Fetch(request protocol.Request, send func() (*protocol.Respons
 	}
 	record = string(jsonutil.Must(reply))
 	s.journal.keep(step, record)
-	s.trace.own(&agent.Recorded{Step: step, Request: line, Answer: record})
+	s.trace.own(&Recorded{Step: step, Request: line, Answer: record})
 	return response, err
 }
 

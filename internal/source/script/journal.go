@@ -17,6 +17,15 @@ const (
 	runStep     = "run"
 )
 
+// Recorded is the event that holds what a script was told at one of its steps, so that it can be replayed.
+type Recorded struct {
+	agent.Header
+	Step string `json:"step"`
+	// Request is the method and address, for a step that is an HTTP request.
+	Request string `json:"request,omitempty"`
+	Answer  string `json:"answer,omitempty"`
+}
+
 // journal numbers what a script asks for, and holds what an earlier execution was told.
 type journal struct {
 	mu     sync.Mutex
@@ -51,8 +60,14 @@ func (j *journal) read(events agent.Log, outermost string) error {
 		if head := event.Head(); head.ParentRunID == outermost && head.ParentCallID == "" {
 			head.ParentRunID = ""
 		}
+		if stored, ok := event.(*agent.Foreign); ok && stored.Type == "Recorded" {
+			event = &Recorded{}
+			if err := json.Unmarshal(stored.JSON, event); err != nil {
+				return fmt.Errorf("the log is damaged: %w", err)
+			}
+		}
 		switch event := event.(type) {
-		case *agent.Recorded:
+		case *Recorded:
 			j.answers[event.Step] = event.Answer
 			if strings.HasPrefix(event.Step, fetchStep) {
 				j.unclaimed[event.Step] = event.Request != "" && !isHarmless(event.Request)

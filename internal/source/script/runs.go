@@ -89,7 +89,7 @@ func (s *Session) runForScript(r *stretch) (end agent.Event, err error) {
 		r.replay(s.journal.stretches[step])
 		s.journal.pass(step)
 	} else if end, err = s.runLive(r); err == nil {
-		s.trace.own(&agent.Recorded{Step: step, Answer: string(jsonutil.Must(agent.Log{end}))})
+		s.trace.own(&Recorded{Step: step, Answer: string(jsonutil.Must(agent.Log{end}))})
 	} else {
 		failure, ok := errors.AsType[runFailure](err)
 		if !ok {

@@ -182,7 +182,7 @@ func (t *trace) ensureOpen() {
 		t.openWith(&agent.RunContinued{Decisions: t.answers})
 	default:
 		session, _ := t.history.Session() // without a history it is empty
-		t.held = append(t.held, &agent.Recorded{Step: standsAlone})
+		t.held = append(t.held, &Recorded{Step: standsAlone})
 		t.openWith(&agent.RunStarted{Version: agent.LogVersion, PreviousRunID: t.history.Outline().Last().ID, Session: session})
 	}
 }

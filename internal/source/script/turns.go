@@ -50,7 +50,7 @@ func (s *Session) Take(ctx context.Context, caller string, call protocol.RunCall
 			s.cancel(runFailure{cmp.Or(failure.event, &agent.RunError{Message: err.Error()})})
 			return protocol.Taken{}, err
 		}
-		s.trace.own(&agent.Recorded{Step: step, Answer: string(jsonutil.Must(agent.Log{stamped(r.runID, end)}))})
+		s.trace.own(&Recorded{Step: step, Answer: string(jsonutil.Must(agent.Log{stamped(r.runID, end)}))})
 	}
 	s.mu.Lock()
 	s.logs[r.runID] = r.log

@@ -40,3 +40,6 @@ export function parseExactly<Value>(text: string): Value {
     return (JSON as JSON & { rawJSON(text: string): unknown }).rawJSON(context.source);
   });
 }
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);

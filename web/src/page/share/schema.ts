@@ -2,7 +2,7 @@
 import { type Schema, ValidationError, Validator } from "jsonschema";
 import type { Project } from "loupe";
 import generated from "../../../public/project.schema.json" with { type: "json" };
-import { isObject } from "../shape";
+import { isObject } from "../../document/values";
 
 const VERSION = 1;
 

@@ -1,7 +1,6 @@
 // Applies a diagnostic's fix, which says what was misspelt but not always where.
 import type { Diagnostic, Project } from "loupe";
-import { parseExactly } from "../../document/values";
-import { isObject } from "../shape";
+import { isObject, parseExactly } from "../../document/values";
 
 type Holder = Record<string, unknown> | unknown[];
 
