@@ -223,7 +223,7 @@ test("bad input gives diagnostics or an error event, never a throw", async ({ ap
     ]);
     expect((await api.call(project, "a")).error).toContain(cause);
   }
-  expect((await api.resume({ version: 1 }, [{ type: "Nonsense" }], {})).at(-1).message).toContain("unknown type");
+  expect((await api.resume({ version: 1 }, [{ type: "Notice", message: 1 }], {})).at(-1).message).toContain("event 1");
   expect((await api.resume({ version: 1 }, [], {})).at(-1).message).toContain("no run to resume");
   const deep = `func A() int { return ${"(".repeat(50_000)}1${")".repeat(50_000)} }`;
   expect((await api.describe(api.project(deep))).diagnostics[0].message).toContain("nested");

@@ -37,7 +37,9 @@ test("planted keys are in no event, link, export or stored value", async ({ app,
   );
   await app.ask("Where is A?");
   await expect(app.trace).toContainText(/\[secret\].*Fine\..*Completed/s);
-  await app.button("Make a case").click();
+  await app.button("Make a case").first().click();
+  await app.button("That was right").click();
+  await app.button("Add the case").click();
   await app.ask("And B?");
   await expect(app.trace).toContainText(/The run failed.*\[secret\]/s);
   expect(endpoint.requests[0].headers).toMatchObject({ authorization: `Bearer ${key}`, "x-team": header });
@@ -64,7 +66,7 @@ test("planted keys are in no event, link, export or stored value", async ({ app,
   await app.button("Experiments").click();
   await app.field("Repeats").fill("1");
   await app.button("Run the experiment").click();
-  await expect(page.getByText("1 of them for runs that failed")).toBeVisible();
+  await expect(page.getByText("1 of them for trials that failed")).toBeVisible();
   everywhere.csv = String(await downloaded(page, app.button("Download CSV")));
   expect(everywhere.csv).toContain("[secret]");
   everywhere.markdown = String(await downloaded(page, app.button("Download Markdown")));
