@@ -73,17 +73,19 @@ lint() {
   GOOS=js GOARCH=wasm "$golangci" run ./core/... ./internal/... ./tools/... ./wasm/...
   in_web biome ci --error-on-warnings
   in_web tsc
-  lint_python
+  (cd web/python && "$python_tools/bin/ruff" check && "$python_tools/bin/ruff" format --check && "$python_tools/bin/mypy")
 }
 
-lint_python() {
-  local tools=$PWD/.cache/python pins=web/python/requirements-lint.txt
+python_tools=$PWD/.cache/python
+
+install_python_tools() {
+  local tools=$python_tools pins=web/python/requirements-lint.txt
   if ! cmp -s "$pins" "$tools/pins"; then
     python3 -m venv --clear "$tools" || fail "ruff and mypy need Python 3.11 or later, with venv: https://www.python.org/"
     "$tools/bin/pip" install --quiet --disable-pip-version-check --requirement "$pins"
     cp "$pins" "$tools/pins"
   fi
-  (cd web/python && "$tools/bin/ruff" check && "$tools/bin/ruff" format --check && "$tools/bin/mypy")
+  web/python/install-frameworks.sh
 }
 
 # Of promptfoo's optional packages, which are large, the benchmark needs only this machine's build of its database.
@@ -119,13 +121,13 @@ case $command in
     in_web tsx build/zip.ts ../loupe-site.zip
     ;;
   test)
-    web/python/install-frameworks.sh & # pip mostly waits, so it shares the machine with the build
+    install_python_tools & # pip mostly waits, so it shares the machine with the build
     build
     wait $!
     build_cli
     lint
-    go test ./...
-    (cd web/python && ../../.cache/python/bin/pytest -q)
+    go test ./internal/service ./... # the slowest first, so that the others run beside it
+    (cd web/python && "$python_tools/bin/pytest" -q)
     find_chromium chromium-headless-shell # it opens pages faster
     in_web playwright test --project=browser "$@"
     ;;
