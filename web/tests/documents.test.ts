@@ -27,6 +27,8 @@ async function upload(app, name, text) {
 async function underSaved(app, button) {
   await app.button("Saved").click();
   await app.page.getByRole("dialog").getByRole("button", { name: button, exact: true }).click();
+  // Until the project has opened, the dialog keeps the page from taking any typing.
+  if (!button.startsWith("Delete")) await app.page.getByRole("dialog").waitFor({ state: "detached" });
 }
 
 test("nothing passes between projects, however one is reached", async ({ app, endpoint, context, site }) => {
@@ -60,6 +62,7 @@ test("nothing passes between projects, however one is reached", async ({ app, en
   await app.button("Files").click();
   await expect(app.button("notes.txt")).toBeVisible();
   await underSaved(app, "Delete B");
+  await app.button("Delete B").waitFor({ state: "detached" });
   await app.button("Delete B (copy)").click();
   await expect.poll(app.stored).not.toContain("private");
   await app.button("Done").click();

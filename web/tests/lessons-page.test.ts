@@ -120,6 +120,7 @@ test("each copy of a lesson keeps its own work, also when the lesson changes", a
   await app.field("Project name").fill("First");
   await app.button("Saved").click();
   await app.button("New project").click();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
   await app.field("Project name").fill("Later");
   await app.button("Saved").click();
   await app.button("First").click();
