@@ -46,6 +46,9 @@ type Settings struct {
 	MaxOutputTokens int      `json:"max_output_tokens,omitempty"`
 	// ToolChoice is "auto", "none", "required" or the name of a tool.
 	ToolChoice string `json:"tool_choice,omitempty"`
+	// OutputSchema is the JSON Schema that the answer should fit. As text, it
+	// passes through JavaScript with its numbers and key order intact.
+	OutputSchema string `json:"output_schema,omitempty"`
 	// ExtraBody is laid over the request body last. A null removes a field.
 	ExtraBody map[string]json.RawMessage `json:"extra_body,omitempty"`
 }
@@ -71,6 +74,8 @@ type Message struct {
 	Calls []Call `json:"calls,omitempty"`
 	// CallID is the call that a tool message answers.
 	CallID string `json:"call_id,omitempty"`
+	// Failed says that a tool message tells of an error, not of a result.
+	Failed bool `json:"failed,omitempty"`
 	// Echo is a JSON object of what the endpoint needs back, such as signed
 	// reasoning. It, and that of the calls, goes only to the URL in EchoTo.
 	Echo   string `json:"echo,omitempty"`
@@ -132,6 +137,15 @@ func (e *Error) Error() string { return e.Message }
 type Usage struct {
 	Input  int `json:"input"`
 	Output int `json:"output"`
+	// Cached is the part of Input that came from the endpoint's prompt cache.
+	Cached int `json:"cached,omitempty"`
+	// Reasoning is the part of Output that was spent on reasoning.
+	Reasoning int `json:"reasoning,omitempty"`
+}
+
+// Plus returns the sum of two counts.
+func (u Usage) Plus(more Usage) Usage {
+	return Usage{u.Input + more.Input, u.Output + more.Output, u.Cached + more.Cached, u.Reasoning + more.Reasoning}
 }
 
 // Progress is something that happens before a reply is whole: a [Text],

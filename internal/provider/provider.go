@@ -6,6 +6,7 @@ package provider
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -15,6 +16,8 @@ import (
 	"loupe/core/fetch"
 	"loupe/core/knowledge"
 	"loupe/core/openai"
+	"loupe/core/schema"
+	"loupe/internal/jsonutil"
 	"loupe/internal/project"
 	"loupe/internal/provider/demo"
 )
@@ -137,6 +140,16 @@ func Body(logged chat.ModelInfo, request chat.Request) ([]byte, error) {
 		return nil, err
 	}
 	return c.Body(request)
+}
+
+// Tools returns the member "tools" of a request to the model, exactly as it would be sent.
+func Tools(model *project.Model, functions []schema.Function) (json.RawMessage, error) {
+	c, err := connect(model, Access{})
+	if err != nil {
+		return nil, err
+	}
+	body, err := c.Body(chat.Request{Tools: functions})
+	return jsonutil.ParseObject(body).Get("tools"), err
 }
 
 // APIOfRoute returns the API whose requests go to a route such as /responses.
