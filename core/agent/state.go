@@ -186,7 +186,7 @@ func (s *state) applyToTurn(event Event) {
 		s.turn.started[event.CallID] = event.ArgumentsJSON
 	case *ToolCallCompleted:
 		if s.turn.results[event.CallID] = event; s.turn.imported {
-			s.turn.logged = append(s.turn.logged, &chat.Message{Role: chat.Tool, CallID: event.CallID, Text: event.Text()})
+			s.turn.logged = append(s.turn.logged, &chat.Message{Role: chat.Tool, CallID: event.CallID, Text: event.Text(), Failed: event.Result == nil})
 		}
 	}
 }
@@ -217,10 +217,11 @@ func (s *state) feedBack() {
 		if s.turn.started[call.ID] != "" {
 			text = "Error: the run ended before this call finished, so its outcome is unknown."
 		}
-		if result := s.turn.results[call.ID]; result != nil {
+		result := s.turn.results[call.ID]
+		if result != nil {
 			text = result.Text()
 		}
-		s.messages = append(s.messages, &chat.Message{Role: chat.Tool, CallID: call.ID, Text: text})
+		s.messages = append(s.messages, &chat.Message{Role: chat.Tool, CallID: call.ID, Text: text, Failed: result == nil || result.Result == nil})
 	}
 	s.shown = append(s.shown, s.turn.texts(isShown)...)
 	s.callCount += len(s.turn.calls)

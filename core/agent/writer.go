@@ -39,8 +39,7 @@ func (w *Writer) Follow(run *RunLog) error {
 // header yet becomes the run's own, and if it is a [RunCompleted], gets the sum of the usage.
 func (w *Writer) Write(event Event) {
 	if reply, ok := event.(*ModelRequestCompleted); ok {
-		w.usage.Input += reply.Usage.Input
-		w.usage.Output += reply.Usage.Output
+		w.usage = w.usage.Plus(reply.Usage)
 	}
 	if event.Head().RunID != "" {
 		return

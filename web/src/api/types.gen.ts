@@ -29,6 +29,7 @@ export interface Message {
   media?: Media[];
   calls?: Call[];
   call_id?: string;
+  failed?: boolean;
   echo?: string;
   echo_to?: string;
 }
@@ -85,6 +86,7 @@ export interface Settings {
   temperature?: number;
   max_output_tokens?: number;
   tool_choice?: string;
+  output_schema?: string;
   extra_body?: Record<string, unknown>;
 }
 
@@ -134,6 +136,8 @@ export interface ToolCallArguments {
 export interface Usage {
   input: number;
   output: number;
+  cached?: number;
+  reasoning?: number;
 }
 
 export interface ModelRequestCompleted {
