@@ -1,7 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cacheDir, gzipped, root } from "./output";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
+import { addAsset, cacheDir, contentsOf, remembered, root, run, xz } from "./output";
 import { withDirectJumps } from "./wasm-jumps";
 import { withMemoryLimit } from "./wasm-module";
 
@@ -17,33 +18,37 @@ const HOT_PACKAGES = [
 ];
 const SMALL = ["-gcflags=all=-l", ...HOT_PACKAGES.map((pattern) => `-gcflags=${pattern}=`)];
 
+const RECIPE = contentsOf("build/go.ts", "build/wasm-jumps.ts", "build/wasm-module.ts", "build/wasm-instructions.ts");
+
+const COMPRESSORS = {
+  gzip: { extension: "gzbin", compress: promisify(gzip) },
+  xz: { extension: "xzbin", compress: xz },
+  slowestXZ: { extension: "xzbin", compress: (program: Uint8Array) => xz(program, 9) },
+};
+
 interface Build {
   small?: boolean;
   maxMemoryBytes?: number;
-  compress?: typeof gzipped;
+  compression?: keyof typeof COMPRESSORS;
 }
 
-/** Builds a program of wasm/ and returns it compressed. */
-export function buildGo(name: string, { small, maxMemoryBytes, compress = gzipped }: Build): Uint8Array {
+/** Programs are compiled one by one, so that each finds the packages that it shares with the last. */
+let compiling: Promise<unknown> = Promise.resolve();
+
+function compile(name: string, flags: string[]): Promise<Buffer> {
   const output = join(cacheDir, `${name}.wasm`);
-  execFileSync(
-    "go",
-    [
-      "build",
-      "-trimpath",
-      "-buildvcs=false",
-      "-ldflags=-s -w",
-      ...(small ? SMALL : []),
-      "-o",
-      output,
-      `./wasm/${name}`,
-    ],
-    {
-      cwd: root,
-      env: { ...process.env, GOOS: "js", GOARCH: "wasm" },
-      stdio: "inherit",
-    },
-  );
-  const program = withDirectJumps(readFileSync(output));
-  return compress(name, maxMemoryBytes ? withMemoryLimit(program, maxMemoryBytes) : program);
+  const args = ["build", "-C", root, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", ...flags, "-o", output];
+  compiling = compiling.then(() => run("go", [...args, `./wasm/${name}`], { env: { GOOS: "js", GOARCH: "wasm" } }));
+  return compiling.then(() => readFileSync(output));
+}
+
+/** Builds a program of wasm/ and adds it to the site. */
+export async function addGoProgram(name: string, build: Build): Promise<Asset> {
+  const { extension, compress } = COMPRESSORS[build.compression ?? "gzip"];
+  const linked = await compile(name, build.small ? SMALL : []);
+  const compressed = await remembered(`${name}.wasm`, [linked, Buffer.from(JSON.stringify(build)), ...RECIPE], () => {
+    const program = withDirectJumps(linked);
+    return compress(build.maxMemoryBytes ? withMemoryLimit(program, build.maxMemoryBytes) : program);
+  });
+  return addAsset(`${name}.wasm.${extension}`, compressed);
 }

@@ -1,7 +1,9 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, sep } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { type BuildOptions, buildSync } from "esbuild";
@@ -70,30 +72,57 @@ export function bundle(entry: string, options: BuildOptions = {}): Uint8Array {
   return outputFiles[0].contents;
 }
 
+/** Runs a program to its end, and returns what it printed. Its errors go to the terminal. */
+export async function run(program: string, args: string[], { input, env }: RunOptions = {}): Promise<Buffer> {
+  const child = spawn(program, args, { cwd: web, env: { ...process.env, ...env }, stdio: ["pipe", "pipe", "inherit"] });
+  child.stdin.end(input);
+  const [output, [status]] = await Promise.all([buffer(child.stdout), once(child, "close")]);
+  if (status !== 0) throw new Error(`${program} ${args.join(" ")} failed`);
+  return output;
+}
+
+interface RunOptions {
+  input?: Uint8Array;
+  env?: Record<string, string>;
+}
+
 /**
  * Compresses a large file, to be inflated in the browser. Named *.gzbin, it is
  * small on hosts that do not compress, and no host inflates it on the way.
  */
 export function gzipped(name: string, content: Uint8Array): Uint8Array {
-  return remembered(name, content, () => gzipSync(content, { level: 9 }));
+  const kept = placeInCache(name, [content]);
+  if (!existsSync(kept)) writeFileSync(kept, gzipSync(content));
+  return readFileSync(kept);
 }
 
 const XZ = `import lzma, sys
-filters = [{"id": lzma.FILTER_LZMA2, "preset": 9, "dict_size": 1 << 24, "lc": 4, "pb": 0}]
+filters = [{"id": lzma.FILTER_LZMA2, "preset": int(sys.argv[1]), "dict_size": 1 << 25, "lc": 4, "pb": 0}]
 sys.stdout.buffer.write(lzma.compress(sys.stdin.buffer.read(), check=lzma.CHECK_CRC32, filters=filters))`;
 
-/** A third smaller than gzip, but slower to inflate, and the browser needs a decoder for it. */
-export function xzCompressed(name: string, content: Uint8Array): Uint8Array {
-  return remembered(`${name}.xz`, content, () =>
-    execFileSync("python3", ["-c", XZ], { input: content, maxBuffer: 1 << 26 }),
-  );
+/** For a file named *.xzbin. It is a third smaller than gzip, but slower to make and to inflate. */
+export function xz(content: Uint8Array, preset = 5): Promise<Uint8Array> {
+  return run("python3", ["-c", XZ, String(preset)], { input: content });
 }
 
-function remembered(name: string, content: Uint8Array, compress: () => Uint8Array): Uint8Array {
-  const kept = join(cacheDir, `${name}-${hashOf(content)}.gz`);
-  if (!existsSync(kept)) {
-    for (const old of readdirSync(cacheDir)) if (old.startsWith(`${name}-`)) rmSync(join(cacheDir, old));
-    writeFileSync(kept, compress());
-  }
+/** Makes something slow, unless the last build made it from the same inputs. */
+export async function remembered(
+  name: string,
+  inputs: Uint8Array[],
+  make: () => Promise<Uint8Array>,
+): Promise<Uint8Array> {
+  const kept = placeInCache(name, inputs);
+  if (!existsSync(kept)) writeFileSync(kept, await make());
   return readFileSync(kept);
 }
+
+/** The path for what these inputs make. What other inputs made under the name is deleted. */
+export function placeInCache(name: string, inputs: Uint8Array[]): string {
+  const file = `${name}-${hashOf(Buffer.concat(inputs))}`;
+  for (const old of readdirSync(cacheDir))
+    if (old.startsWith(`${name}-`) && old !== file) rmSync(join(cacheDir, old), { recursive: true });
+  return join(cacheDir, file);
+}
+
+/** The content of files below web/. */
+export const contentsOf = (...paths: string[]): Buffer[] => paths.map((path) => readFileSync(join(web, path)));

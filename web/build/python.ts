@@ -1,44 +1,49 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { addAsset, bundle, cacheDir, gzipped, hashOf, web } from "./output";
+import { unzipSync, zipSync } from "fflate";
+import { addAsset, bundle, cacheDir, contentsOf, gzipped, remembered, run, web, xz } from "./output";
 import type { Packages } from "./python-packages";
 
+const SNAPSHOT_MAKER = "build/python-snapshot.ts";
+const SOURCES = "python/loupe";
+
 const pyodideFile = (name: string) => readFileSync(join(web, "node_modules/pyodide", name));
+const uncompressedZip = (files: Record<string, Uint8Array>) => zipSync(files, { level: 0, mtime: new Date(2000, 0) });
 
 /** Builds the Python runner: Pyodide, and a snapshot of its memory with web/python already imported. */
-export function buildPython({ archives, needs }: Packages): (typeof ASSETS.runners)[string] {
-  const inflatable = (name: string, content: Uint8Array) => addAsset(`${name}.gzbin`, gzipped(name, content));
+export async function buildPython(packages: Promise<Packages>): Promise<(typeof ASSETS.runners)[string]> {
   const define = { PYODIDE_BUILD: JSON.stringify(JSON.parse(pyodideFile("pyodide-lock.json").toString()).info) };
+  const [interpreter, { archives, needs }] = await Promise.all([remembered("python", inputs(), archive), packages]);
   return {
     label: "Python",
     script: addAsset("python-runner.js", bundle("src/sandbox/python-runner.ts", { define })),
     files: {
-      loader: inflatable("python-loader", pyodideFile("pyodide.mjs")),
-      glue: inflatable("python-glue", pyodideFile("pyodide.asm.mjs")),
-      wasm: inflatable("python-wasm", pyodideFile("pyodide.asm.wasm")),
-      stdlib: addAsset("python-stdlib.zip", pyodideFile("python_stdlib.zip")),
-      snapshot: inflatable("python-memory", snapshot()),
-      index: inflatable("python-index", Buffer.from(JSON.stringify({ archives, needs }))),
+      interpreter: addAsset("python.zip.xzbin", interpreter),
+      index: addAsset("python-index.gzbin", gzipped("python.index", Buffer.from(JSON.stringify({ archives, needs })))),
     },
   };
 }
 
 /** No two snapshots are the same, so one is kept for as long as what went into it is unchanged. */
-function snapshot(): Uint8Array {
-  const maker = join(web, "build/python-snapshot.ts");
-  const sources = readdirSync(join(web, "python/loupe"), { recursive: true, encoding: "utf8" })
+function inputs(): Uint8Array[] {
+  const sources = readdirSync(join(web, SOURCES), { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".py"))
     .sort()
-    .flatMap((name) => [Buffer.from(name), readFileSync(join(web, "python/loupe", name))]);
-  const key = hashOf(Buffer.concat([pyodideFile("package.json"), readFileSync(maker), ...sources]));
-  const kept = join(cacheDir, `snapshot-${key}.bin`);
-  if (!existsSync(kept)) {
-    for (const old of readdirSync(cacheDir)) if (old.startsWith("snapshot-")) rmSync(join(cacheDir, old));
-    execFileSync(process.execPath, ["--import", "tsx", maker, join(web, "python/loupe"), kept], {
-      cwd: web,
-      stdio: "inherit",
-    });
-  }
-  return readFileSync(kept);
+    .flatMap((name) => [Buffer.from(name), ...contentsOf(join(SOURCES, name))]);
+  return [pyodideFile("package.json"), ...contentsOf("build/python.ts", SNAPSHOT_MAKER), ...sources];
+}
+
+/** The snapshot repeats much of the module and of the standard library, so they are compressed as one. */
+async function archive(): Promise<Uint8Array> {
+  const snapshot = join(cacheDir, "snapshot.bin");
+  await run(process.execPath, ["--import", "tsx", SNAPSHOT_MAKER, SOURCES, snapshot]);
+  return xz(
+    uncompressedZip({
+      loader: pyodideFile("pyodide.mjs"),
+      glue: pyodideFile("pyodide.asm.mjs"),
+      stdlib: uncompressedZip(unzipSync(pyodideFile("python_stdlib.zip"))),
+      wasm: pyodideFile("pyodide.asm.wasm"),
+      snapshot: readFileSync(snapshot),
+    }),
+  );
 }

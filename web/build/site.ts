@@ -2,10 +2,10 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildGo } from "./go";
+import { addGoProgram } from "./go";
 import { buildLessons } from "./lessons";
 import { writeLicences } from "./licences";
-import { addAsset, addSplitModule, bundle, dist, hashOf, web, xzCompressed } from "./output";
+import { addAsset, addSplitModule, bundle, dist, hashOf, web } from "./output";
 import { buildPython } from "./python";
 import { buildPackages } from "./python-packages";
 import { addRelease } from "./release";
@@ -16,33 +16,40 @@ const RUNNER_MEMORY_BYTES = 512 << 20;
 rmSync(dist, { recursive: true, force: true });
 cpSync(join(web, "public"), dist, { recursive: true });
 
-const packages = buildPackages();
 buildLessons();
 
-const service = (name: string, label: string) => ({
-  label,
-  wasm: addAsset(`${name}.wasm.xzbin`, buildGo(name, { small: true, compress: xzCompressed })),
-});
+// The slow parts are made side by side, in other processes.
+const packages = buildPackages();
+const [go, engine, workbench, toolkits, markdown, python, catalog] = await Promise.all([
+  addGoProgram("gorunner", { maxMemoryBytes: RUNNER_MEMORY_BYTES, compression: "xz" }),
+  addGoProgram("engine", { small: true, compression: "slowestXZ" }),
+  addGoProgram("workbench", { small: true, compression: "xz" }),
+  toolkitRunners(),
+  addGoProgram("markdown", { small: true }),
+  buildPython(packages),
+  catalogAsset(),
+]);
+
+const worker = (name: string, entry: string, alias = {}) =>
+  addAsset(name, bundle(`src/api/engine/${entry}`, { format: "iife", alias }));
 
 const assets: typeof ASSETS = {
-  engine: service("engine", "Engine"),
-  workbench: service("workbench", "Workbench"),
-  engineWorker: addAsset(
-    "engine.js",
-    bundle("src/api/engine/worker.ts", { format: "iife", alias: { "stream/web": "./src/api/engine/streams.ts" } }),
-  ),
-  markdown: addAsset("markdown.wasm.gzbin", buildGo("markdown", { small: true })),
-  markdownWorker: addAsset("markdown.js", bundle("src/api/engine/markdown-worker.ts", { format: "iife" })),
-  catalog: catalogAsset(),
+  engine: { label: "Engine", wasm: engine },
+  workbench: { label: "Workbench", wasm: workbench },
+  engineWorker: worker("engine.js", "worker.ts"),
+  xzWorker: worker("xz.js", "xz-worker.ts", { "stream/web": "./src/api/engine/node-streams.ts" }),
+  markdown,
+  markdownWorker: worker("markdown.js", "markdown-worker.ts"),
+  catalog,
   sandbox: addAsset("sandbox.html", readFileSync(join(web, "src/sandbox/frame.html"))),
   runners: {
-    ...toolkitRunners(),
+    ...toolkits,
     go: {
       label: "Go runner",
       script: addAsset("go-runner.js", bundle("src/sandbox/go-runner.ts")),
-      files: { wasm: addAsset("go-runner.wasm.gzbin", buildGo("gorunner", { maxMemoryBytes: RUNNER_MEMORY_BYTES })) },
+      files: { wasm: go },
     },
-    python: buildPython(await packages),
+    python,
   },
 };
 const { archives, licences } = await packages;

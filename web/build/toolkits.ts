@@ -1,17 +1,16 @@
 // The assets of the built-in toolkits. None of them is part of the first download.
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildGo } from "./go";
-import { addAsset, bundle, gzipped, root, web } from "./output";
+import { addGoProgram } from "./go";
+import { addAsset, bundle, gzipped, root, run, web } from "./output";
 
 const TOOLKITS_MEMORY_BYTES = 768 << 20;
 
-export function catalogAsset(): Asset {
-  return addAsset("catalog.json", execFileSync("go", ["run", "./wasm/toolkits"], { cwd: root }));
+export async function catalogAsset(): Promise<Asset> {
+  return addAsset("catalog.json", await run("go", ["run", "-C", root, "./wasm/toolkits"]));
 }
 
-export function toolkitRunners(): typeof ASSETS.runners {
+export async function toolkitRunners(): Promise<typeof ASSETS.runners> {
   const script = addAsset("library-runner.js", bundle("src/sandbox/library-runner.ts"));
   const packed = (name: string, content: Uint8Array) => addAsset(`${name}.gzbin`, gzipped(name, content));
   const pglite = (name: string) =>
@@ -19,14 +18,15 @@ export function toolkitRunners(): typeof ASSETS.runners {
   // Both libraries name Node's modules on paths that a browser never takes.
   const library = (name: string) => packed(`${name}.js`, bundle(`src/sandbox/${name}.ts`, { external: ["node:*"] }));
   const programScript = addAsset("toolkits-runner.js", bundle("src/sandbox/toolkits-runner.ts"));
-  const program = (name: string, label: string) => ({
+  const program = async (name: string, label: string) => ({
     label,
     script: programScript,
-    files: { wasm: addAsset(`${name}.wasm.gzbin`, buildGo(name, { maxMemoryBytes: TOOLKITS_MEMORY_BYTES })) },
+    files: { wasm: await addGoProgram(name, { maxMemoryBytes: TOOLKITS_MEMORY_BYTES }) },
   });
+  const [toolkits, mcp] = await Promise.all([program("toolkits", "Toolkits"), program("mcp", "MCP client")]);
   return {
-    toolkits: program("toolkits", "Toolkits"),
-    mcp: program("mcp", "MCP client"),
+    toolkits,
+    mcp,
     pdf: {
       label: "PDF reader",
       script,

@@ -15,6 +15,7 @@ declare const ASSETS: {
   engine: ServiceModule;
   workbench: ServiceModule;
   engineWorker: Asset;
+  xzWorker: Asset;
   markdown: Asset;
   markdownWorker: Asset;
   catalog: Asset;

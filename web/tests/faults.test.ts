@@ -33,7 +33,7 @@ test("each file that fails to load is named, and is fetched again when it is nex
   site,
   endpoint,
 }) => {
-  const withheld = [/go-runner-.*gzbin/, /sandbox-/, /markdown-.*gzbin/, /forms-/];
+  const withheld = [/gorunner-/, /sandbox-/, /markdown-.*gzbin/, /forms-/];
   for (const pattern of withheld) await page.route(pattern, (route) => route.abort());
   const app = await playgroundOf(page, site.url).open();
   await app.use(endpoint.model);

@@ -15,7 +15,7 @@ export class Assets {
     return new URL(asset.path, this.root);
   }
 
-  /** Returns a fresh copy of each file, which the caller may transfer. */
+  /** Returns a fresh copy of each file, which the caller may transfer. One that is named *.xzbin comes inflated. */
   async load(label: string, assets: Asset[]): Promise<ArrayBuffer[]> {
     const missing = assets.filter((asset) => !this.#downloads.has(asset.path));
     const total = missing.reduce((sum, asset) => sum + asset.size, 0);
@@ -37,12 +37,24 @@ export class Assets {
 
   async #download(asset: Asset, report: (bytes: number) => void): Promise<Blob> {
     try {
-      return await wholeBody(await fetch(this.url(asset)), asset.size, report);
+      const file = fetch(this.url(asset)).then((response) => wholeBody(response, asset.size, report));
+      return await (asset.path.endsWith(".xzbin") ? this.#inflate(file) : file);
     } catch (error) {
       this.#downloads.delete(asset.path); // so that the next use tries again
       throw new Error(
         `${asset.path} could not be downloaded (${messageOf(error)}); check the connection and try again`,
       );
     }
+  }
+
+  /** The worker starts while the file is still on its way. */
+  #inflate(file: Promise<Blob>): Promise<Blob> {
+    const worker = new Worker(this.url(ASSETS.xzWorker));
+    return new Promise<Blob>((resolve, reject) => {
+      worker.onerror = () => reject(new Error(`${ASSETS.xzWorker.path} could not be loaded`));
+      worker.onmessage = ({ data }: MessageEvent<Blob | string>) =>
+        typeof data === "string" ? reject(new Error(data)) : resolve(data);
+      file.then((compressed) => worker.postMessage(compressed), reject);
+    }).finally(() => worker.terminate());
   }
 }

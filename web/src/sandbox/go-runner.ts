@@ -1,4 +1,4 @@
-import { gunzip, OUT_OF_MEMORY, startGo } from "../go";
+import { OUT_OF_MEMORY, startGo } from "../go";
 import { serveRunner } from "./serve";
 
 /** What wasm/gorunner/main.go serves. */
@@ -10,7 +10,7 @@ interface GoRunner {
 serveRunner(async ({ wasm }, engine) => {
   if (!wasm) throw new Error("the Go runner was not handed its program");
   Object.assign(globalThis, { sendToEngine: engine.send });
-  const runner: GoRunner = await startGo(gunzip(wasm), {
+  const runner: GoRunner = await startGo(wasm, {
     print: (text) => runner.print(text),
     died: (reason) => engine.died(reason === OUT_OF_MEMORY ? `${reason} (a runner may use 512 MB)` : reason),
   });

@@ -12,20 +12,21 @@ const EFBIG = 22;
 // Pyodide insists on an address for its files. Nothing is fetched from it.
 const NOWHERE = "https://pyodide.invalid/";
 
-serveRunner(async ({ loader, glue, wasm, stdlib, snapshot, index }, engine) => {
+serveRunner(async ({ interpreter = new ArrayBuffer(0), index }, engine) => {
+  const files = unzipSync(new Uint8Array(interpreter)) as Record<string, Uint8Array<ArrayBuffer>>;
+  const { loader, glue, wasm, stdlib, snapshot } = files;
   if (!loader || !glue || !wasm || !stdlib || !snapshot || !index)
     throw new Error("the Python runner was not handed its files");
   limitMemory();
   const handed: Record<string, Response> = {
-    "pyodide.asm.wasm": inflate(wasm, "application/wasm"),
+    "pyodide.asm.wasm": new Response(wasm, { headers: { "content-type": "application/wasm" } }),
     "python_stdlib.zip": new Response(stdlib),
   };
   const realFetch = fetch;
   globalThis.fetch = async (url) => handed[String(url).slice(NOWHERE.length)] ?? Response.error();
-  const [{ loadPyodide: load }, { default: createPyodideModule }, memory] = await Promise.all([
+  const [{ loadPyodide: load }, { default: createPyodideModule }] = await Promise.all([
     importModule<{ loadPyodide: typeof loadPyodide }>(loader),
     importModule<{ default(settings: object): Promise<Emscripten> }>(glue),
-    inflate(snapshot).arrayBuffer(),
   ]);
   let restoreTrampoline = () => {};
   const pyodide = await load({
@@ -37,7 +38,7 @@ serveRunner(async ({ loader, glue, wasm, stdlib, snapshot, index }, engine) => {
       restoreTrampoline = saveTrampoline(module);
       return module;
     }) as never,
-    _loadSnapshot: memory,
+    _loadSnapshot: snapshot,
   });
   restoreTrampoline();
   globalThis.fetch = realFetch;
@@ -80,13 +81,12 @@ function saveTrampoline(module: Emscripten): () => void {
   return () => module.HEAP32.set(chosen, slot);
 }
 
-function inflate(gzipped: ArrayBuffer, type = "application/octet-stream"): Response {
-  const stream = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream, { headers: { "content-type": type } });
+function inflate(gzipped: ArrayBuffer): Response {
+  return new Response(new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip")));
 }
 
-async function importModule<Module>(gzipped: ArrayBuffer): Promise<Module> {
-  return import(URL.createObjectURL(await inflate(gzipped, "text/javascript").blob()));
+function importModule<Module>(code: BlobPart): Promise<Module> {
+  return import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
 }
 
 /** Pyodide's memory may grow to 4 GB. A growth that fails reaches Python as a MemoryError. */

@@ -1,7 +1,6 @@
 // The engine's worker: it holds the WebAssembly program, the model's key while
 // a request lasts, and the connections to the runners.
 
-import { XzReadableStream } from "xz-decompress";
 import { startGo } from "../../go";
 import type { Progress } from "../options";
 import { directly, exchange, type Transport } from "./exchange";
@@ -34,13 +33,7 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
   switch (data.kind) {
     case "load":
       try {
-        engine = await startGo<Engine>(
-          await new Response(new XzReadableStream(new Blob([data.wasm]).stream())).arrayBuffer(),
-          {
-            print() {},
-            died: (reason) => post({ kind: "died", reason }),
-          },
-        );
+        engine = await startGo<Engine>(data.wasm, { print() {}, died: (reason) => post({ kind: "died", reason }) });
         post({ kind: "ready" });
       } catch (error) {
         post({ kind: "died", reason: messageOf(error) });
