@@ -42,6 +42,8 @@ export interface SessionRecord extends Revised {
   editedState?: string;
   /** The source that it last ran with. */
   source?: Project["source"];
+  /** What the prompt box held when it was last sent from. Any other text there is newly typed. */
+  prompt?: string;
   /** It is the log that came with a shared project. */
   recorded?: boolean;
   /** Set on a branch: the first session of its family, how many events it took over, and what was changed. */

@@ -11,9 +11,9 @@ export async function fork(label: string, derive: (events: RunEvent[]) => Promis
   const events = await derive(origin.events.slice()).catch((error) => tell(`No fork was made: ${messageOf(error)}.`));
   // Meanwhile a second click may have made the branch, or a run may have begun.
   if (!events || current.value.session.value !== origin || isRunning.value) return false;
-  const { title, source, revision } = origin.record.value;
+  const { title, source, revision, prompt = document.record.value.project.prompt ?? "" } = origin.record.value;
   if (!revision) void origin.save();
   const fork = { root: origin.root, at: events.length, label, created: Date.now() };
-  await document.newSession({ title, source, fork }, events).save();
+  await document.newSession({ title, source, prompt, fork }, events).save();
   return true;
 }

@@ -2,6 +2,7 @@ import { originOf } from "../../api/presets";
 import { current } from "../../document/library";
 import { mayRun, project } from "../state/project";
 import { NumberField } from "../ui/fields";
+import { StartButton } from "../ui/StartButton";
 import { haltedBecause, isBusy, progress, runBatch, stopBatch } from "./batch";
 import { changeExperiment, experiment } from "./design";
 import { isRemembered, obstacle, report } from "./standing";
@@ -23,14 +24,13 @@ export function RunBar() {
           <Count label="Repeats" setting="repeats" usual={3} most={100} />
           <Count label="At once" setting="concurrency" usual={4} most={16} />
         </fieldset>
-        <button
-          type="button"
-          class="primary"
+        <StartButton
+          label="Run the experiment"
+          busy={busy}
           disabled={!busy && (!report.value?.pending || isRemembered.value)}
-          onClick={busy ? stopBatch : runBatch}
-        >
-          {busy ? "Stop" : "Run the experiment"}
-        </button>
+          onStart={runBatch}
+          onStop={stopBatch}
+        />
       </div>
       <p role="status">{busy ? "Running…" : plan()}</p>
       {!busy && mayRun.value && <ServersToAllow />}

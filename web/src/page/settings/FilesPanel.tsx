@@ -4,16 +4,16 @@ import { embedded } from "../../document/embedded";
 import { current, documents, readDocument } from "../../document/library";
 import { agent, changeAgent, files, project } from "../state/project";
 import { changeMemories } from "../state/session";
-import { Code } from "../ui/Code";
 import { Dialog } from "../ui/Dialog";
 import { download } from "../ui/exits";
 import { FileButton } from "../ui/FileButton";
 import { CheckField, ListField, SelectField, toggled } from "../ui/fields";
 import { byteSize, counted, moment } from "../ui/format";
+import { lazy } from "../ui/lazy";
 import { readUpload } from "../ui/uploads";
 import { AddPackage } from "./AddPackage";
 
-const PREVIEW_BYTES = 1 << 20;
+const FilePreview = lazy(async () => (await import("./FilePreview")).FilePreview);
 
 const save = (path: string, data: Uint8Array) => download(path.split("/").at(-1) ?? path, data.slice());
 
@@ -83,10 +83,7 @@ export function FilesPanel() {
       )}
       {viewed !== undefined && viewedData && (
         <Dialog title={viewed} onClose={() => setViewed(undefined)}>
-          <Code text={new TextDecoder().decode(viewedData.subarray(0, PREVIEW_BYTES))} plain />
-          {viewedData.length > PREVIEW_BYTES && (
-            <p class="quiet">This is the first megabyte. Download the file for the rest.</p>
-          )}
+          <FilePreview path={viewed} data={viewedData} />
         </Dialog>
       )}
     </>

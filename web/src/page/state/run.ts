@@ -2,6 +2,7 @@ import { computed, effect, signal } from "@preact/signals";
 import type { CallResult, Decision, Options, Project, RunEvent, RunStarted } from "loupe";
 import { tell } from "../../document/alerts";
 import { current } from "../../document/library";
+import type { Session } from "../../document/session";
 import { languageNamed } from "../../document/starters";
 import { stateAsJSON, stateOf, traceOf } from "../../trace/model";
 import { accessOptions } from "./access";
@@ -45,19 +46,37 @@ export const sendsMessagesAlone = () =>
   !project.value.prompt?.trim() &&
   current.value.attachments.value.length === 0;
 
-/** Goes on with a run that stands at a step or at a fork, or else sends the prompt. */
+/** Whether the prompt has been changed since the session last sent one. */
+export function hasNewPrompt(): boolean {
+  const { prompt } = project.value;
+  return Boolean(prompt?.trim()) && prompt !== (session.value.record.value.prompt ?? trace.value.latest?.start?.prompt);
+}
+
+/**
+ * Goes on with a run that stands at a step or at a fork, or else sends the prompt. A newly typed prompt is sent in
+ * any case, except by a step of a run that is being stepped through.
+ */
 export function run({ step = false } = {}): Promise<void> {
   if (isRunning.value) return Promise.resolve();
   session.value.stepping = step;
-  const next = trace.value.nextStep;
-  if (next) return resume({ [next.call_id]: { approve: true } });
-  if (standsAtFork()) return resume();
+  const { nextStep, latest } = trace.value;
+  if (nextStep && (step || !hasNewPrompt())) return resume({ [nextStep.call_id]: { approve: true } });
+  if (standsAtFork() && !hasNewPrompt()) return resume();
   if (sendsMessagesAlone() && session.value.events.length > 0) {
     // They begin a conversation, so each try is a branch of its own.
-    const fork = { root: session.value.root, at: 0, label: "sent again", created: Date.now() };
-    current.value.newSession({ fork }).stepping = step;
+    branchAt(0, "sent again").stepping = step;
+  } else if ((nextStep || standsAtFork()) && latest?.start && !latest.turns.some(({ reply }) => reply)) {
+    // The model has not answered the old prompt, so the new one takes its place.
+    const { prompt = "" } = project.value;
+    Object.assign(branchAt(latest.startAt, "prompt edited"), { stepping: step }).change({ prompt });
+    return send({ ...latest.start, prompt });
   }
   return send();
+}
+
+function branchAt(at: number, label: string): Session {
+  const { root, events } = session.value;
+  return current.value.newSession({ fork: { root, at, label, created: Date.now() } }, events.slice(0, at));
 }
 
 /** Begins the session's next run. Given the start of another, it begins as that one did. */
@@ -80,7 +99,7 @@ export function send(like?: RunStarted): Promise<void> {
       media,
     });
     await record(sent, events, () => {
-      own.change({ editedState: undefined });
+      own.change({ editedState: undefined, ...(!like && { prompt: sent.prompt ?? "" }) });
       attachments.value = attachments.value.filter((attachment) => !media.includes(attachment));
     });
   });

@@ -22,6 +22,11 @@ effect(() => {
   rewoundTo.value = undefined;
 });
 
+/** Winds the trace to a moment. The last one is the present. */
+export function windTo(moment: number): void {
+  rewoundTo.value = moment < trace.value.moments.length - 1 ? Math.max(0, moment) : undefined;
+}
+
 /** The trace as it stood at that moment. */
 export const shownTrace = computed(() => {
   const moment = trace.value.moments[rewoundTo.value ?? -1];

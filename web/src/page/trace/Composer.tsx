@@ -3,9 +3,10 @@ import { useRef } from "preact/hooks";
 import { current } from "../../document/library";
 import { description } from "../state/description";
 import { changeProject, mayRun, project } from "../state/project";
-import { isRunning, run, sendsMessagesAlone, stop } from "../state/run";
-import { standsAtFork, trace } from "../state/session";
+import { hasNewPrompt, isRunning, run, sendsMessagesAlone, stop } from "../state/run";
+import { rewoundTo, standsAtFork, trace, windTo } from "../state/session";
 import { FileButton } from "../ui/FileButton";
+import { StartButton } from "../ui/StartButton";
 import { readUpload } from "../ui/uploads";
 
 const KINDS = ["image", "audio", "video"] as const;
@@ -27,26 +28,33 @@ async function attach(files: File[]): Promise<void> {
   }
 }
 
+/** While the session is wound back, a step is one through what has already happened. */
+function step(): void {
+  if (rewoundTo.value === undefined) void run({ step: true });
+  else windTo(rewoundTo.value + 1);
+}
+
+/** What the buttons will do, where that is more than to send the prompt. */
+function hint(): string | undefined {
+  const { nextStep, latest } = trace.value;
+  if (rewoundTo.value !== undefined) return "Step replays. Run goes on from the end.";
+  if (nextStep || standsAtFork())
+    return hasNewPrompt() ? "Run sends the new prompt from here." : "Run goes on to the end.";
+  if (!project.value.prompt && description.value?.script?.prompt) return "Left empty, the prompt is the script's.";
+  if (sendsMessagesAlone()) return "With no prompt, Run sends the logged request again.";
+  return latest && "Run continues this session.";
+}
+
 export function Composer() {
   const box = useRef<HTMLTextAreaElement>(null);
   const { attachments } = current.value;
-  const { nextStep, latest } = trace.value;
   trace.value.watch();
-
-  const fromScript = !project.value.prompt && description.value?.script?.prompt;
-  const midway = nextStep !== undefined || standsAtFork();
-  const hint = midway
-    ? "Run goes on to the end."
-    : fromScript
-      ? "Left empty, the prompt is the script's."
-      : sendsMessagesAlone()
-        ? "With no prompt, Run sends the logged request again."
-        : latest && "Run continues this session.";
+  const isPaused = trace.value.latest?.ending?.type === "RunPaused" && !trace.value.nextStep;
   // Not disabled outright, which would take the keyboard's focus between two steps.
-  const stepWaits = isRunning.value || (!midway && latest?.ending?.type === "RunPaused");
+  const stepWaits = isRunning.value || (isPaused && rewoundTo.value === undefined);
 
-  function submit(event: Event): void {
-    event.preventDefault();
+  function submit(event?: Event): void {
+    event?.preventDefault();
     // The prompt stays, to be run again; selected, so that typing replaces it.
     if (document.activeElement === box.current) box.current?.select();
     void run();
@@ -78,18 +86,11 @@ export function Composer() {
       />
       <div class="row">
         <FileButton label="Attach" onFiles={attach} />
-        <small>{hint}</small>
-        <button
-          type="button"
-          disabled={!mayRun.value}
-          aria-disabled={stepWaits}
-          onClick={() => stepWaits || run({ step: true })}
-        >
+        <small>{hint()}</small>
+        <button type="button" disabled={!mayRun.value} aria-disabled={stepWaits} onClick={() => stepWaits || step()}>
           Step
         </button>
-        <button type="button" class="primary" disabled={!mayRun.value} onClick={isRunning.value ? stop : submit}>
-          {isRunning.value ? "Stop" : "Run"}
-        </button>
+        <StartButton label="Run" busy={isRunning.value} disabled={!mayRun.value} onStart={submit} onStop={stop} />
       </div>
     </form>
   );

@@ -1,7 +1,7 @@
 import { STAGES } from "../../trace/moments";
 import { mayRun } from "../state/project";
 import { isRunning } from "../state/run";
-import { rewoundTo, shownTrace, trace } from "../state/session";
+import { rewoundTo, shownTrace, trace, windTo } from "../state/session";
 import { lazy } from "../ui/lazy";
 
 const ForkHere = lazy(async () => (await import("../branches/forms")).ForkHere);
@@ -13,9 +13,6 @@ export function Timeline() {
   const last = moments.length - 1;
   const at = rewoundTo.value ?? last;
   const present = shownTrace.value.present;
-  const windTo = (moment: number) => {
-    if (!isRunning.value) rewoundTo.value = moment < last ? Math.max(0, moment) : undefined;
-  };
   return (
     <div class="timeline">
       <ol aria-label="The loop">
@@ -32,7 +29,7 @@ export function Timeline() {
               type="button"
               aria-label="Back"
               aria-disabled={at === 0 || isRunning.value}
-              onClick={() => windTo(at - 1)}
+              onClick={() => isRunning.value || windTo(at - 1)}
             >
               ‹
             </button>

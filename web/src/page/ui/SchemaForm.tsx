@@ -2,25 +2,10 @@ import type { ComponentChildren, Ref } from "preact";
 import { useState } from "preact/hooks";
 import { Field, SelectField } from "./fields";
 import { isJSON, membersOf } from "./json-text";
-
-interface Schema {
-  type?: string;
-  description?: string;
-  enum?: unknown[];
-  default?: unknown;
-  anyOf?: Schema[];
-  properties?: Record<string, Schema>;
-  required?: string[];
-}
+import { exampleOf, resolved, type Schema } from "./schema-example";
 
 export function parameterNames(parameters: unknown): string[] {
   return Object.keys((parameters as Schema | undefined)?.properties ?? {});
-}
-
-/** A nullable value is edited as the value. */
-function withoutNull(schema: Schema): Schema {
-  const arms = schema.anyOf?.filter(({ type }) => type !== "null");
-  return arms?.length === 1 ? { ...arms[0], ...schema } : schema;
 }
 
 /** Free text is typed as it is, and everything else as JSON. */
@@ -48,7 +33,7 @@ export function SchemaForm({ parameters, initial = "{}", only, onSubmit, form, c
   const fields = Object.entries(root.properties ?? {})
     .filter(([name]) => !only?.length || only.includes(name))
     .map(([name, property]) => {
-      const schema = withoutNull(property);
+      const schema = resolved(property, root);
       const start = given.get(name) ?? "";
       const text = Object.hasOwn(typed, name)
         ? (typed[name] ?? "")
@@ -89,9 +74,7 @@ export function SchemaForm({ parameters, initial = "{}", only, onSubmit, form, c
           );
         }
         const numeric = schema.type === "integer" || schema.type === "number";
-        const expected = numeric
-          ? "a number"
-          : `JSON, such as ${schema.type === "array" ? '["a", "b"]' : '{"key": "text"}'}`;
+        const expected = numeric ? "a number" : `JSON, such as ${exampleOf(schema, root)}`;
         const placeholder =
           schema.default === undefined ? (isFreeText(schema) ? "" : expected) : JSON.stringify(schema.default);
         return (
