@@ -27,6 +27,17 @@ func TestTheToolSeesTheFilesAsTheyAreAndNamesThoseItSkips(t *testing.T) {
 	}
 }
 
+func TestTheToolSaysWhenItCutsOrFindsNothing(t *testing.T) {
+	files := fstest.MapFS{"a": {Data: []byte("Refunds")}, "b": {Data: []byte("refunding")}}
+	tools, _ := Base{Files: files, Limit: 1}.Provide(t.Context(), tool.Scope{})
+	for query, want := range map[string]string{"refunded": "Only the best 1 of 2 matching passages", "zebra": "No passage matches"} {
+		result, err := tools[0].Run(t.Context(), &tool.Call{Arguments: map[string]any{"query": query}})
+		if text, _ := tool.Text(result); err != nil || !strings.Contains(text, want) {
+			t.Errorf("got %s, %v", text, err)
+		}
+	}
+}
+
 // indifferent ranks all passages alike, so a search returns them in their order.
 type indifferent struct{}
 

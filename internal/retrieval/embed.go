@@ -10,14 +10,14 @@ import (
 // batchSize is within what endpoints accept in one request.
 const batchSize = 32
 
-// rankByMeaning scores every passage by its similarity to the query.
-func rankByMeaning(ctx context.Context, best *ranking, embedder Embedder, documents []*document, query string) error {
+// scoreByMeaning scores every passage by its similarity to the query.
+func scoreByMeaning(ctx context.Context, embedder Embedder, documents []*document, query string) (hits []hit, err error) {
 	if err := embedMissing(ctx, embedder, documents); err != nil {
-		return err
+		return nil, err
 	}
 	vectors, err := embed(ctx, embedder, []string{query})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	model, wanted := embedder.Info(), vectors[0]
 	for _, d := range documents {
@@ -25,15 +25,12 @@ func rankByMeaning(ctx context.Context, best *ranking, embedder Embedder, docume
 			vector := d.vectors[model][i]
 			if len(vector) != len(wanted) {
 				delete(d.vectors, model) // another model may have taken the name, so start afresh next time
-				return fmt.Errorf("the embedding model %s gave %d dimensions for the query and %d for %s", model.ID, len(wanted), len(vector), passage.Source)
+				return nil, fmt.Errorf("the embedding model %s gave %d dimensions for the query and %d for %s", model.ID, len(wanted), len(vector), passage.Source)
 			}
-			passage.Score = cosine(wanted, vector)
-			if best.admits(passage.Score) {
-				best.add(passage)
-			}
+			hits = append(hits, hit{&d.passages[i], cosine(wanted, vector)})
 		}
 	}
-	return nil
+	return hits, nil
 }
 
 // embedMissing keeps each batch as it arrives, so that a search which fails or

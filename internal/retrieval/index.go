@@ -32,10 +32,11 @@ func newDocument(ctx context.Context, wholes []Passage, progress func(source str
 	}
 	d.hashes = make([][]uint32, len(d.passages))
 	var hashes []uint32
+	stems := stemmer{}
 	for i, passage := range d.passages {
 		hashes = hashes[:0]
-		for term := range terms(passage.Text) {
-			hashes = append(hashes, hash(term))
+		for word := range words(passage.Text) {
+			hashes = append(hashes, hash(stems.term(word)))
 		}
 		slices.Sort(hashes)
 		d.hashes[i] = slices.Clone(hashes)

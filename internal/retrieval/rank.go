@@ -3,6 +3,10 @@ package retrieval
 import (
 	"math"
 	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/kljensen/snowball/english"
 )
 
 // BM25's usual constants: how soon repeating a term stops helping, and how much
@@ -12,66 +16,98 @@ const (
 	lengthPenalty = 0.75
 )
 
-// rankByWords scores the passages that share a term with the query by BM25.
-func rankByWords(best *ranking, documents []*document, query string) {
-	wanted := slices.Compact(slices.Sorted(terms(query)))
-	wantedHashes := make([]uint32, len(wanted))
-	for i, term := range wanted {
-		wantedHashes[i] = hash(term)
+const (
+	// A stop word counts for this share of its score: enough to tell "opt in" from "opt out".
+	stopWordWeight = 0.05
+	// A term that is in commonShare of at least manyPassages, as a column's name is, singles out none of them.
+	commonShare  = 0.9
+	manyPassages = 10
+)
+
+// queryTerm is one of the distinct terms of a query.
+type queryTerm struct {
+	text     string
+	hash     uint32
+	stopWord bool
+	// holders counts the passages that have it.
+	holders float64
+}
+
+// queryTerms takes a word in capitals, such as IT, for no stop word, unless all are in capitals.
+func queryTerms(query string, stems stemmer) (terms []queryTerm) {
+	written := strings.FieldsFunc(query, func(r rune) bool { return !unicode.IsLetter(r) })
+	hasSmallLetters := query != strings.ToUpper(query)
+	for word := range words(query) {
+		text := stems.term(word)
+		stopWord := english.IsStopWord(word) && (len(word) == 1 || !hasSmallLetters || !slices.Contains(written, strings.ToUpper(word)))
+		if at := slices.IndexFunc(terms, func(t queryTerm) bool { return t.text == text }); at >= 0 {
+			terms[at].stopWord = terms[at].stopWord && stopWord
+		} else {
+			terms = append(terms, queryTerm{text: text, hash: hash(text), stopWord: stopWord})
+		}
 	}
+	return terms
+}
+
+// keyTerms returns the terms of which a passage needs one to match. The others only add to its score.
+func keyTerms(terms []queryTerm, passages float64) []queryTerm {
+	for _, saysLittle := range []func(queryTerm) bool{
+		func(t queryTerm) bool { return t.stopWord },
+		func(t queryTerm) bool {
+			return t.holders == 0 || passages >= manyPassages && t.holders >= commonShare*passages
+		},
+	} {
+		if rest := slices.DeleteFunc(slices.Clone(terms), saysLittle); len(rest) > 0 {
+			terms = rest
+		}
+	}
+	return terms
+}
+
+// scoreByWords scores the passages that match by BM25. It goes by hashes, so it
+// also returns a slower test that tells whether a passage really matches.
+func scoreByWords(documents []*document, query string) (hits []hit, matches func(Passage) bool) {
+	stems := stemmer{}
+	terms := queryTerms(query, stems)
 	var passages, length float64
-	holders := make([]float64, len(wanted))
 	for _, d := range documents {
 		for _, hashes := range d.hashes {
 			passages, length = passages+1, length+float64(len(hashes))
-			for i, term := range wantedHashes {
-				holders[i] += float64(min(occurrences(hashes, term), 1))
+			for i := range terms {
+				terms[i].holders += float64(min(occurrences(hashes, terms[i].hash), 1))
 			}
 		}
 	}
 
+	keys := keyTerms(terms, passages)
 	for _, d := range documents {
-		for at, passage := range d.passages {
-			passage.Score = 0
-			relativeLength := float64(len(d.hashes[at])) * passages / length
-			for i, term := range wantedHashes {
-				if count := float64(occurrences(d.hashes[at], term)); count > 0 {
-					rarity := math.Log(1 + (passages-holders[i]+0.5)/(holders[i]+0.5))
-					passage.Score += rarity * count * (saturation + 1) / (count + saturation*(1-lengthPenalty+lengthPenalty*relativeLength))
-				}
-			}
-			if passage.Score > 0 && best.admits(passage.Score) && holdsAny(passage.Text, wanted) {
-				best.add(passage)
+		for at, hashes := range d.hashes {
+			if slices.ContainsFunc(keys, func(t queryTerm) bool { return occurrences(hashes, t.hash) > 0 }) {
+				hits = append(hits, hit{&d.passages[at], bm25(terms, hashes, passages, length/passages)})
 			}
 		}
 	}
+	return hits, func(p Passage) bool { return holdsAny(p.Text, keys, stems) }
 }
 
-// holdsAny keeps out a passage that only shares a hash with the query.
-func holdsAny(text string, wanted []string) bool {
-	for term := range terms(text) {
-		if slices.Contains(wanted, term) {
+func bm25(terms []queryTerm, hashes []uint32, passages, meanLength float64) (score float64) {
+	relativeLength := float64(len(hashes)) / meanLength
+	for _, t := range terms {
+		count := float64(occurrences(hashes, t.hash))
+		weight := math.Log(1 + (passages-t.holders+0.5)/(t.holders+0.5))
+		if t.stopWord {
+			weight *= stopWordWeight
+		}
+		score += weight * count * (saturation + 1) / (count + saturation*(1-lengthPenalty+lengthPenalty*relativeLength))
+	}
+	return score
+}
+
+func holdsAny(text string, terms []queryTerm, stems stemmer) bool {
+	for word := range words(text) {
+		if term := stems.term(word); slices.ContainsFunc(terms, func(t queryTerm) bool { return t.text == term }) {
 			return true
 		}
 	}
 	return false
-}
-
-// ranking keeps the highest scoring passages, best first. Equals keep their order.
-type ranking struct {
-	limit    int
-	passages []Passage
-}
-
-func (r *ranking) admits(score float64) bool {
-	return len(r.passages) < r.limit || score > r.passages[r.limit-1].Score
-}
-
-func (r *ranking) add(passage Passage) {
-	at := len(r.passages)
-	for at > 0 && r.passages[at-1].Score < passage.Score {
-		at--
-	}
-	r.passages = slices.Insert(r.passages, at, passage)
-	r.passages = r.passages[:min(len(r.passages), r.limit)]
 }

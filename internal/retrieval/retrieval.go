@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -55,7 +56,11 @@ type Passage struct {
 
 // Findings are the result of a search, as a model gets it.
 type Findings struct {
+	// Cut says how many passages were left out, if any were.
+	Cut      string    `json:"cut,omitempty"`
 	Passages []Passage `json:"passages"`
+	// Matches counts those too. By meaning, every passage matches.
+	Matches int `json:"-"`
 	// Skipped names the files that could not be read, each with the cause.
 	Skipped []string `json:"skipped,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
@@ -80,17 +85,49 @@ func (c Corpus) Find(ctx context.Context, query string) (Findings, error) {
 		}
 		documents = append(documents, given)
 	}
-	best := ranking{limit: cmp.Or(max(c.Limit, 0), defaultLimit), passages: []Passage{}}
-	if c.Embedder == nil {
-		rankByWords(&best, documents, query)
-	} else if err := rankByMeaning(ctx, &best, c.Embedder, documents, query); err != nil {
+	found, err := c.rank(ctx, documents, query)
+	if err != nil {
 		return Findings{}, err
 	}
-	found := Findings{Passages: best.passages, Skipped: skipped}
+	found.Skipped = skipped
 	for _, passage := range found.Passages {
 		if note := passage.Source + ": " + passage.Note; passage.Note != "" && !slices.Contains(found.Notes, note) {
 			found.Notes = append(found.Notes, note)
 		}
+	}
+	return found, nil
+}
+
+// hit is a passage of an index with its score for one query.
+type hit struct {
+	passage *Passage
+	score   float64
+}
+
+// rank keeps the highest scoring passages. Equals keep their order.
+func (c Corpus) rank(ctx context.Context, documents []*document, query string) (found Findings, err error) {
+	var hits []hit
+	matches, counted := func(Passage) bool { return true }, "passages"
+	if c.Embedder == nil {
+		hits, matches = scoreByWords(documents, query)
+		counted = "matching passages"
+	} else if hits, err = scoreByMeaning(ctx, c.Embedder, documents, query); err != nil {
+		return found, err
+	}
+	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.score, a.score) })
+	found.Passages = []Passage{}
+	for limit := cmp.Or(max(c.Limit, 0), defaultLimit); len(hits) > 0 && len(found.Passages) < limit; hits = hits[1:] {
+		if passage := *hits[0].passage; matches(passage) {
+			passage.Score = hits[0].score
+			found.Passages = append(found.Passages, passage)
+		}
+	}
+	found.Matches = len(found.Passages) + len(hits)
+	switch {
+	case found.Matches == 0:
+		found.Notes = []string{"No passage matches. Try other words."}
+	case len(hits) > 0:
+		found.Cut = fmt.Sprintf("Only the best %d of %d %s are shown, which is the limit. A narrower query finds more of them.", len(found.Passages), found.Matches, counted)
 	}
 	return found, nil
 }

@@ -10,6 +10,9 @@ import (
 	"testing"
 	"testing/fstest"
 	"time"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"loupe/core/chat"
 	"loupe/internal/userfiles"
@@ -64,6 +67,47 @@ func TestRankingByWords(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", query, got, want)
 		}
 	}
+}
+
+func TestAQuestionIsMatchedByItsTellingWords(t *testing.T) {
+	corpus := Corpus{Files: newFiles(map[string]string{
+		"chatter": "What is the time? What is the plan? It is what it is.", "warranty": "Warranty: 26 months.",
+		"refunds": "Refunds take nine days.", "cafe": "Our Café opens at seven.", "resume": "Send a re\u0301sume\u0301.",
+		"street": "Straße in Łódź", "greek": "Η οδός", "in": "Opt in here.", "out": "Opt out here.", "it": "Team: IT",
+	})}
+	for query, want := range map[string]string{
+		"What is the warranty?": "warranty", "WHAT IS THE WARRANTY?": "warranty", "What is the zebra?": "", "warranties": "warranty",
+		"How do I get refunded?": "refunds", "cafe": "cafe", "CAFÉS": "cafe", "opening": "cafe", "résumé": "resume", "resume": "resume",
+		"strasse": "street", "lodz": "street", "ΟΔΟΣ": "greek", "opt out": "out in", "opt in": "in out",
+		"what is": "chatter", "Who works in IT?": "it chatter",
+	} {
+		if got := sources(t, corpus, query); got != want {
+			t.Errorf("%s: got %q, want %q", query, got, want)
+		}
+	}
+}
+
+func TestAccentsAreThoseThatUnicodeKnows(t *testing.T) {
+	for _, block := range [][2]rune{{0xC0, 0x24F}, {0x386, 0x4FF}, {0x1E00, 0x1EF9}} {
+		for r := block[0]; r <= block[1]; r++ {
+			letter := strings.ToLower(string(r))
+			if whole, parts := withoutAccents(letter), withoutAccents(norm.NFD.String(letter)); unicode.IsLetter(r) && r != 'ϓ' && r != 'ϔ' && whole != parts {
+				t.Errorf("%s gives %s, but in parts %s", letter, whole, parts)
+			}
+		}
+	}
+}
+
+func FuzzEveryWordFindsItself(f *testing.F) {
+	f.Add("Skies yyy ied eed's İ ǅ \u0301 ﬁ")
+	f.Fuzz(func(t *testing.T, text string) {
+		corpus := Corpus{Passages: []Passage{{Source: "a", Text: text}}, Limit: 1}
+		for word := range words(text) {
+			if len(text) < minPassageBytes && sources(t, corpus, word) != "a" {
+				t.Errorf("%q is not found in %q", word, text)
+			}
+		}
+	})
 }
 
 func TestPaths(t *testing.T) {

@@ -5,12 +5,13 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/kljensen/snowball/english"
 )
 
-// terms yields what a text is matched by: its words, in lower case and without
-// a plural ending. Where spaces do not mark words, every pair of neighbouring
-// characters stands in for them, as does each character that can be a word alone.
-func terms(text string) iter.Seq[string] {
+// words yields a text's words in lower case. Where spaces do not mark words, every pair
+// of neighbouring characters stands in for them, as does each character that can be a word alone.
+func words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		text := strings.Map(fold, text) + " "
 		word, previous := -1, -1 // where the open word and the last unspaced character start
@@ -19,7 +20,7 @@ func terms(text string) iter.Seq[string] {
 			inWord := han || unicode.IsLetter(r) || unicode.IsNumber(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
 			paired := han || inWord && isUnspaced(r)
 			if word >= 0 && (paired || !inWord) {
-				if !yield(singular(text[word:i])) {
+				if !yield(text[word:i]) {
 					return
 				}
 				word = -1
@@ -59,14 +60,27 @@ func fold(r rune) rune {
 	return unicode.ToLower(r)
 }
 
-// singular drops an English plural ending. It need not be right, only the same
-// for a query as for a text.
-func singular(word string) string {
-	switch {
-	case len(word) <= 3 || strings.HasSuffix(word, "ss"):
+// maxRemembered is more words than most books have.
+const maxRemembered = 1 << 16
+
+// stemmer remembers the stems that it has made, since a text repeats its words.
+type stemmer map[string]string
+
+// term returns what a word is matched by: its English stem, without accents. The
+// stem of a word in another language need not be right, only the same in a query as in a text.
+func (s stemmer) term(word string) string {
+	if first, _ := utf8.DecodeRuneInString(word); isCommonHan(first) {
 		return word
-	case strings.HasSuffix(word, "ies"):
-		return strings.TrimSuffix(word, "ies") + "y"
 	}
-	return strings.TrimSuffix(word, "s")
+	if stem, found := s[word]; found {
+		return stem
+	}
+	stem := withoutAccents(word)
+	if strings.Trim(stem, "abcdefghijklmnopqrstuvwxyz") == "" {
+		stem = english.Stem(stem, true)
+	}
+	if len(s) < maxRemembered {
+		s[word] = stem
+	}
+	return stem
 }

@@ -83,7 +83,7 @@ func New(options Options) (tool.Toolkit, error) {
 	offer(k.EnableDeleteFile, "delete_file", "Delete a file or an empty folder.\n\nArgs:\n  file_name: The path to delete.", k.remove, "file_name")
 	offer(k.EnableReadFileChunk, "read_file_chunk", "Read a range of lines from a text file.", k.readChunk)
 	offer(k.EnableReplaceFileChunk, "replace_file_chunk", "Replace a range of lines in a text file.", k.replaceChunk)
-	offer(k.EnableSearchContent, "search_content", "Find the text files that contain a phrase, in upper or lower case, with an excerpt of each.", k.searchContent)
+	offer(k.EnableSearchContent, "search_content", "Find the text files that best match a query, with an excerpt of each. Those that contain the exact phrase come first.", k.searchContent)
 	return kit, nil
 }
 

@@ -63,8 +63,10 @@ func TestFileTools(t *testing.T) {
 		search_files {"pattern":"*.txt"} → {"pattern":"*.txt","matches_found":1,"base_directory":"work","files":["z.txt"]}
 		search_files {"pattern":"**/*.txt"} → {"pattern":"**/*.txt","matches_found":2,"base_directory":"work","files":["notes/a.txt","z.txt"]}
 		search_files {"pattern":"["} → Error: "[" is not a valid pattern: try *.txt or **/*.txt
-		search_content {"query":"HERON","limit":1} → {"query":"HERON","matches_found":1,"files":[{"file":"notes/a.txt","line":1,"snippet":"one\nHeron\n3\n4\n"}],"more":true,"skipped":["logo.png cannot be read: it is binary, not text, or is UTF-16 with no byte order mark"]}
-		search_content {"query":"a heron","directory":"notes"} → {"query":"a heron","matches_found":0,"files":[]}
+		search_content {"query":"HERON","limit":1} → {"query":"HERON","matches_found":2,"files":[{"file":"z.txt","line":0,"snippet":"İİ a heron"}],"more":true,"skipped":["logo.png cannot be read: it is binary, not text, or is UTF-16 with no byte order mark"]}
+		search_content {"query":"hero","directory":"notes"} → {"query":"hero","matches_found":1,"files":[{"file":"notes/a.txt","line":1,"snippet":"one\nHeron\n3\n4\n"}]}
+		search_content {"query":"the hérons","directory":"notes"} → {"query":"the hérons","matches_found":1,"files":[{"file":"notes/a.txt","line":0,"snippet":"one\nHeron\n3\n4","inexact":true}]}
+		search_content {"query":"a crane","directory":"notes"} → {"query":"a crane","matches_found":0,"files":[]}
 		delete_file {"file_name":"notes/a.txt"} → Deleted notes/a.txt
 		delete_file {"file_name":"notes/a.txt"} → Error: notes/a.txt does not exist
 		delete_file {"file_name":""} → Error: "" is the tool's own directory, which cannot be deleted

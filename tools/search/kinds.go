@@ -101,7 +101,7 @@ func (s *searcher) tool() (tool.Tool, error) {
 
 type ragArguments struct {
 	Query               string   `json:"query"`
-	SimilarityThreshold *float64 `json:"similarity_threshold" jsonschema:"minimum=0,maximum=1" jsonschema_description:"The least score of a passage to return. Lower it to see weaker matches."`
+	SimilarityThreshold *float64 `json:"similarity_threshold" jsonschema:"minimum=0,maximum=1" jsonschema_description:"The least score of a passage to return. Raise it to leave out weaker matches."`
 	Limit               *int     `json:"limit" jsonschema:"minimum=1,maximum=100" jsonschema_description:"The most passages to return."`
 }
 

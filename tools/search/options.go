@@ -95,7 +95,7 @@ type Database interface {
 
 // DefaultOptions are the same for every toolkit.
 func DefaultOptions() Options {
-	return Options{Limit: 5, SimilarityThreshold: 0.6, MaxPages: 20, Language: "en"}
+	return Options{Limit: 5, MaxPages: 20, Language: "en"}
 }
 
 // Keys returns the JSON keys of the options that a toolkit supports, in the

@@ -116,14 +116,16 @@ func (s *searcher) search(ctx context.Context, r request) (result, error) {
 		out.RankedBy = "meaning"
 	}
 	if len(found.Passages) == 0 {
-		out.Notes = append(out.Notes, "No passage matches. Try other words.")
 		return out, nil
 	}
 	s.rescale(found.Passages)
 	best := found.Passages[0].Score
 	out.Passages = slices.DeleteFunc(found.Passages, func(p retrieval.Passage) bool { return p.Score < r.threshold })
-	if len(out.Passages) == 0 {
-		out.Notes = append(out.Notes, fmt.Sprintf("The best passage scores %v, which is below similarity_threshold, %v.", best, r.threshold))
+	switch shown := len(out.Passages); {
+	case shown == 0:
+		out.Cut = fmt.Sprintf("The best passage scores %v, which is below similarity_threshold, %v.", best, r.threshold)
+	case shown < len(found.Passages):
+		out.Cut = fmt.Sprintf("Only the best %d of %d passages are shown. The others score below similarity_threshold, %v.", shown, found.Matches, r.threshold)
 	}
 	return out, nil
 }

@@ -185,8 +185,22 @@ func (birdEmbedder) Embed(_ context.Context, texts []string) (vectors [][]float3
 func TestTheThresholdAppliesToMeaning(t *testing.T) {
 	options := withFiles(map[string]string{"a": "heron", "b": "flour"})
 	options.Embedder = birdEmbedder{}
-	webtest.Equal(t, gjson.Get(ask(t, "RagTool", options, `{"query":"bird"}`), "passages.#.source").Raw, `["a"]`)
+	options.SimilarityThreshold = 0.6
+	webtest.Equal(t, gjson.Get(ask(t, "RagTool", options, `{"query":"bird"}`), "[passages.#.source,cut]").Raw,
+		`[["a"],"Only the best 1 of 2 passages are shown. The others score below similarity_threshold, 0.6."]`)
 	webtest.Equal(t, gjson.Get(ask(t, "RagTool", options, `{"query":"bird","similarity_threshold":0}`), "passages.#.score").Raw, `[1,0.5]`)
 	options.Sources = []string{"b"}
 	webtest.Contains(t, ask(t, "RagTool", options, `{"query":"bird"}`), "scores 0.5, which is below similarity_threshold")
+}
+
+func TestAWeakerMatchIsKeptAndACutIsTold(t *testing.T) {
+	options := withFiles(map[string]string{
+		"a.csv":  "city,status\n" + strings.Repeat("Porto,late\n", 10) + strings.Repeat("Lyon,sent\n", 2),
+		"fr/faq": "Quelle est la date ? Quelle est la taille ?", "fr/terms": "Garantie : 26 mois.",
+	})
+	for query, want := range map[string]string{"Porto": `[5,"Only the best 5 of 10 matching passages`, "status sent": `[2]`} {
+		got := ask(t, "CSVSearchTool", options, `{"search_query":"`+query+`","csv":"a.csv"}`)
+		webtest.Contains(t, gjson.Get(got, "[passages.#,cut]").Raw, want)
+	}
+	webtest.Contains(t, ask(t, "DirectorySearchTool", options, `{"search_query":"Quelle est la garantie ?","directory":"fr"}`), "26 mois")
 }
