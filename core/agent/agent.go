@@ -29,13 +29,18 @@ type Agent struct {
 	Model chat.Model
 	// Settings go with every request. A ToolChoice that forces a call holds only
 	// until the model has made one, since the run could not end otherwise.
+	//
+	// With an OutputSchema the answer is JSON that fits it. One that does not goes back
+	// to the model with the field at fault, twice at most, and then the run fails.
 	Settings chat.Settings
+	// CheckAnswer, unless nil, gets each answer that fits the OutputSchema. Its error is a fault like any other.
+	CheckAnswer func(ctx context.Context, answer string) error
 
 	// Description and Instructions make the system message. In both, {key} stands
 	// for that key of the session state or the dependencies.
 	Description  string
 	Instructions []string
-	// Markdown asks for answers in Markdown.
+	// Markdown asks for answers in Markdown, unless they have an output schema.
 	Markdown bool
 
 	// Tools are offered in this order. Of two with one name, the first wins.

@@ -44,6 +44,9 @@ func (a Assignment) label(position int) string {
 	return "task " + cmp.Or(a.Name, fmt.Sprint(position+1))
 }
 
+// stepID stands in the log where a member's run has the id of the call that began it.
+func stepID(position int) string { return fmt.Sprint("task_", position+1) }
+
 // workThrough takes the place of the loop for an agent with assignments.
 func (r *run) workThrough() (Event, error) {
 	var answers []string
@@ -52,7 +55,7 @@ func (r *run) workThrough() (Event, error) {
 			return nil, fmt.Errorf("%s has no member", assignment.label(i))
 		}
 		brief := assignment.brief(r.state.start.Prompt, r.agent.Assignments[:i], answers)
-		switch last := r.assign(fmt.Sprint("task_", i+1), assignment.Member, brief).(type) {
+		switch last := r.assign(stepID(i), assignment.Member, brief).(type) {
 		case *RunCompleted:
 			answers = append(answers, last.Content)
 		case *RunPaused:

@@ -42,6 +42,10 @@ type offer struct {
 // the warnings that it would log. Factories run; no model is asked. With an error
 // no run would start, and the offers are those that could be made.
 func (a *Agent) Offers(ctx context.Context, in Input) (offers []Offer, warnings []string, err error) {
+	return a.preview(ctx, in, false)
+}
+
+func (a *Agent) preview(ctx context.Context, in Input, skipFactories bool) (offers []Offer, warnings []string, err error) {
 	r := newRun(ctx, a, in.History, func(event Event, _ error) bool {
 		if notice, ok := event.(*Notice); ok {
 			warnings = append(warnings, notice.Message)
@@ -49,6 +53,7 @@ func (a *Agent) Offers(ctx context.Context, in Input) (offers []Offer, warnings 
 		return true
 	})
 	defer r.cancel()
+	r.skipsFactories = skipFactories
 	if err := r.open(in); err != nil {
 		return nil, nil, err
 	}
@@ -87,7 +92,10 @@ func (r *run) offers() ([]Offer, error) {
 	var misspelt error
 	names := toolNames{known: map[string]bool{}, renamed: map[string]string{}}
 	// Factories see the session as the run began, so a resumed run gets the same tools.
-	scope := tool.Scope{Run: r.runContext(r.state.start.Session), Resolver: r.agent.Resolver, Withhold: names.add}
+	scope := tool.Scope{
+		Run: r.runContext(r.state.start.Session), Resolver: r.agent.Resolver, SkipFactories: r.skipsFactories,
+		Withhold: names.add, Incomplete: func() { names.incomplete = true },
+	}
 	r.during(func() {
 		tools, misspelt = perform(r, "", func(ctx context.Context) ([]tool.Tool, error) {
 			scope.Warn = func(message string) { Noticef(ctx, "%s", message) }
@@ -142,7 +150,7 @@ func (r *run) offers() ([]Offer, error) {
 	if count > maxOpenAITools {
 		r.notice("", "There are %d tools; OpenAI refuses more than %d.", count, maxOpenAITools)
 	}
-	return offers, errors.Join(misspelt, r.checkNames(names))
+	return offers, errors.Join(misspelt, r.checkNames(names), checkOutputSchema(r.outputSchema()))
 }
 
 func setOf(names []string) map[string]bool {

@@ -144,7 +144,7 @@ type Output struct {
 	CallID string `json:"call_id,omitempty"`
 }
 
-// Notice reports a retry, a repair, or something skipped.
+// Notice reports a retry, a repair, an answer that was sent back, or something skipped.
 type Notice struct {
 	Header
 	Message string `json:"message"`
@@ -153,6 +153,8 @@ type Notice struct {
 	WaitMS int64 `json:"wait_ms,omitempty"`
 	// Changed holds the body fields that a retry changed, for the rest of the run.
 	Changed map[string]json.RawMessage `json:"changed,omitempty"`
+	// Correction is the user message with which an answer goes back to the model.
+	Correction string `json:"correction,omitempty"`
 }
 
 // Debug describes the event before it, for an agent with DebugMode.

@@ -27,7 +27,10 @@ func (r *run) loop() (Event, error) {
 		}
 		turn := r.state.turn
 		if len(turn.calls) == 0 {
-			return r.completed(turn.text), nil
+			if end, err := r.conclude(turn.text); end != nil || err != nil {
+				return end, err
+			}
+			continue // the answer did not fit the output schema, and goes back
 		}
 		if r.overLimit(r.state.callCount) {
 			return nil, errors.New("the model went on calling tools after tool_call_limit was reached")
@@ -42,7 +45,7 @@ func (r *run) loop() (Event, error) {
 			return &RunPaused{Pending: pending}, nil
 		}
 		if answer, stop := turn.stopsWith(); stop {
-			return r.completed(answer), nil
+			return r.stopped(answer), nil
 		}
 
 		// 4. Feed the results back into the conversation.

@@ -23,7 +23,6 @@ type toolNames struct {
 }
 
 func (n *toolNames) add(names ...string) {
-	n.incomplete = n.incomplete || len(names) == 0
 	for _, name := range names {
 		n.known[name] = true
 	}
@@ -67,17 +66,23 @@ func (r *run) checkNames(names toolNames) error {
 // checkMembers finds a member's misspelt guard before the team starts, and not only once it has a task.
 func (r *run) checkMembers(leader *Agent, depth int) (err error) {
 	for _, member := range leader.Members {
-		if len(member.ExcludeTools)+len(member.ToolOptions) > 0 {
-			start := r.state.start
-			detached := context.WithValue(r.ctx, taskKey{}, (*task)(nil)) // or it would be logged as a nested run
-			_, _, fault := member.Offers(detached, Input{UserID: start.UserID, SessionID: start.SessionID, SessionState: start.values()})
-			if _, misspelt := errors.AsType[*suggest.UnknownError](fault); misspelt {
-				err = errors.Join(err, fault)
-			}
+		// Its factories are for its own run. They are asked now only about a name that looks misspelt without them.
+		if len(member.ExcludeTools)+len(member.ToolOptions) > 0 && r.misspeltGuard(member, true) != nil {
+			err = errors.Join(err, r.misspeltGuard(member, false))
 		}
 		if err == nil && depth < maxTeamDepth {
 			err = r.checkMembers(member, depth+1)
 		}
 	}
 	return err
+}
+
+func (r *run) misspeltGuard(member *Agent, skipFactories bool) error {
+	start := r.state.start
+	detached := context.WithValue(r.ctx, taskKey{}, (*task)(nil)) // or it would be logged as a nested run
+	_, _, fault := member.preview(detached, Input{UserID: start.UserID, SessionID: start.SessionID, SessionState: start.values()}, skipFactories)
+	if _, misspelt := errors.AsType[*suggest.UnknownError](fault); misspelt {
+		return fault
+	}
+	return nil
 }

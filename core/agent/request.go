@@ -51,6 +51,10 @@ func sameSettings(a, b chat.Settings) bool {
 
 func (r *run) settings() chat.Settings {
 	settings := r.agent.Settings
+	if output := r.outputSchema(); len(output) > 0 {
+		sent, _ := schema.AsObject(output)
+		settings.OutputSchema = string(sent)
+	}
 	switch {
 	case r.overLimit(r.state.callCount):
 		settings.ToolChoice = "none"
@@ -114,7 +118,7 @@ func (r *run) systemMessage() string {
 			}
 		}
 	}
-	if r.agent.Markdown {
+	if r.agent.Markdown && len(r.outputSchema()) == 0 {
 		parts = append(parts, "Format your answers in Markdown.")
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"loupe/core/chat"
@@ -27,6 +26,8 @@ type run struct {
 	handed Session
 	// topic is set for the run of an [Assignment].
 	topic *string
+	// skipsFactories is set for a run that only looks at the tools which are fixed.
+	skipsFactories bool
 	// decisions are those with which this stretch was resumed.
 	decisions map[string]Decision
 
@@ -159,12 +160,6 @@ func (r *run) finish(last Event, err error) {
 		last = failed
 	}
 	r.publish(last, err)
-}
-
-func (r *run) completed(answer string) Event {
-	parts := slices.Concat(r.state.shown, r.state.turn.texts(isShown), []string{answer})
-	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-	return &RunCompleted{Content: strings.Join(parts, "\n\n")}
 }
 
 // emit appends an event to the log.

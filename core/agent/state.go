@@ -38,6 +38,7 @@ type state struct {
 	// importedTurns were taken elsewhere, and count against no limit.
 	importedTurns int
 	callCount     int // calls of the turns before this one
+	corrections   int // answers that were sent back
 	partial       strings.Builder
 	shown         []string
 	fault         error
@@ -88,6 +89,11 @@ func (s *state) apply(event Event) {
 		s.applyRequest(event)
 	case *Notice:
 		maps.Copy(s.retried, event.Changed)
+		if event.Correction != "" && s.turn != nil {
+			s.feedBack()
+			s.messages = append(s.messages, &chat.Message{Role: chat.User, Text: event.Correction})
+			s.corrections++
+		}
 	case *RunContent:
 		if event.CallID == "" {
 			s.partial.WriteString(event.Text)
@@ -294,7 +300,7 @@ func (s *state) closedMessages(next *RunStarted) []*chat.Message {
 	switch last := s.messages[len(s.messages)-1]; {
 	case last.Role == chat.Assistant, last.Role == chat.User && s.start.Model.Imported && closing == "":
 		return s.messages
-	case last.Role == chat.User && closing == "":
+	case last.Role == chat.User && closing == "" && s.corrections == 0:
 		return s.messages[:min(len(s.messages), len(s.start.Messages))]
 	case closing == "":
 		closing = "(The run ended without an answer.)"

@@ -31,7 +31,7 @@ func (s Signature) Build() (Function, error) {
 		}
 	}
 
-	b := builder{types: s.Types, recursive: map[string]bool{}, defs: jsonschema.Definitions{}}
+	b := newBuilder(s.Types)
 	root := b.schema(Type{Kind: Object, Fields: params, Elem: s.Rest}, place{path: s.Name, line: s.Line})
 	if len(b.problems) > 0 {
 		return Function{}, b.problems
@@ -49,6 +49,10 @@ type builder struct {
 	defs      jsonschema.Definitions
 	nodes     int
 	problems  Problems
+}
+
+func newBuilder(types map[string]Type) *builder {
+	return &builder{types: types, recursive: map[string]bool{}, defs: jsonschema.Definitions{}}
 }
 
 // place is where in the signature the builder is, for messages.

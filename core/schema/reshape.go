@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -73,7 +74,8 @@ func strictly(schema json.RawMessage) (json.RawMessage, error) {
 			node[i].Value = children.JSON()
 		}
 	}
-	if string(node.Get("type")) == `"object"` {
+	// The type may be a list, as in ["object","null"], or be left to follow from the properties.
+	if kind := node.Get("type"); strings.Contains(string(kind), `"object"`) || kind == nil && node.Get("properties") != nil {
 		if extra := node.Get("additionalProperties"); extra != nil && string(extra) != "false" {
 			return schema, errors.New("strict closes every object, so it cannot describe a map with free keys")
 		}

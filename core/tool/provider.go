@@ -25,8 +25,18 @@ type Scope struct {
 	// Warn reports something that was skipped.
 	Warn func(message string)
 	// Withhold reports tools that exist but are not provided to this run, so that a
-	// setting may name them. With no names, it says that there may be any.
+	// setting may name them.
 	Withhold func(names ...string)
+	// Incomplete reports that other runs may have tools whose names are not known.
+	Incomplete func()
+	// SkipFactories asks only for the tools that are fixed.
+	SkipFactories bool
+}
+
+func (s Scope) incomplete() {
+	if s.Incomplete != nil {
+		s.Incomplete()
+	}
 }
 
 func (s Scope) withhold(names ...string) {
@@ -76,7 +86,9 @@ const maxFactoryKeys = 1024
 
 // Provide returns the tools of what the factory makes, or made before.
 func (f *Factory) Provide(ctx context.Context, scope Scope) ([]Tool, error) {
-	scope.withhold()
+	if scope.incomplete(); scope.SkipFactories {
+		return nil, nil
+	}
 	key, err := f.key(ctx, scope.Run)
 	if err != nil {
 		return nil, fmt.Errorf("the factory's cache key function failed: %w", err)

@@ -64,7 +64,7 @@ type Name string
 func (n Name) Provide(ctx context.Context, scope Scope) ([]Tool, error) {
 	provider, _, err := scope.Resolver.Resolve(ctx, string(n))
 	if err != nil {
-		scope.withhold()
+		scope.incomplete()
 		scope.warn("Skipped a tool: %v", err)
 		return nil, nil
 	}

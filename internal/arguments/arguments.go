@@ -30,7 +30,7 @@ const (
 // Parse reads the arguments of a call. Numbers are json.Number, and no text at
 // all is no arguments.
 func Parse(text string) (map[string]any, error) {
-	value, err := decode(cmp.Or(strings.TrimSpace(text), "{}"))
+	value, err := decode(cmp.Or(strings.TrimSpace(text), "{}"), "the arguments are")
 	if err != nil {
 		return nil, err
 	}
@@ -41,13 +41,14 @@ func Parse(text string) (map[string]any, error) {
 	return object, nil
 }
 
-func decode(text string) (any, error) {
+// decode reads JSON. Subject begins its errors, as in "the arguments are".
+func decode(text, subject string) (any, error) {
 	if jsonutil.Depth(text) > maxNesting {
-		return nil, fmt.Errorf("the arguments are nested more than %d deep", maxNesting)
+		return nil, fmt.Errorf("%s nested more than %d deep", subject, maxNesting)
 	}
 	value, err := jsonutil.Decode([]byte(text))
 	if err != nil {
-		return nil, fmt.Errorf("the arguments are not valid JSON (%w)", err)
+		return nil, fmt.Errorf("%s not valid JSON (%w)", subject, err)
 	}
 	return value, checkNumbers(value)
 }
@@ -100,9 +101,15 @@ func NewChecker(parameters json.RawMessage) (*Checker, error) {
 // JSON Schema lets an object have more than its properties, but a function takes
 // only its parameters. So unless open is set, any other argument is refused.
 func (c *Checker) Check(arguments map[string]any, open bool) (mended map[string]any, changes []string, err error) {
+	value, changes, err := c.check(arguments, open)
+	mended, _ = value.(map[string]any)
+	return mended, changes, err
+}
+
+func (c *Checker) check(value any, open bool) (mended any, changes []string, err error) {
 	defer catchSlowPattern(&err)
 	m := mender{open: open}
-	mended, _ = m.mend(c.schema, arguments, "").(map[string]any)
+	mended = m.mend(c.schema, value, "")
 	var found []string
 	if invalid, ok := errors.AsType[*jsonschema.ValidationError](c.schema.Validate(mended)); ok {
 		found = faults(invalid)
@@ -114,7 +121,7 @@ func (c *Checker) Check(arguments map[string]any, open bool) (mended map[string]
 	if found = slices.Compact(found); len(found) > maxFaults {
 		found = append(found[:maxFaults], fmt.Sprintf("and %d more", len(found)-maxFaults))
 	}
-	return nil, nil, errors.New(strings.Join(found, "; "))
+	return nil, nil, errors.New(strings.Join(append(found, m.hints[:min(len(m.hints), maxFaults)]...), "; "))
 }
 
 var english = message.NewPrinter(language.English)

@@ -22,6 +22,8 @@ type mender struct {
 	changes []string
 	// unknown tells of each argument that the function does not take.
 	unknown []string
+	// hints tell of each refused value that stands in for none, and how to give none.
+	hints []string
 }
 
 func (m *mender) note(format string, args ...any) {
@@ -47,9 +49,12 @@ func (m *mender) mend(s *jsonschema.Schema, value any, path string, within ...*j
 	if arms := slices.Concat(s.AnyOf, s.OneOf); len(arms) > 0 && s.Types == nil {
 		return m.mendAlternatives(arms, value, path, append(within, s))
 	}
-	if !hasType(s, value) {
+	if len(s.AllOf) == 1 && s.Types == nil && s.Properties == nil { // how older drafts describe a reference
+		return m.mend(s.AllOf[0], value, path, append(within, s)...)
+	}
+	if !hasType(s, value) || value == "null" && s.Validate(value) != nil {
 		if other, ok := reread(value); ok && hasType(s, other) {
-			m.note("read %s as %.60s instead of %.60s", path, jsonutil.Must(other), jsonutil.Must(value))
+			m.note("read %s as %.60s instead of %.60s", cmp.Or(path, "it"), jsonutil.Must(other), jsonutil.Must(value))
 			value = other
 		}
 	}
@@ -64,7 +69,7 @@ func (m *mender) mend(s *jsonschema.Schema, value any, path string, within ...*j
 			if i < len(s.PrefixItems) {
 				itemSchema = s.PrefixItems[i]
 			}
-			items[i] = m.mend(itemSchema, item, path+"."+strconv.Itoa(i))
+			items[i] = m.mend(itemSchema, item, strings.TrimPrefix(path+"."+strconv.Itoa(i), "."))
 		}
 		return items
 	case json.Number:
@@ -81,10 +86,12 @@ func (m *mender) mend(s *jsonschema.Schema, value any, path string, within ...*j
 func (m *mender) mendAlternatives(arms []*jsonschema.Schema, value any, path string, within []*jsonschema.Schema) any {
 	best, taken := mender{}, false
 	result := value
+	var hints []string
 	for _, arm := range arms {
 		trial := mender{open: m.open}
 		mended := trial.mend(arm, value, path, within...)
 		if arm.Validate(mended) != nil {
+			hints = append(hints, trial.hints...)
 			continue
 		}
 		if !taken || cmp.Or(len(trial.unknown)-len(best.unknown), len(trial.changes)-len(best.changes)) < 0 {
@@ -94,6 +101,9 @@ func (m *mender) mendAlternatives(arms []*jsonschema.Schema, value any, path str
 			break
 		}
 	}
+	if !taken {
+		m.hints = slices.Compact(append(m.hints, hints...))
+	}
 	m.changes, m.unknown = append(m.changes, best.changes...), append(m.unknown, best.unknown...)
 	return result
 }
@@ -102,21 +112,42 @@ func (m *mender) mendObject(s *jsonschema.Schema, object map[string]any, path st
 	mended := make(map[string]any, len(object))
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		at := strings.TrimPrefix(path+"."+name, ".")
-		property := s.Properties[name]
+		property, optional := s.Properties[name], !slices.Contains(s.Required, name)
+		refuses := func(value any) bool { return property != nil && property.Validate(value) != nil }
 		switch lacked := m.lacks(s, name); {
 		case lacked && (object[name] == nil || path == "" && len(s.Properties) == 0):
 			m.note("ignored %s, which is not a parameter", at)
 		case lacked:
 			known := strings.Join(slices.Sorted(maps.Keys(s.Properties)), ", ")
 			m.unknown = append(m.unknown, fmt.Sprintf("%.100s is not a parameter (there are: %s)", at, cmp.Or(known, "none")))
-		case object[name] == nil && property != nil && !slices.Contains(s.Required, name) && property.Validate(nil) != nil:
+		case optional && (object[name] == nil || object[name] == "null" && refuses("null")) && refuses(nil):
 			m.note("read null for %s as leaving it out", at)
 		default:
 			additional, _ := s.AdditionalProperties.(*jsonschema.Schema)
 			mended[name] = m.mend(cmp.Or(property, additional), object[name], at)
+			switch {
+			case !standsForNone(mended[name]) || !refuses(mended[name]):
+			case optional:
+				m.hints = append(m.hints, at+" is optional, so leave it out if you have no value for it")
+			case !refuses(nil): // as strict form has an optional one
+				m.hints = append(m.hints, at+" is optional, so give null if you have no value for it")
+			}
 		}
 	}
 	return mended
+}
+
+// standsForNone recognises what models write for an argument that they have no value for.
+func standsForNone(value any) bool {
+	switch value := value.(type) {
+	case string:
+		return slices.Contains([]string{"", "none", "null", "nil", "undefined", "n/a"}, strings.ToLower(strings.TrimSpace(value)))
+	case []any:
+		return len(value) == 0
+	case map[string]any:
+		return len(value) == 0
+	}
+	return value == json.Number("0")
 }
 
 // reread gives the one other reading of a value that loses nothing: the JSON
@@ -124,7 +155,10 @@ func (m *mender) mendObject(s *jsonschema.Schema, object map[string]any, path st
 func reread(value any) (any, bool) {
 	switch value := value.(type) {
 	case string:
-		inner, err := decode(value)
+		if value == "True" || value == "False" { // as servers pass on a model's Python
+			value = strings.ToLower(value)
+		}
+		inner, err := decode(value, "it is")
 		return inner, err == nil
 	case json.Number:
 		return string(value), true

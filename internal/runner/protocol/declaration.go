@@ -16,6 +16,12 @@ type Declaration struct {
 	Diagnostics diag.List                  `json:"diagnostics"`
 	// Members are those of a team that a script made. Each has its own tools.
 	Members []Declaration `json:"members"`
+	// Types are those that output_schema may name, and nil unless it does. Each has a Definition whose
+	// parameters are the answer's schema, or a Signature whose one parameter has the type. Its
+	// Function, if any, is invoked with each answer as that parameter, and refuses one by failing.
+	Types map[string]*DeclaredTool `json:"types"`
+	// ReadType is set by a reader that describes one of its Types only when asked.
+	ReadType func(name string) (schema.Signature, error) `json:"-"`
 	// Sites cover the parameters of Tools and the fields of their types.
 	Sites []Site `json:"sites"`
 }

@@ -13,6 +13,8 @@ type Execution struct {
 	ModelID string `json:"model_id"`
 	// BuiltIn lists the names of the built-in tools and toolkits.
 	BuiltIn []string `json:"built_in"`
+	// OutputTypes names the types that the project's output_schema settings ask for.
+	OutputTypes []string `json:"output_types,omitempty"`
 	// Stop ends the script at its first run call, which is then declared and not made.
 	Stop bool `json:"stop"`
 	// Prompt is the project's, for a framework whose guards must see it in place of the script's.
