@@ -96,6 +96,8 @@ type Agent struct {
 	Instructions Strings `json:"instructions,omitempty"`
 	Markdown     bool    `json:"markdown,omitempty"`
 
+	OutputSchema OutputSchema `json:"output_schema,omitempty"`
+
 	Temperature *float64                   `json:"temperature,omitempty"`
 	ToolChoice  ToolChoice                 `json:"tool_choice,omitempty"`
 	MaxTokens   int                        `json:"max_tokens,omitempty"`

@@ -51,7 +51,7 @@ type call struct{ name, arguments string }
 
 func endpoint(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
 	body := gjson.ParseBytes(request.Body)
-	chunks := chunksOf(decide(body), len(body.Get("messages").Array()), len(request.Body))
+	chunks := chunksOf(structured(decide(body), body), len(body.Get("messages").Array()), len(request.Body))
 	return &fetch.Response{
 		Status: 200, Header: map[string]string{"content-type": "text/event-stream"},
 		Body: io.NopCloser(&pacedReader{ctx: ctx, chunks: chunks}),

@@ -41,6 +41,7 @@ func Read(code string) protocol.Declaration {
 	}
 	r.Agent = r.options(agentDirective, r.file.Comments...)
 	r.refuseIdleDirectives()
+	r.listTypes()
 	return r.Declaration
 }
 
