@@ -8,6 +8,7 @@ import (
 
 	"loupe/core/chat"
 	"loupe/core/openai"
+	"loupe/internal/project"
 )
 
 // ManualReply is what a person who plays the model answers: text, calls, or both.
@@ -28,7 +29,7 @@ type manualModel struct {
 	access Access
 }
 
-func openManual(access Access) chat.Model {
+func openManual(_ *project.Model, access Access) chat.Model {
 	return manualModel{&openai.Client{BaseURL: "https://simulated.invalid/v1", Model: "you"}, access}
 }
 

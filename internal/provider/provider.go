@@ -31,6 +31,8 @@ type Access struct {
 	Fetch fetch.Func
 	// Play shows a request's body to the person who plays the model, and returns their [ManualReply] as JSON.
 	Play func(ctx context.Context, body []byte) ([]byte, error)
+	// Local is the llama.cpp that the host runs, if it has one.
+	Local fetch.Func
 	// NoRetries reports a failure at once, instead of waiting to try again.
 	NoRetries bool
 }
@@ -42,10 +44,13 @@ type Kind struct {
 	Label string `json:"label"`
 	// Manual says that a person plays it.
 	Manual bool `json:"manual,omitempty"`
+	// For the model that the host runs, LocalID is the default id, and LocalURL the base URL that its logs show.
+	LocalID  string `json:"localID,omitempty"`
+	LocalURL string `json:"localURL,omitempty"`
 
 	// One of these is set: connect for an endpoint, open for anything else.
 	connect func(project.Model, Access) client
-	open    func(Access) chat.Model
+	open    func(*project.Model, Access) chat.Model
 }
 
 // client is a model at an endpoint. It may also be a [knowledge.Embedder].
@@ -60,8 +65,9 @@ type client interface {
 var Kinds = []Kind{
 	{API: "chat", Label: "Chat Completions", connect: connectOpenAI},
 	{API: "responses", Label: "Responses", connect: connectOpenAI},
+	{API: "local", Label: "A real model in this page", LocalID: defaultLocalID, LocalURL: localURL, open: openLocal},
 	{API: "manual", Label: "You are the model", Manual: true, open: openManual},
-	{Label: "Demo model (simulated)", open: func(Access) chat.Model { return demo.Model() }},
+	{Label: "Demo model (simulated)", open: func(*project.Model, Access) chat.Model { return demo.Model() }},
 }
 
 func connectOpenAI(model project.Model, access Access) client {
@@ -100,7 +106,7 @@ func New(model *project.Model, access Access) (chat.Model, error) {
 	case kind.IsEndpoint():
 		return kind.connect(*model, access), nil
 	default:
-		return kind.open(access), nil
+		return kind.open(model, access), nil
 	}
 }
 

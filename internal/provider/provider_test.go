@@ -76,7 +76,7 @@ func TestWhatAModelLacksIsNamed(t *testing.T) {
 	_, played := Test(t.Context(), &project.Model{API: "manual"}, Access{})
 	_, unplayed := openManual(Access{}).Complete(t.Context(), request, nil)
 	for err, want := range map[error]string{
-		unknown: `must be "chat", "responses" or "manual", not "soap"`, simulated: "no endpoint", played: "no endpoint", unplayed: "nobody",
+		unknown: `must be "chat", "responses", "local" or "manual", not "soap"`, simulated: "no endpoint", played: "no endpoint", unplayed: "nobody",
 	} {
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -33,6 +33,8 @@ export interface Kind {
   api: string;
   label: string;
   manual?: boolean;
+  localID?: string;
+  localURL?: string;
 }
 
 export const ENDPOINT_KINDS: Kind[] = [
@@ -41,6 +43,7 @@ export const ENDPOINT_KINDS: Kind[] = [
 ];
 
 export const OTHER_KINDS: Kind[] = [
+  {"api":"local","label":"A real model in this page","localID":"granite-4.0-350m","localURL":"http://in-the-page.invalid:8080/v1"},
   {"api":"manual","label":"You are the model","manual":true},
   {"api":"","label":"Demo model (simulated)"},
 ];
