@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -50,7 +49,7 @@ func (s *settings) onFile(command *cobra.Command, act func(context.Context, *ses
 		}
 		options := native.Options{Console: s.console, AllowOrigins: s.allowOrigins, Environment: keylessEnvironment(), Python: s.python}
 		if !opened.file.FromLink {
-			options.ImportFrom = filepath.Dir(opened.file.Path)
+			options.File = opened.file.Path
 		}
 		machine, err := native.New(options)
 		if err != nil {

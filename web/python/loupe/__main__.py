@@ -1,4 +1,7 @@
-"""python -m loupe: the runner in the user's own interpreter, with one message a line on stdin and stdout."""
+"""python -m loupe [FILE]: the runner in the user's own interpreter, with one message a line on stdin and stdout.
+
+FILE is where the code came from. It is not read.
+"""
 
 import os
 import sys
@@ -11,4 +14,4 @@ sys.path[:] = [folder for folder in sys.path if folder != os.getcwd()]
 
 from loupe.native import main  # noqa: E402
 
-main.serve()
+main.serve(*sys.argv[1:])

@@ -33,8 +33,9 @@ type Options struct {
 	AllowOrigins []string
 	// Environment is that of the child processes.
 	Environment []string
-	// Python is an interpreter or a virtual environment, and ImportFrom a folder of modules. Both may be empty.
-	Python, ImportFrom string
+	// Python is an interpreter or a virtual environment, and File the path of the file that the code
+	// came from, whose neighbours it may import. Both may be empty.
+	Python, File string
 }
 
 // New returns a host in the working directory.

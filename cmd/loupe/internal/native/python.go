@@ -24,12 +24,8 @@ func (r *runners) pythonCommand() (*exec.Cmd, error) {
 	if err != nil {
 		return nil, fmt.Errorf("its files cannot be unpacked: %w", err)
 	}
-	folders := []string{runner}
-	if here, _ := os.Getwd(); r.ImportFrom != "" && r.ImportFrom != here { // the runner adds that one, after its own imports
-		folders = append(folders, r.ImportFrom)
-	}
-	folders = append(folders, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
-	command := exec.Command(interpreter, "-P", "-m", "loupe")
+	folders := append([]string{runner}, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
+	command := exec.Command(interpreter, "-P", "-m", "loupe", r.File)
 	command.Env = append(slices.Clip(r.Environment), "PYTHONPATH="+strings.Join(folders, string(filepath.ListSeparator)))
 	return command, nil
 }

@@ -30,6 +30,7 @@ class Sandbox(Host):
     """One thread and one event loop, on which plain functions wait through JavaScript Promise Integration."""
 
     root = workspace.ROOT
+    file = f"{root}/main.py"
     port: Callable[[str], None]
 
     def send(self, message: str) -> None:

@@ -49,8 +49,9 @@ class _Caller:
 
 
 class Interpreter(Host):
-    def __init__(self, outgoing: int) -> None:
+    def __init__(self, outgoing: int, file: str) -> None:
         self.root = os.getcwd()
+        self.file = file or os.path.join(self.root, "main.py")
         self.loop = _new_loop()
         self._outgoing, self._sending = outgoing, threading.Lock()
         self._closed = False

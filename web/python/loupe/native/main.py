@@ -17,7 +17,7 @@ from loupe.runner.typesystem import exact
 _EXIT_SECONDS = 2
 
 
-def serve() -> None:
+def serve(file: str = "") -> None:
     """Serves until stdin closes."""
     with open(os.devnull) as nothing:
         incoming, outgoing = open(os.dup(0), "rb"), os.dup(1)  # noqa: SIM115
@@ -27,7 +27,7 @@ def serve() -> None:
         os.register_at_fork(after_in_child=_stop_capturing)
     signal.signal(signal.SIGINT, lambda *_: None)  # the terminal's Ctrl-C is for the engine, which cancels
 
-    interpreter = Interpreter(outgoing)
+    interpreter = Interpreter(outgoing, file)
     server.prepare(interpreter, adapters.discover())
     sys.addaudithook(seal.audit)
     threading.Thread(target=_listen, args=(incoming, interpreter), daemon=True).start()

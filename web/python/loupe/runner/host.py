@@ -14,6 +14,8 @@ class Host(abc.ABC):
 
     # The workspace, which is the working directory.
     root: str
+    # What the user's code has as __file__.
+    file: str
 
     @abc.abstractmethod
     def send(self, message: str) -> None: ...

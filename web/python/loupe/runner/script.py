@@ -56,8 +56,8 @@ def _run(script: Execution, code: str) -> Any:
     """Returns a coroutine if the script awaits at its top level."""
     task.current().begin()
     sys.stdout = sys.stderr = task.console()
-    sys.argv = ["main.py"]
-    script.module.__file__ = os.path.join(host.current.root, "main.py")
+    sys.argv = [os.path.basename(host.current.file)]
+    script.module.__file__ = host.current.file
     sys.modules["__main__"] = script.module
     tree, code, removed = source.parse(code)
     if removed:

@@ -2,6 +2,7 @@
 
 import asyncio
 import builtins
+import os
 import sys
 
 from loupe.runner import adapter, host, link, roles, runs, script, stdin, task
@@ -15,7 +16,7 @@ def prepare(place: host.Host, adapters: list[adapter.Adapter]) -> None:
     adapter.install(adapters)
     sys.dont_write_bytecode = True
     sys.set_int_max_str_digits(0)
-    sys.path.insert(0, place.root)
+    sys.path[:0] = dict.fromkeys([os.path.dirname(place.file), place.root])
     builtins.input = stdin.read_line
 
 
