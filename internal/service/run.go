@@ -8,6 +8,7 @@ import (
 
 	"loupe/core/agent"
 	"loupe/core/tool"
+	"loupe/internal/jsonutil"
 	"loupe/internal/runner"
 	"loupe/internal/runner/protocol"
 	"loupe/internal/source"
@@ -131,8 +132,10 @@ func (s *Service) call(ctx context.Context, r request) (any, error) {
 	b.offerEverything()
 	// The arguments are text, so that large integers survive JavaScript.
 	outcome, log, err := b.agent.Call(ctx, b.input(protocol.RunCall{}), r.param("name").Str, r.param("arguments").Str)
+	result := CallResult{outcome.Result, outcome.Error, log}
 	if err != nil {
-		return &CallResult{Error: err.Error(), Events: log}, nil
+		result = CallResult{Error: err.Error(), Events: log}
 	}
-	return &CallResult{outcome.Result, outcome.Error, log}, nil
+	encoded, err := jsonutil.Marshal(result)
+	return encodedResult(r.keys().Mask(encoded)), err
 }

@@ -117,10 +117,7 @@ func (s *Service) Handle(ctx context.Context, method string, params []byte, send
 		encoded, err = jsonutil.Marshal(map[string]any{"result": result})
 	}
 	if err != nil {
-		encoded = jsonutil.Must(map[string]string{"error": err.Error()})
-	}
-	if err != nil || method == "call" {
-		return keys().Mask(encoded)
+		return keys().Mask(jsonutil.Must(map[string]string{"error": err.Error()}))
 	}
 	return encoded
 }

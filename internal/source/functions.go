@@ -40,17 +40,16 @@ type Functions struct {
 
 // Functions returns a session's functions. With restart, their variables begin anew.
 func (c Code) Functions(ctx context.Context, session Session, use Use, restart bool) (f Functions, err error) {
-	f.isEmpty = strings.TrimSpace(c.Execution.Code) == ""
-	candidate := c.Program()
-	if f.Program, f.Release = candidate, candidate.Close; !c.Executes() || use != Aside {
-		version := [...]string{c.Name, c.Execution.Code}
-		f.Program, f.Release = c.Runners.Keep(session, version, restart || c.Executes() && use == NewRun, candidate)
-	}
-	if !c.Executes() {
+	if f.isEmpty = strings.TrimSpace(c.Execution.Code) == ""; !c.Executes() {
+		f.Program, f.Release = c.keep(session, restart, c.Program())
 		f.Declared = c.Declare(ctx)
 		return f, nil
 	}
-	f.lost = use == SameRun && f.Program == candidate
+	fresh := c.Program()
+	if f.Program, f.Release = fresh, fresh.Close; use != Aside {
+		f.Program, f.Release = c.keep(session, restart || use == NewRun, fresh)
+	}
+	f.lost = use == SameRun && f.Program == fresh
 	p, err := f.Program.Ready(ctx)
 	if err != nil {
 		f.Release()
@@ -58,6 +57,11 @@ func (c Code) Functions(ctx context.Context, session Session, use Use, restart b
 	}
 	f.Declared = p.Declared
 	return f, nil
+}
+
+// keep returns the session's program, which is fresh unless the session has one of this code.
+func (c Code) keep(session Session, restart bool, fresh *runner.Program) (_ *runner.Program, release func()) {
+	return c.Runners.Keep(session, [...]string{c.Name, c.Execution.Code}, restart, fresh)
 }
 
 // Program returns the code's functions in a runner that no session shares. The caller must close it.

@@ -29,7 +29,6 @@
 package protocol
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -248,11 +247,11 @@ type Death struct {
 
 // ParseArguments reads arguments as package tool holds them, with exact numbers.
 func ParseArguments(data json.RawMessage) (map[string]any, error) {
-	arguments := map[string]any{}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	if err := decoder.Decode(&arguments); err != nil || arguments == nil {
-		return map[string]any{}, err
+	value, err := jsonutil.Decode(data)
+	if arguments, ok := value.(map[string]any); ok {
+		return arguments, nil
+	} else if value != nil {
+		err = errors.New("the arguments are not an object")
 	}
-	return arguments, nil
+	return map[string]any{}, err
 }
