@@ -39,6 +39,7 @@ var goLayers = []layer{
 	{"cmd", "internal web/python " + library},
 	{"wasm", "internal core/fetch"},
 	{"serve.go web/relay", ""},
+	{"web/manual", ""},
 	{"web/python", ""},
 }
 

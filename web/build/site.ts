@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { addGoProgram } from "./go";
 import { buildLessons } from "./lessons";
 import { writeLicences } from "./licences";
-import { addAsset, addSplitModule, bundle, dist, hashOf, web } from "./output";
+import { addAsset, addSplitModule, bundle, dist, hashOf, root, run, web } from "./output";
 import { buildPython } from "./python";
 import { buildPackages } from "./python-packages";
 import { addRelease } from "./release";
@@ -83,6 +83,9 @@ const page = readFileSync(join(web, "src/page/index.html"), "utf8")
 const release = addRelease({ page, apiPath, assets, packages: Object.values(archives) });
 writeFileSync(join(dist, "index.html"), page.replace("release.json", release.path));
 writeFileSync(join(dist, "service-worker.js"), bundle("src/offline/service-worker.ts", { format: "iife" }));
+
+await run("go", ["run", "./manual", join(root, "docs"), join(dist, "manual")]);
+writeFileSync(join(dist, "manual/manual.css"), bundle("manual/manual.css"));
 
 const [frameScript = "", ...frameChunks] = addSplitModule("embed", "src/embed/frame.tsx", importingAPI);
 writeFileSync(join(dist, "embed.js"), bundle("src/embed/element.ts", { format: "iife" }));
