@@ -55,6 +55,8 @@ func (s *settings) over(own *project.Model) (*project.Model, error) {
 	var model project.Model
 	if kind.IsEndpoint() {
 		model = *own
+	} else if kind.LocalID != "" {
+		model.ID = cmp.Or(own.ID, kind.LocalID)
 	}
 	if s.namedURL() != "" {
 		if _, err := endpoint.Parse(s.namedURL()); err != nil {

@@ -34,6 +34,12 @@ type Host interface {
 	StartRunner(ctx context.Context, language string, receive func(message []byte)) (Runner, error)
 }
 
+// LocalModelHost is a [Host] that can run a model itself.
+type LocalModelHost interface {
+	// FetchLocalModel answers a Chat Completions request. Its errors are in words for the user.
+	FetchLocalModel(ctx context.Context, request fetch.Request) (*fetch.Response, error)
+}
+
 // Runner is a connection to a runner.
 type Runner interface {
 	Send(message []byte)

@@ -10,7 +10,7 @@ import (
 )
 
 func endpointMethods() Methods {
-	return Methods{"models": askEndpoint(provider.Models), "probe": askEndpoint(provider.Test)}
+	return Methods{"models": askEndpoint(provider.Models), "probe": askEndpoint(provider.Test), "opening": (*Service).opening}
 }
 
 // access finds the host in the context of each use, since a model may outlive the request that made it.
@@ -19,6 +19,12 @@ func (o options) access() provider.Access {
 		APIKey: o.APIKey, Headers: o.Headers,
 		Fetch: func(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
 			return host.From(ctx).Fetch(ctx, request)
+		},
+		Local: func(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
+			if h, ok := host.From(ctx).(host.LocalModelHost); ok {
+				return h.FetchLocalModel(ctx, request)
+			}
+			return nil, provider.ErrNoLocalModel
 		},
 		Play: func(ctx context.Context, body []byte) ([]byte, error) { return host.From(ctx).PlayModel(ctx, body) },
 	}

@@ -32,6 +32,10 @@ func (b browser) FetchForTool(ctx context.Context, request fetch.Request) (*fetc
 	return b.exchange(ctx, "fetchForTool", request)
 }
 
+func (b browser) FetchLocalModel(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
+	return b.exchange(ctx, "fetchLocalModel", request)
+}
+
 func (b browser) exchange(ctx context.Context, method string, request fetch.Request) (*fetch.Response, error) {
 	headers := jsonutil.Must(request.Header)
 	exchange := b.Call(method, request.Method, request.URL, string(headers), bridge.ToJS(request.Body))

@@ -1,0 +1,79 @@
+// The model's worker. wllama starts workers from blobs, which the page's policy forbids and this script's does not.
+import { messageOf } from "../engine/messages";
+import { complete, countedParts, read, requestOf } from "./completion";
+import { likelihoods } from "./likelihoods";
+import type { Answer, Call, FromWorker, Method, Methods } from "./messages";
+import { limit, release, tryOut, withModel } from "./runtime";
+import { allEntries, forget } from "./store";
+import { add, download, offer } from "./weights";
+
+type Handler<M extends Method> = (
+  argument: Methods[M][0],
+  signal: AbortSignal,
+  report: (progress: Methods[M][2]) => void,
+) => Promise<Methods[M][1]>;
+
+/** Reading ahead gives way to any later use of the model. What it has read stays cached. */
+let readingAhead = new AbortController();
+
+function stopReadingAhead(): void {
+  readingAhead.abort();
+  readingAhead = new AbortController();
+}
+
+const handlers: { [M in Method]: Handler<M> } = {
+  stored: async () => (await allEntries()).map(({ sha256: _, ...weights }) => weights),
+  offer,
+  download: async (_, signal, report) => void (await download(signal, report)),
+  async add(file) {
+    stopReadingAhead();
+    return add(file, tryOut);
+  },
+  async remove(id) {
+    stopReadingAhead();
+    await forget(id);
+    await release(id);
+  },
+  async limit(most) {
+    stopReadingAhead();
+    await limit(most);
+  },
+  async prepare(body, given) {
+    stopReadingAhead();
+    const [request, signal] = [requestOf(body), AbortSignal.any([given, readingAhead.signal])];
+    return withModel(request, given, async (llama) => {
+      try {
+        await countedParts(llama, await read(llama, request, signal), request);
+      } catch (error) {
+        if (!signal.aborted) throw error;
+      }
+      return llama.hardware;
+    });
+  },
+  async likelihoods({ body, at }, signal) {
+    const request = requestOf(body);
+    return withModel(request, signal, (llama) => likelihoods(llama, request, at, signal));
+  },
+  async complete(body, signal, report) {
+    stopReadingAhead();
+    const request = requestOf(body);
+    await withModel(request, signal, (llama) =>
+      complete(llama, request, signal, (data) => report(`data: ${data}\n\n`)),
+    );
+  },
+};
+
+async function serve<M extends Method>({ method, argument }: Call<M>, port: MessagePort): Promise<void> {
+  const answer = (message: Answer<M>) => port.postMessage(message);
+  const aborter = new AbortController();
+  port.onmessage = () => aborter.abort();
+  try {
+    answer({ result: await handlers[method](argument, aborter.signal, (progress) => answer({ progress })) });
+  } catch (error) {
+    answer({ error: messageOf(error) });
+  }
+  port.close();
+}
+
+self.onmessage = ({ data, ports: [port] }: MessageEvent<Call>) => port && serve(data, port);
+postMessage("ready" satisfies FromWorker);
