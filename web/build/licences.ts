@@ -27,15 +27,23 @@ function goModules(): Work[] {
   });
 }
 
-/** Their notices are in build/notices. */
-const WITHOUT_NOTICES = ["pyodide", "xz-decompress"];
+/** Their notices are in build/notices, and that of @ai-sdk/provider covers its utilities. */
+const WITHOUT_NOTICES = [
+  "pyodide",
+  "xz-decompress",
+  "js-tiktoken",
+  "standardwebhooks",
+  "@cfworker/json-schema",
+  "@ai-sdk/provider-utils",
+];
 
 function npmPackages(): Work[] {
   const lock: { packages: Record<string, { version: string; dev?: boolean; optional?: boolean }> } = JSON.parse(
     readFileSync(join(web, "package-lock.json"), "utf8"),
   );
   return Object.entries(lock.packages)
-    .filter(([path, { dev, optional }]) => path && !dev && !optional && !WITHOUT_NOTICES.includes(basename(path)))
+    .filter(([path, { dev, optional }]) => path && !dev && !optional)
+    .filter(([path]) => !WITHOUT_NOTICES.some((name) => path.endsWith(`node_modules/${name}`)))
     .map(([path, { version }]) => [`${path.replace("node_modules/", "")} ${version}`, noticesIn(join(web, path))]);
 }
 
