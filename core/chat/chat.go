@@ -49,7 +49,8 @@ type Settings struct {
 	// OutputSchema is the JSON Schema that the answer should fit. As text, it
 	// passes through JavaScript with its numbers and key order intact.
 	OutputSchema string `json:"output_schema,omitempty"`
-	// ExtraBody is laid over the request body last. A null removes a field.
+	// ExtraBody is laid over the request body last. A null removes a field. An API
+	// that has its own words for a common field of Chat Completions gets it in those.
 	ExtraBody map[string]json.RawMessage `json:"extra_body,omitempty"`
 }
 
@@ -81,6 +82,9 @@ type Message struct {
 	Echo   string `json:"echo,omitempty"`
 	EchoTo string `json:"echo_to,omitempty"`
 }
+
+// NativeKey is the member of an echo that Chat Completions has no place for.
+const NativeKey = "native"
 
 // Call is a model's request to run a tool.
 type Call struct {
@@ -129,6 +133,8 @@ type Error struct {
 	Status int
 	// Unreachable says that no response came at all.
 	Unreachable bool
+	// Cut says that the stream stopped before the reply was complete.
+	Cut bool
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -171,7 +177,8 @@ type Notice struct {
 	// Wait is the pause before a retry.
 	Wait time.Duration
 	// Changed holds the body fields that a retry changes, as in Settings.ExtraBody.
-	// Later requests to the same model should carry them too.
+	// Later requests to the same model should carry them too. A field that starts
+	// with "loupe:" is not sent: it tells the client to put the request another way.
 	Changed map[string]json.RawMessage
 }
 

@@ -6,6 +6,7 @@ package openai
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"sync"
 	"time"
 
@@ -45,7 +46,7 @@ type Error = chat.Error
 var dialects = map[string]*wire.Dialect{"": &completions, completions.API: &completions, responses.API: &responses}
 
 // routes are those of the whole family, any of which may be pasted with a base URL.
-var routes = []string{completionsRoute, responsesRoute, modelsRoute, embeddingsRoute}
+var routes = regexp.MustCompile(`/(chat/completions|responses|models|embeddings)$`)
 
 func (c *Client) wire() *wire.Client {
 	c.connecting.Do(func() {

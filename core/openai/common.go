@@ -3,7 +3,6 @@ package openai
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 
 	"github.com/tidwall/gjson"
 
@@ -26,14 +25,11 @@ func frame(request wire.Request, fields jsonutil.Object) jsonutil.Object {
 func encodeTools(functions []schema.Function, wrap func(schema.Function, json.RawMessage) jsonutil.Object) (json.RawMessage, error) {
 	tools := make([]json.RawMessage, len(functions))
 	for i, function := range functions {
-		if len(function.Parameters) == 0 {
-			function.Parameters = json.RawMessage(`{"type":"object","properties":{}}`)
+		var err error
+		if function.Parameters, err = wire.Parameters(function); err != nil {
+			return nil, err
 		}
-		encoded, err := jsonutil.Marshal(function)
-		if err != nil {
-			return nil, fmt.Errorf("the schema of %s: %w", function.Name, err)
-		}
-		tools[i] = wrap(function, encoded).JSON()
+		tools[i] = wrap(function, jsonutil.Must(function)).JSON()
 	}
 	return jsonutil.Array(tools), nil
 }
@@ -55,7 +51,25 @@ func readUsage(into *chat.Usage, usage gjson.Result) {
 	if !usage.IsObject() {
 		return
 	}
-	count := func(name string) int { return int(max(0, usage.Get(name).Int())) }
-	into.Input = cmp.Or(count("prompt_tokens"), count("input_tokens"), into.Input)
-	into.Output = cmp.Or(count("completion_tokens"), count("output_tokens"), into.Output)
+	count := func(paths ...string) (found int) {
+		for _, path := range paths {
+			found = cmp.Or(found, wire.Count(usage, path))
+		}
+		return found
+	}
+	into.Input = cmp.Or(count("prompt_tokens", "input_tokens"), into.Input)
+	into.Output = cmp.Or(count("completion_tokens", "output_tokens"), into.Output)
+	into.Cached = cmp.Or(count("prompt_tokens_details.cached_tokens", "input_tokens_details.cached_tokens", "prompt_cache_hit_tokens", "cached_tokens"), into.Cached)
+	into.Reasoning = cmp.Or(count("completion_tokens_details.reasoning_tokens", "output_tokens_details.reasoning_tokens"), into.Reasoning)
+	// Gemini counts its thinking in the total alone.
+	if unlisted := count("total_tokens") - into.Input - into.Output; unlisted > 0 && into.Input > 0 {
+		into.Output, into.Reasoning = into.Output+unlisted, unlisted
+	}
+}
+
+// outputFormat describes the answer's schema. Strict mode refuses a schema that is not in its form, so only such a one asks for it.
+func outputFormat(outputSchema string) jsonutil.Object {
+	strict, err := schema.Function{Parameters: json.RawMessage(outputSchema)}.Strictly()
+	isStrict := err == nil && wire.SameJSON(string(strict.Parameters), outputSchema)
+	return wire.Object("name", "answer", "schema", json.RawMessage(outputSchema), "strict", isStrict)
 }

@@ -159,7 +159,10 @@ func (r *completionsReader) readContent(content gjson.Result, into *wire.Growing
 	case content.IsObject():
 		r.ForbidShortcut()
 		r.readContent(content.Get("text"), into)
-		r.readContent(content.Get("thinking"), &r.Reasoning)
+		if thinking := content.Get("thinking"); thinking.Exists() {
+			r.reasoningField = thinkingKey
+			r.readContent(thinking, &r.Reasoning)
+		}
 	default:
 		r.Write(into, content)
 	}

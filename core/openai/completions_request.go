@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"loupe/core/chat"
 	"loupe/core/internal/wire"
 	"loupe/core/schema"
@@ -16,14 +18,16 @@ import (
 // completions is the Chat Completions format. An echo holds members to add to
 // the message or call that it came with.
 var completions = wire.Dialect{
-	API: "chat", Route: completionsRoute, OtherRoutes: routes,
-	Encode: completionsEntries, Body: completionsBody, NewReader: newCompletionsReader, Amend: amend,
+	API: "chat", Route: "/chat/completions", Pasted: routes,
+	Encode: completionsEntries, Body: completionsBody, NewReader: newCompletionsReader,
+	Amend: amend, Fallbacks: []wire.Fallback{wire.Unforced, schemaInPrompt, withSignatures, withReasoning},
 }
 
-const completionsRoute = "/chat/completions"
+// thinkingKey is the member of an echo that holds thinking which came as part of the content, as Mistral's does.
+const thinkingKey = "thinking_content"
 
 func completionsBody(request wire.Request) (jsonutil.Object, error) {
-	conversation := request.Conversation
+	conversation := fitted(request)
 	if request.System != "" {
 		conversation = slices.Insert(conversation, 0, wire.Object("role", "system", "content", request.System).JSON())
 	}
@@ -37,6 +41,9 @@ func completionsBody(request wire.Request) (jsonutil.Object, error) {
 		}
 		body.Set("tools", tools)
 		setToolChoice(&body, request.ToolChoice, wire.Object("type", "function", "function", wire.Object("name", request.ToolChoice).JSON()))
+	}
+	if request.OutputSchema != "" {
+		body.Set("response_format", wire.Object("type", "json_schema", "json_schema", outputFormat(request.OutputSchema).JSON()).JSON())
 	}
 	if request.MaxOutputTokens > 0 {
 		body.Set(cmp.Or(request.Service.LimitField, "max_tokens"), jsonutil.Must(request.MaxOutputTokens))
@@ -67,7 +74,7 @@ func completionsEntries(message chat.Message) ([]json.RawMessage, error) {
 
 func withEcho(entry jsonutil.Object, echo string) json.RawMessage {
 	for _, member := range jsonutil.ParseObject([]byte(echo)) {
-		if entry.Get(member.Key) == nil {
+		if entry.Get(member.Key) == nil && member.Key != thinkingKey {
 			entry = append(entry, member)
 		}
 	}
@@ -75,14 +82,22 @@ func withEcho(entry jsonutil.Object, echo string) json.RawMessage {
 }
 
 func completionsContent(message chat.Message) (json.RawMessage, error) {
+	thinking := gjson.Get(message.Echo, thinkingKey).Str
 	switch {
+	case thinking != "":
 	case message.Text == "" && len(message.Calls) > 0:
 		return json.RawMessage("null"), nil
+	case message.Text == "" && message.Role == chat.Assistant:
+		// Mistral and others refuse an empty message, and also a conversation that lacks it.
+		return jsonutil.Must("(No answer.)"), nil
 	case len(message.Media) == 0:
 		return jsonutil.Must(message.Text), nil
 	}
 	var parts []json.RawMessage
 	add := func(kind string, value any) { parts = append(parts, wire.Object("type", kind, kind, value).JSON()) }
+	if thinking != "" {
+		add("thinking", []json.RawMessage{wire.Object("type", "text", "text", thinking).JSON()})
+	}
 	if message.Text != "" {
 		add("text", message.Text)
 	}

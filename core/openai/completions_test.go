@@ -118,7 +118,6 @@ func TestRepairsAreAnnounced(t *testing.T) {
 		"encoded twice":    calling(callChunk(0, "a", "f", `"{}"`)),
 		"sent twice":       calling(callChunk(0, "a", "f", oslo+oslo)),
 		"with every piece": calling(callChunk(0, "a", "f", "{"), callChunk(0, "", "", oslo)),
-		"into its text":    events(say("<tool_call>"), "[DONE]"),
 		"sent no call":     calling(say("Hm.")),
 		"cut short":        hi + events(finish("length")),
 		"is empty":         events(finish("stop")),

@@ -22,6 +22,7 @@ const (
 	firstBackoff     = 500 * time.Millisecond
 	closingPatience  = 10 * time.Second
 	evidenceEndBytes = 128 << 10
+	embeddingBatch   = 100
 )
 
 var testTools = []schema.Function{

@@ -87,7 +87,7 @@ func TestOnlyTheNeededHeadersAreSent(t *testing.T) {
 		{"https://r.openai.azure.com/openai/v1", testKey, nil, map[string]string{"api-key": testKey}},
 		{"https://gateway.test/openai/deployments/d", testKey, nil, map[string]string{"api-key": testKey}},
 		{"https://vm.westeurope.cloudapp.azure.com/v1", testKey, nil, map[string]string{"authorization": bearer}},
-		{"https://api.anthropic.com/v1/", testKey, nil, map[string]string{"authorization": bearer, "anthropic-dangerous-direct-browser-access": "true"}},
+		{"https://api.anthropic.com/v1/", testKey, nil, map[string]string{"authorization": bearer, "anthropic-dangerous-direct-browser-access": "true", "anthropic-version": "2023-06-01"}},
 	} {
 		client, endpoint := scripted(done)
 		client.BaseURL, client.APIKey, client.Headers = c.base, c.key, c.custom
@@ -124,7 +124,7 @@ func TestBodies(t *testing.T) {
 		"responses": `{"model":"m","instructions":"Be <brief>.","input":[{"type":"message","role":"user","content":"Time?"},` +
 			`{"type":"function_call","call_id":"a","name":"get_time","arguments":"{}"},{"type":"function_call_output","call_id":"a","output":"Noon."}],` +
 			`"tools":[{"type":"function","name":"get_time","description":"Now.","parameters":{"type":"object"},"strict":false}],` +
-			`"tool_choice":{"type":"function","name":"get_time"},"max_output_tokens":50,` +
+			`"tool_choice":{"type":"function","name":"get_time"},"max_output_tokens":50,"reasoning":{"summary":"auto"},` +
 			`"stream":true,"store":false,"include":["reasoning.encrypted_content"],"temperature":0,"stop":["x"]}`,
 	} {
 		if got := bodyOf(t, &Client{BaseURL: testBase, Model: "m", API: api}, fullRequest()); got != want {

@@ -20,13 +20,13 @@ import (
 // that item's own "id" and "phase". The rest of an item is built from the
 // message, because the loop may have renamed a call or mended its arguments.
 var responses = wire.Dialect{
-	API: "responses", Route: responsesRoute, OtherRoutes: routes,
-	Encode: responsesEntries, Body: responsesBody, NewReader: newResponsesReader, Amend: amend,
+	API: "responses", Route: "/responses", Pasted: routes,
+	Encode: responsesEntries, Body: responsesBody, Sections: []string{"reasoning", "text"}, NewReader: newResponsesReader,
+	Amend: amend, Fallbacks: []wire.Fallback{wire.Unforced, schemaInPrompt, withoutSummary},
 }
 
-const responsesRoute = "/responses"
-
 func responsesBody(request wire.Request) (jsonutil.Object, error) {
+	format := request.TakeChatSettings()
 	var body jsonutil.Object
 	if request.System != "" {
 		body.Set("instructions", jsonutil.Must(request.System))
@@ -48,6 +48,19 @@ func responsesBody(request wire.Request) (jsonutil.Object, error) {
 	if request.MaxOutputTokens > 0 {
 		body.Set("max_output_tokens", jsonutil.Must(request.MaxOutputTokens))
 	}
+	var reasoning, text jsonutil.Object
+	wire.Set(&reasoning, "effort", json.RawMessage(request.Take("reasoning_effort").Raw))
+	if !request.FallsBack(withoutSummary) {
+		reasoning.Set("summary", jsonutil.Must("auto")) // without which none of the reasoning is shown
+	}
+	if request.OutputSchema != "" {
+		text.Set("format", append(wire.Object("type", "json_schema"), outputFormat(request.OutputSchema)...).JSON())
+	} else if format != "" {
+		text.Set("format", wire.Object("type", format).JSON())
+	}
+	wire.Set(&text, "verbosity", json.RawMessage(request.Take("verbosity").Raw))
+	wire.Set(&body, "reasoning", reasoning.JSON())
+	wire.Set(&body, "text", text.JSON())
 	return frame(request, append(body, wire.Object("stream", true, "store", false, "include", []string{"reasoning.encrypted_content"})...)), nil
 }
 

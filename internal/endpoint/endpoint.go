@@ -42,7 +42,7 @@ func Parse(base string) (*url.URL, error) {
 }
 
 func isLocal(host string) bool {
-	if ip, err := netip.ParseAddr(host); err == nil {
+	if ip, err := netip.ParseAddr(host); err == nil && !ip.Is4In6() { // which the page does not take for local
 		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified() || ip.IsLinkLocalUnicast()
 	}
 	return strings.HasSuffix("."+host, ".localhost") || strings.HasSuffix(host, ".local")

@@ -20,6 +20,9 @@ type Messages []json.RawMessage
 // ResponsesKey is the member of a message or call that holds what only the Responses API takes back.
 const ResponsesKey = "responses"
 
+// chatAPI is the one whose form the messages have, and which would send on a member that it does not know.
+const chatAPI = "chat"
+
 // Read returns the texts of the leading system messages apart from the other messages.
 func (m Messages) Read() (system []string, messages []*chat.Message, err error) {
 	return m.ReadFor(chat.ModelInfo{})
@@ -30,10 +33,11 @@ func (m Messages) ReadFor(model chat.ModelInfo) (system []string, messages []*ch
 	for i, encoded := range m {
 		given := gjson.ParseBytes(encoded)
 		message := &chat.Message{Role: chat.Role(given.Get("role").Str), CallID: given.Get("tool_call_id").Str}
+		message.Failed = given.Get(chat.NativeKey + ".is_error").Bool()
 		for _, part := range given.Get("content").Array() { // a string is a list of itself
 			if media, ok := mediaOf(part); ok {
 				message.Media = append(message.Media, media)
-			} else if part.Type != gjson.String && !part.Get("text").Exists() {
+			} else if part.Type != gjson.String && !part.Get("text").Exists() && part.Get("type").Str != "thinking" {
 				return nil, nil, fmt.Errorf("message %d has content that is neither text nor an attachment", i+1)
 			}
 			message.Text += cmp.Or(part.Str, part.Get("text").Str)
@@ -91,7 +95,7 @@ func echoOf(entry gjson.Result, model chat.ModelInfo, own []string) string {
 	}
 	var further jsonutil.Object
 	for key, value := range entry.ForEach {
-		if key.Str != ResponsesKey && !slices.Contains(own, key.Str) {
+		if key.Str != ResponsesKey && (key.Str != chat.NativeKey || model.API != chatAPI) && !slices.Contains(own, key.Str) {
 			further.Set(key.Str, json.RawMessage(value.Raw))
 		}
 	}

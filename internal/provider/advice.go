@@ -38,6 +38,9 @@ func (t *test) advise() {
 		}
 	case WrongAPI:
 		found.Summary = "The server does not serve the " + t.kind.Label + " API."
+		if t.forTools {
+			found.Summary = "The endpoint refuses this model's tools on the " + t.kind.Label + " API."
+		}
 		found.Fix = "Choose the other API that it answers: " + t.workingKind.Label + "."
 	case UnknownModel:
 		found.Summary, found.Fix = "The endpoint has no model named "+id+".", "Check the model id."
@@ -55,6 +58,9 @@ func (t *test) advise() {
 	case NoTools:
 		found.Summary = "The model answers, but takes no tools."
 		found.Fix = cmp.Or(service.EnableTools, "Choose a model that supports tool calling.")
+	case CutStream:
+		found.Summary = "The endpoint begins its reply, but the stream is cut before the end."
+		found.Fix = "Look in the server's log for a crash, and check the timeouts and buffering of any proxy in front of it."
 	default:
 		found.Summary = "The endpoint could not be used."
 	}

@@ -28,6 +28,7 @@ const (
 	WrongAPI     Cause = "wrong_api"
 	UnknownModel Cause = "unknown_model"
 	NoTools      Cause = "no_tools"
+	CutStream    Cause = "cut_stream"
 	OtherCause   Cause = "other"
 )
 
@@ -38,7 +39,7 @@ type Probe struct {
 	// Fix says what to do, and may lead up to a Command or value to copy.
 	Fix     string `json:"fix,omitempty"`
 	Command string `json:"command,omitempty"`
-	// URL is where the test went, and Evidence is how it failed.
+	// URL is where the test went, and Evidence is how it failed, or what had to be changed.
 	URL      string `json:"url,omitempty"`
 	Evidence string `json:"evidence,omitempty"`
 }
@@ -63,6 +64,8 @@ type test struct {
 	models      []string
 	workingPath string
 	workingKind Kind
+	// forTools says that the chosen API is served, and refuses only the request.
+	forTools bool
 }
 
 // Test sends one small request with a tool. If that fails, it tells the causes
@@ -75,7 +78,7 @@ func Test(ctx context.Context, model *project.Model, access Access) (*Probe, err
 	}
 	t := &test{model: *model, access: access, found: Probe{URL: c.Info().URL}}
 	t.kind, _ = KindOf(model) // connect has checked it
-	called, err := tryOnce(ctx, c, probeTool)
+	called, err := tryOnce(ctx, c, &t.found.Evidence, probeTool)
 	failure, ok := errors.AsType[*chat.Error](err)
 	switch {
 	case err == nil && called:
@@ -98,6 +101,8 @@ func (t *test) explain(ctx context.Context, c client, failure *chat.Error) Cause
 		return BadKey
 	case failure.Status/100 == 3:
 		return Redirect
+	case failure.Cut:
+		return CutStream
 	}
 	models, err := c.Models(ctx)
 	t.models = models
@@ -115,9 +120,12 @@ func (t *test) explain(ctx context.Context, c client, failure *chat.Error) Cause
 		return Unreachable
 	case failure.Status == 429:
 		return OtherCause
+	case t.findKind(ctx, t.suggested(failure), probeTool):
+		t.forTools = !notFound
+		return WrongAPI
 	case answers(ctx, c):
 		return NoTools
-	case notFound && t.findKind(ctx):
+	case notFound && t.findKind(ctx, Kinds):
 		return WrongAPI
 	case failure.Status < 500 && listed && !known,
 		failure.Status < 500 && !listed && id != "" && strings.Contains(failure.Message, id):
@@ -154,11 +162,19 @@ func (t *test) baseWith(path string) string {
 	return address.Scheme + "://" + address.Host + path
 }
 
-// findKind looks for another API that the endpoint answers.
-func (t *test) findKind(ctx context.Context) bool {
-	for _, kind := range Kinds {
+// suggested are the kinds that the service's preset has, or that its refusal names.
+func (t *test) suggested(refusal *chat.Error) []Kind {
+	return slices.DeleteFunc(slices.Clone(Kinds), func(kind Kind) bool {
+		named := strings.Contains(refusal.Message, "/"+kind.API) || strings.Contains(refusal.Message, kind.Label+" API")
+		return !named && kind.API != endpoint.ServiceAt(t.model.BaseURL).API
+	})
+}
+
+// findKind looks among the kinds for another API that the endpoint answers.
+func (t *test) findKind(ctx context.Context, kinds []Kind, tools ...schema.Function) bool {
+	for _, kind := range kinds {
 		other := t.model
-		if other.API = kind.API; kind.IsEndpoint() && kind.API != t.kind.API && answers(ctx, kind.connect(other, t.access)) {
+		if other.API = kind.API; kind.IsEndpoint() && kind.API != t.kind.API && answers(ctx, kind.connect(other, t.access), tools...) {
 			t.workingKind = kind
 			return true
 		}
@@ -166,31 +182,38 @@ func (t *test) findKind(ctx context.Context) bool {
 	return false
 }
 
-func answers(ctx context.Context, model chat.Model) bool {
-	_, err := tryOnce(ctx, model)
+func answers(ctx context.Context, model chat.Model, tools ...schema.Function) bool {
+	_, err := tryOnce(ctx, model, new(string), tools...)
 	return err == nil
 }
 
-// tryOnce reports whether the model made a call. It hangs up as soon as it knows, to spend few tokens.
-func tryOnce(ctx context.Context, model chat.Model, tools ...schema.Function) (called bool, err error) {
-	const enough = 2000 // bytes of an answer that is clearly not a call
-	ctx, hangUp := context.WithCancel(ctx)
+// tryOnce reports whether the model made a call, and sets changed to the notice of any change that
+// the request needed. It reads the reply to its end, where a cut shows, unless that would spend many tokens.
+func tryOnce(ctx context.Context, model chat.Model, changed *string, tools ...schema.Function) (called bool, err error) {
+	const enough = 2000 // bytes
+	listening, hangUp := context.WithCancel(ctx)
 	defer hangUp()
-	answered := 0
-	prompt := &chat.Message{Role: chat.User, Text: "What is the weather in Oslo?"}
-	_, err = model.Complete(ctx, chat.Request{Messages: []*chat.Message{prompt}, Tools: tools}, func(progress chat.Progress) {
+	prompt, answered := &chat.Message{Role: chat.User, Text: "What is the weather in Oslo?"}, 0
+	if tools == nil {
+		prompt.Text = "Say only OK."
+	}
+	_, err = model.Complete(listening, chat.Request{Messages: []*chat.Message{prompt}, Tools: tools}, func(progress chat.Progress) {
 		switch progress := progress.(type) {
 		case chat.CallPiece:
-			called = true
+			called, answered = true, answered+len(progress.Arguments)
 		case chat.Text:
 			answered += len(progress)
+		case chat.Notice:
+			if progress.Changed != nil {
+				*changed = progress.Message
+			}
 		}
-		if called || answered > enough || answered > 0 && tools == nil {
+		if answered > enough {
 			hangUp()
 		}
 	})
-	if called || answered > 0 && ctx.Err() != nil {
+	if answered > enough {
 		return called, nil
 	}
-	return false, err
+	return called, err
 }

@@ -6,18 +6,17 @@ package provider
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 
+	"loupe/core/anthropic"
 	"loupe/core/chat"
 	"loupe/core/fetch"
+	"loupe/core/gemini"
 	"loupe/core/knowledge"
 	"loupe/core/openai"
-	"loupe/core/schema"
-	"loupe/internal/jsonutil"
 	"loupe/internal/project"
 	"loupe/internal/provider/demo"
 )
@@ -48,6 +47,9 @@ type Kind struct {
 	LocalID  string `json:"localID,omitempty"`
 	LocalURL string `json:"localURL,omitempty"`
 
+	// Package is the name of the one under core whose Client speaks to an endpoint of this kind.
+	Package string `json:"-"`
+
 	// One of these is set: connect for an endpoint, open for anything else.
 	connect func(project.Model, Access) client
 	open    func(*project.Model, Access) chat.Model
@@ -63,8 +65,10 @@ type client interface {
 
 // Kinds are all the kinds. The first is that of a model that names no API.
 var Kinds = []Kind{
-	{API: "chat", Label: "Chat Completions", connect: connectOpenAI},
-	{API: "responses", Label: "Responses", connect: connectOpenAI},
+	{API: "chat", Label: "Chat Completions", Package: "openai", connect: connectOpenAI},
+	{API: "responses", Label: "Responses", Package: "openai", connect: connectOpenAI},
+	{API: "anthropic", Label: "Anthropic Messages", Package: "anthropic", connect: connectAnthropic},
+	{API: "gemini", Label: "Gemini", Package: "gemini", connect: connectGemini},
 	{API: "local", Label: "A real model in this page", LocalID: defaultLocalID, LocalURL: localURL, open: openLocal},
 	{API: "manual", Label: "You are the model", Manual: true, open: openManual},
 	{Label: "Demo model (simulated)", open: func(*project.Model, Access) chat.Model { return demo.Model() }},
@@ -73,6 +77,20 @@ var Kinds = []Kind{
 func connectOpenAI(model project.Model, access Access) client {
 	return &openai.Client{
 		BaseURL: model.BaseURL, Model: model.ID, API: model.API, StallTimeout: project.Seconds(model.StallTimeoutSeconds),
+		APIKey: access.APIKey, Headers: access.Headers, Fetch: access.Fetch, NoRetries: access.NoRetries,
+	}
+}
+
+func connectAnthropic(model project.Model, access Access) client {
+	return &anthropic.Client{
+		BaseURL: model.BaseURL, Model: model.ID, StallTimeout: project.Seconds(model.StallTimeoutSeconds),
+		APIKey: access.APIKey, Headers: access.Headers, Fetch: access.Fetch, NoRetries: access.NoRetries,
+	}
+}
+
+func connectGemini(model project.Model, access Access) client {
+	return &gemini.Client{
+		BaseURL: model.BaseURL, Model: model.ID, StallTimeout: project.Seconds(model.StallTimeoutSeconds),
 		APIKey: access.APIKey, Headers: access.Headers, Fetch: access.Fetch, NoRetries: access.NoRetries,
 	}
 }
@@ -137,25 +155,6 @@ func Embedder(model *project.Model, access Access) knowledge.Embedder {
 	c, _ := connect(&embedding, access) // what has no endpoint has no embedder
 	embedder, _ := c.(knowledge.Embedder)
 	return embedder
-}
-
-// Body rebuilds the exact body in which a logged model was sent a request.
-func Body(logged chat.ModelInfo, request chat.Request) ([]byte, error) {
-	c, err := connect(&project.Model{BaseURL: logged.URL, ID: logged.ID, API: logged.API}, Access{})
-	if err != nil {
-		return nil, err
-	}
-	return c.Body(request)
-}
-
-// Tools returns the member "tools" of a request to the model, exactly as it would be sent.
-func Tools(model *project.Model, functions []schema.Function) (json.RawMessage, error) {
-	c, err := connect(model, Access{})
-	if err != nil {
-		return nil, err
-	}
-	body, err := c.Body(chat.Request{Tools: functions})
-	return jsonutil.ParseObject(body).Get("tools"), err
 }
 
 // APIOfRoute returns the API whose requests go to a route such as /responses.

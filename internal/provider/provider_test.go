@@ -48,6 +48,9 @@ func TestEveryKindAnswersAndItsRequestIsRebuilt(t *testing.T) {
 		s := &server{routes: map[string][]answer{
 			"/v1/chat/completions?key=planted-1": {hello},
 			"/v1/responses?key=planted-1":        {{200, `{"output":[{"type":"message","content":["Hello"]}]}`}},
+			"/v1/messages?key=planted-1":         {{200, `{"type":"message","content":[{"type":"text","text":"Hello"}]}`}},
+
+			"/v1/models/m:streamGenerateContent?key=planted-1&alt=sse": {{200, `{"candidates":[{"content":{"parts":[{"text":"Hello"}]}}]}`}},
 		}}
 		play := func(_ context.Context, body []byte) ([]byte, error) {
 			s.sent = append(s.sent, fetch.Request{Body: body})
@@ -76,7 +79,7 @@ func TestWhatAModelLacksIsNamed(t *testing.T) {
 	_, played := Test(t.Context(), &project.Model{API: "manual"}, Access{})
 	_, unplayed := openManual(Access{}).Complete(t.Context(), request, nil)
 	for err, want := range map[error]string{
-		unknown: `must be "chat", "responses", "local" or "manual", not "soap"`, simulated: "no endpoint", played: "no endpoint", unplayed: "nobody",
+		unknown: `or "manual", not "soap"`, simulated: "no endpoint", played: "no endpoint", unplayed: "nobody",
 	} {
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -100,6 +103,10 @@ func TestEmbedder(t *testing.T) {
 func TestTheConnectionTestTellsCausesApart(t *testing.T) {
 	const ollama = "h.test:11434/v1"
 	notFound := answer{404, "not found"}
+	cutText := answer{200, `data: {"choices":[{"delta":{"content":"Hel"}}]}` + "\n\n"}
+	cutCall := answer{200, `data: {"choices":[{"delta":{"tool_calls":[{"id":"a","function":{"name":"get_weather"}}]}}]}` + "\n\n"}
+	needsResponses := answer{400, "Function tools with reasoning_effort are not supported. Use /v1/responses."}
+	needsReasoning := answer{400, "Unsupported value: 'none'"}
 	for _, c := range []struct {
 		cause             Cause
 		words, base, id   string
@@ -121,6 +128,12 @@ func TestTheConnectionTestTellsCausesApart(t *testing.T) {
 		{WrongPath, "|https://h.test/v1|", "h.test", "m", nil, listing, notFound},
 		{WrongPath, "|https://h.test:11434/v1|", "h.test:11434/api", "big", nil, notFound, notFound},
 		{WrongPath, "Most end in /v1", "h.test/api", "big", nil, notFound, notFound},
+		{CutStream, "the stream is cut", "h.test/v1", "m", []answer{cutText}, listing, notFound},
+		{CutStream, "the stream is cut", "h.test/v1", "m", []answer{cutCall}, listing, notFound},
+		{OtherCause, "crashed", "h.test/v1", "m", []answer{{200, cutText.body + `data: {"error":"crashed"}`}}, listing, notFound},
+		{OK, `reasoning_effort "none"`, "h.test/v1", "m", []answer{needsResponses, weather}, listing, notFound},
+		{WrongAPI, "refuses this model's tools on the Chat Completions API.|Choose the other API that it answers: Responses", "h.test/v1", "m",
+			[]answer{needsResponses, needsReasoning, hello}, listing, answer{200, `{"output":[]}`}},
 		{OtherCause, "Out of credit", "h.test/v1", "m", []answer{{429, "Out of credit"}}, listing, notFound},
 	} {
 		s := &server{routes: map[string][]answer{"/v1/chat/completions": c.chat, "/v1/models": {c.models}, "/v1/responses": {c.responses}}}

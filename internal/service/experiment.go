@@ -152,6 +152,5 @@ func rebuildTrial(_ context.Context, x *experimentRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	body, err := provider.Body(model, sent)
-	return &SentRequest{model.URL, string(body)}, err
+	return rebuild(model, sent)
 }

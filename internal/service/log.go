@@ -6,13 +6,21 @@ import (
 	"fmt"
 
 	"loupe/core/agent"
+	"loupe/core/chat"
 	"loupe/internal/provider"
 )
 
-// SentRequest is a request as it went over the wire, without its headers.
+// SentRequest is a request as it went over the wire.
 type SentRequest struct {
 	URL  string `json:"url"`
 	Body string `json:"body"`
+	// Headers are those that the endpoint needs, with $KEY for the key. The user's own are not logged.
+	Headers map[string]string `json:"headers,omitempty"`
+}
+
+func rebuild(model chat.ModelInfo, sent chat.Request) (*SentRequest, error) {
+	body, err := provider.Body(model, sent)
+	return &SentRequest{model.URL, string(body), provider.Headers(model)}, err
 }
 
 func (*Service) rebuildRequest(_ context.Context, r request) (any, error) {
@@ -24,8 +32,7 @@ func (*Service) rebuildRequest(_ context.Context, r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	body, err := provider.Body(model, sent)
-	return &SentRequest{model.URL, string(body)}, err
+	return rebuild(model, sent)
 }
 
 // fork rewinds the events to change.end, or else makes the edit that change is.

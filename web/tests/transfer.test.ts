@@ -114,7 +114,11 @@ test("curl carries a body too long for an argument, and each endpoint's own head
   const found = await api.page.evaluate(async (text) => (await window.loupe).importTools(text), command);
   expect([found.prompt, found.tools[0].parameters]).toEqual([AWKWARD.repeat(5000), FRAGILE]);
 
-  const headerFor = (url) => curlOf({ url, body: "{}" }, []).split("\n")[2];
-  expect(headerFor("https://r.openai.azure.com/openai/v1/responses")).toContain('"api-key: $AZURE_OPENAI_API_KEY"');
-  expect(headerFor("https://api.openai.com/v1/responses")).toContain('"Authorization: Bearer $OPENAI_API_KEY"');
+  const headerFor = (url, headers) => curlOf({ url, body: "{}", headers }, []).split("\n")[2];
+  const bearer = { authorization: "Bearer $KEY" };
+  expect(headerFor("https://api.anthropic.com/v1/messages", { "x-api-key": "$KEY" })).toContain(
+    '"x-api-key: $ANTHROPIC_API_KEY"',
+  );
+  expect(headerFor("https://api.openai.com/v1/responses", bearer)).toContain('"Authorization: Bearer $OPENAI_API_KEY"');
+  expect(headerFor("http://api.openai.com/v1/responses", bearer)).toContain('"Authorization: Bearer $LLM_API_KEY"');
 });

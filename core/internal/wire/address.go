@@ -21,26 +21,39 @@ func (c *Client) parseBase() (address, error) {
 	if err != nil {
 		return address{}, err
 	}
-	basePath := func(path string) string {
-		path = strings.TrimRight(path, "/")
-		for _, route := range append([]string{c.dialect.Route}, c.dialect.OtherRoutes...) {
-			if before, found := strings.CutSuffix(path, route); found && path != c.service.OtherBase {
-				path = strings.TrimRight(before, "/")
-				break
-			}
-		}
-		if path == "" && c.service.NeedsPath {
-			return c.service.BasePath()
-		}
-		return path
+	parsed.Path, parsed.RawPath = c.basePath(parsed.Path), c.basePath(parsed.EscapedPath())
+	if _, query, found := strings.Cut(c.dialect.Route, "?"); found {
+		parsed.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(parsed.RawQuery, "&"), func(part string) bool { return part == query }), "&")
 	}
-	parsed.Path, parsed.RawPath = basePath(parsed.Path), basePath(parsed.EscapedPath())
 	return address{*parsed, strings.TrimPrefix(strings.TrimSpace(c.settings.APIKey), "Bearer ")}, nil
+}
+
+func (c *Client) basePath(pasted string) string {
+	pasted = strings.TrimRight(pasted, "/")
+	path := pasted
+	if pasted != c.service.OtherBase {
+		path = strings.TrimRight(c.dialect.Pasted.ReplaceAllString(pasted, ""), "/")
+	}
+	if path == "" && c.service.NeedsPath {
+		path = c.service.BasePath()
+	}
+	switch {
+	case c.service.CompatiblePath != "" && c.dialect.API != c.service.API && path == c.service.BasePath():
+		return c.service.CompatiblePath
+	case path == pasted && (path == "" || strings.HasSuffix(path, "/"+c.dialect.API)): // as services name a second API of theirs
+		return path + c.dialect.Version
+	}
+	return path
 }
 
 // of is where a request for the route goes. Any user name goes apart, as the login.
 func (a address) of(route string) string {
-	a.url.User, a.url.Path, a.url.RawPath = nil, a.url.Path+route, a.url.RawPath+route
+	escaped, query, _ := strings.Cut(route, "?")
+	path, _ := url.PathUnescape(escaped) // a route is escaped already
+	a.url.User, a.url.Path, a.url.RawPath = nil, a.url.Path+path, a.url.RawPath+escaped
+	if query != "" {
+		a.url.RawQuery = strings.TrimPrefix(a.url.RawQuery+"&"+query, "&")
+	}
 	return a.url.String()
 }
 

@@ -149,8 +149,6 @@ func (a *Assembly) reply(url string) (chat.Reply, error) {
 		a.Notice(`The reply was cut short by the output limit (finish reason "length").`)
 	case empty:
 		a.Notice("The model's reply is empty.")
-	case len(calls) == 0 && holdsCall(message.Text):
-		a.Notice("The model wrote a call into its text, where it is not run. The server may lack a tool-call parser for this model.")
 	case len(calls) == 0 && a.finishReason == "tool_calls":
 		a.Notice("The endpoint said that the model called a tool, but sent no call.")
 	}
@@ -158,12 +156,6 @@ func (a *Assembly) reply(url string) (chat.Reply, error) {
 		message.EchoTo = url
 	}
 	return chat.Reply{Message: message, FinishReason: a.finishReason, Usage: a.Usage}, nil
-}
-
-// holdsCall looks for the markup in which open models write calls.
-func holdsCall(text string) bool {
-	return slices.ContainsFunc([]string{"<tool_call>", "[TOOL_CALLS]", "<function=", "<|python_tag|>"},
-		func(marker string) bool { return strings.Contains(text, marker) })
 }
 
 func echoText(fields jsonutil.Object) string {

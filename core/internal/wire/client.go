@@ -4,10 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
-	"math"
-	"slices"
+	"net/url"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -15,7 +13,6 @@ import (
 	"loupe/core/chat"
 	"loupe/core/fetch"
 	"loupe/internal/endpoint"
-	"loupe/internal/jsonutil"
 )
 
 // Settings say where and how to connect. The exported clients document them.
@@ -36,6 +33,7 @@ type Client struct {
 	base    address
 	service endpoint.Service
 	headers map[string]string
+	route   string
 	// public is the address that may be shown, and empty if the base URL is bad.
 	public    string
 	secrets   []string
@@ -51,8 +49,9 @@ func New(dialect *Dialect, settings Settings) *Client {
 	if settings.StallTimeout <= 0 {
 		c.settings.StallTimeout = defaultStallTimeout
 	}
+	c.route = strings.Replace(dialect.Route, "{model}", url.PathEscape(settings.Model), 1)
 	if c.base, c.err = c.parseBase(); c.err == nil {
-		c.public, c.secrets = c.base.public(dialect.Route), c.secretSpellings()
+		c.public, c.secrets = c.base.public(c.route), c.secretSpellings()
 		c.headers, c.err = c.neededHeaders()
 	}
 	return c
@@ -69,34 +68,29 @@ func (c *Client) Info() chat.ModelInfo {
 }
 
 // Body returns the exact bytes that Complete sends. They depend on nothing of the client but its Info.
-func (c *Client) Body(request chat.Request) ([]byte, error) {
+func (c *Client) Body(given chat.Request) ([]byte, error) {
 	if c.err != nil {
 		return nil, c.err
 	}
-	if t := request.Temperature; t != nil && (math.IsNaN(*t) || math.IsInf(*t, 0)) {
-		return nil, fmt.Errorf("the temperature %v is not a finite number", *t)
-	}
-	conversation, err := c.encodings.of(request.Messages, func(message *chat.Message) ([]json.RawMessage, error) {
-		return c.dialect.Encode(c.sendable(*message))
-	})
+	request, err := c.prepare(given)
 	if err != nil {
 		return nil, err
 	}
-	body, err := c.dialect.Body(Request{request, c.settings.Model, &c.service, conversation})
-	if err != nil {
-		return nil, err
-	}
-	for _, field := range slices.Sorted(maps.Keys(request.ExtraBody)) {
-		// Compacted, as it will be once it has been through a log.
-		switch value, err := jsonutil.Marshal(request.ExtraBody[field]); {
-		case err != nil:
-			return nil, fmt.Errorf("the extra body field %q is not valid JSON", field)
-		case string(value) == "null":
-			body.Delete(field)
-		default:
-			body.Set(field, value)
+	if c.dialect.Encode == nil {
+		request.Messages = make([]*chat.Message, len(given.Messages))
+		for i, message := range given.Messages {
+			request.Messages[i] = new(c.sendable(*message))
 		}
+	} else if request.Conversation, err = c.encodings.of(given.Messages, func(message *chat.Message) ([]json.RawMessage, error) {
+		return c.dialect.Encode(c.sendable(*message))
+	}); err != nil {
+		return nil, err
 	}
+	body, err := c.dialect.Body(request)
+	if err != nil {
+		return nil, err
+	}
+	c.overlay(&body, request.ExtraBody)
 	return body.JSON(), nil
 }
 
@@ -105,7 +99,7 @@ func (c *Client) Complete(ctx context.Context, request chat.Request, progress fu
 	if progress == nil {
 		progress = func(chat.Progress) {}
 	}
-	policy := retryPolicy{dialect: c.dialect}
+	var policy retryPolicy
 	for {
 		body, err := c.Body(request)
 		if err != nil {
@@ -119,10 +113,16 @@ func (c *Client) Complete(ctx context.Context, request chat.Request, progress fu
 		if !ok {
 			return reply, err
 		}
-		retry, ok := policy.after(failure, header, reply.Raw, body)
-		if !ok || c.settings.NoRetries && retry.Changed == nil {
-			return reply, failure
+		var retry chat.Notice
+		if failure.Status == 400 || failure.Status == 422 {
+			retry, ok = c.amend(reply.Raw, request, body, policy.changed)
+		} else if retry, ok = policy.after(failure, header, reply.Raw); c.settings.NoRetries {
+			ok = false
 		}
+		if !ok {
+			return reply, policy.withFirstRefusal(failure)
+		}
+		policy.note(failure, retry)
 		progress(retry)
 		request.ExtraBody = merged(request.ExtraBody, retry.Changed)
 		select {
@@ -134,7 +134,7 @@ func (c *Client) Complete(ctx context.Context, request chat.Request, progress fu
 }
 
 func (c *Client) attempt(ctx context.Context, request chat.Request, body []byte, progress func(chat.Progress)) (reply chat.Reply, header map[string]string, err error) {
-	response, err := c.send(ctx, c.dialect.Route, body)
+	response, err := c.send(ctx, c.route, body)
 	if err != nil {
 		return reply, nil, err
 	}
@@ -144,6 +144,9 @@ func (c *Client) attempt(ctx context.Context, request chat.Request, body []byte,
 		reply, err = built.reply(c.public)
 	}
 	reply.Status, reply.Raw = response.Status, c.redact(response.evidence.String())
+	if notice, cut := c.cutPrompt(request, reply); cut {
+		progress(notice)
+	}
 	return reply, response.Header, err
 }
 

@@ -5,6 +5,7 @@ package wire
 
 import (
 	"encoding/json"
+	"regexp"
 
 	"github.com/tidwall/gjson"
 
@@ -17,22 +18,33 @@ import (
 type Dialect struct {
 	// API is its name in a [chat.ModelInfo].
 	API string
-	// Route is added to the base URL. It is first taken off one that ends in it, as are OtherRoutes.
-	Route       string
-	OtherRoutes []string
+	// Route is added to the base URL. It may have a query, and {model} for the model's id.
+	Route string
+	// Pasted matches any of the API's routes at the end of a base URL, from which it is taken off.
+	Pasted *regexp.Regexp
+	// Version is the start of the path that the API's own SDKs add to a bare host, if they do.
+	Version string
 	// KeyHeader takes the key, if the service does not decide that. Headers go with every request.
 	KeyHeader string
 	Headers   map[string]string
+	// CallIDs are the ids that it takes, as in [endpoint.Service].
+	CallIDs *regexp.Regexp
 
-	// Encode returns the entries of the conversation that a message becomes.
+	// Encode returns the entries of the conversation that a message becomes. It is
+	// nil if they depend on the other messages, and Body then reads those.
 	Encode func(message chat.Message) ([]json.RawMessage, error)
-	// Body returns a request's body, over which the client lays its ExtraBody.
+	// Body returns a request's body, over which the client lays what is left of its ExtraBody.
 	Body func(request Request) (jsonutil.Object, error)
+	// Sections are the body's fields that group settings. ExtraBody changes their members, not the whole.
+	Sections []string
 	// NewReader returns the reader of one response to the request.
 	NewReader func(reply *Assembly, request chat.Request) Reader
+
 	// Amend, if set, may answer a refusal of the body that was sent with a retry that
 	// changes its fields. Those in changed, which earlier retries set, must be left alone.
 	Amend func(refusal string, sent jsonutil.Object, changed map[string]json.RawMessage) (chat.Notice, bool)
+	// Fallbacks are tried in order on a refusal that Amend has no answer to.
+	Fallbacks []Fallback
 }
 
 // Request is what a dialect makes a body of.
@@ -42,6 +54,17 @@ type Request struct {
 	Service *endpoint.Service
 	// Conversation is the request's messages, encoded.
 	Conversation []json.RawMessage
+}
+
+// Take removes a field from ExtraBody, for the dialect to send in its own words.
+// A project may be run on any API, and names such settings as Chat Completions does.
+func (r Request) Take(field string) gjson.Result {
+	value := gjson.ParseBytes(r.ExtraBody[field])
+	if value.Type == gjson.Null {
+		return gjson.Result{}
+	}
+	delete(r.ExtraBody, field)
+	return value
 }
 
 // Reader puts the JSON of one response into an [Assembly].

@@ -11,10 +11,11 @@ import (
 // finishReasons puts other vendors' words into OpenAI's.
 var finishReasons = map[string]string{
 	"null": "", "none": "",
-	"end_turn": "stop", "eos": "stop",
+	"end_turn": "stop", "stop_sequence": "stop", "eos": "stop",
 	"tool_use": "tool_calls", "function_call": "tool_calls",
 	"max_tokens": "length", "max_output_tokens": "length", "model_length": "length", "model_context_window_exceeded": "length",
 	"safety": "content_filter", "sensitive": "content_filter", "recitation": "content_filter", "prohibited_content": "content_filter",
+	"blocklist": "content_filter", "spii": "content_filter",
 }
 
 // SetFinishReason takes the reason in any vendor's words.
@@ -39,7 +40,7 @@ func (a *Assembly) CutOff() bool { return a.finishReason == "length" }
 func (a *Assembly) judgeEnding(empty bool) error {
 	switch reason := a.finishReason; {
 	case reason == "" && !a.Ended:
-		return &chat.Error{Message: "the stream ended before the reply was complete"}
+		return &chat.Error{Cut: true, Message: "the stream ended before the reply was complete"}
 	case reason == "" && empty:
 		return &chat.Error{Message: "the endpoint's response holds no reply; check the base URL and the choice of API"}
 	case strings.HasPrefix(reason, "content_filter"):

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -34,7 +35,7 @@ func (talkReader) Finish() {}
 // A made-up API, which has nothing in common with OpenAI's.
 func ExampleDialect() {
 	talk := &wire.Dialect{
-		API: "talk", Route: "/talk", KeyHeader: "x-key", Headers: map[string]string{"x-version": "1"},
+		API: "talk", Route: "/talk", Pasted: regexp.MustCompile(`/talk$`), KeyHeader: "x-key", Headers: map[string]string{"x-version": "1"},
 		Encode: func(message chat.Message) ([]json.RawMessage, error) {
 			return []json.RawMessage{jsonutil.Must(message.Text)}, nil
 		},

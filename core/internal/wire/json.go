@@ -32,6 +32,9 @@ func SameJSON(a, b string) bool {
 	return errA == nil && errB == nil && reflect.DeepEqual(valueA, valueB)
 }
 
+// Count reads a number of tokens, or 0.
+func Count(usage gjson.Result, path string) int { return int(max(0, usage.Get(path).Int())) }
+
 // IsBlank recognises the many ways in which servers write "nothing here".
 func IsBlank(value gjson.Result) bool {
 	switch value.Raw {

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
+	"strings"
 	"sync"
 
 	"loupe/core/chat"
+	"loupe/core/schema"
 	"loupe/internal/jsonutil"
 )
 
@@ -38,7 +40,7 @@ func (c *Client) sendable(message chat.Message) chat.Message {
 
 // callID returns an id that the endpoint takes, for one that another may have made.
 func (c *Client) callID(id string) string {
-	if id == "" || c.service.CallIDs == nil || c.service.CallIDs.MatchString(id) {
+	if taken := cmp.Or(c.service.CallIDs, c.dialect.CallIDs); id == "" || taken == nil || taken.MatchString(id) {
 		return id
 	}
 	hash := fnv.New64a()
@@ -58,6 +60,36 @@ func Object(pairs ...any) jsonutil.Object {
 		built = append(built, jsonutil.Member{Key: pair[0].(string), Value: value})
 	}
 	return built
+}
+
+// Set adds a member if there is a value.
+func Set(into *jsonutil.Object, key string, value json.RawMessage) {
+	if len(value) > 0 && string(value) != "{}" {
+		into.Set(key, value)
+	}
+}
+
+// Parameters returns a function's schema, compacted. One that has none takes an empty object.
+func Parameters(function schema.Function) (json.RawMessage, error) {
+	if len(function.Parameters) == 0 {
+		return json.RawMessage(`{"type":"object","properties":{}}`), nil
+	}
+	parameters, err := jsonutil.Marshal(function.Parameters)
+	if err != nil {
+		return nil, fmt.Errorf("the schema of %s: %w", function.Name, err)
+	}
+	return parameters, nil
+}
+
+// Inlined turns a data URL into data, for the APIs that take no such URL.
+func Inlined(media chat.Media) chat.Media {
+	rest, isData := strings.CutPrefix(media.URL, "data:")
+	mimeType, encoded, _ := strings.Cut(rest, ";base64,")
+	if data, err := base64.StdEncoding.DecodeString(encoded); isData && IsLink(media) && err == nil {
+		media.MIMEType, media.Data = mimeType, data
+	}
+	media.MIMEType, _, _ = strings.Cut(media.MIMEType, ";")
+	return media
 }
 
 // IsLink says whether an attachment is given by its URL alone.

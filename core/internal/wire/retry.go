@@ -1,16 +1,17 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"loupe/core/chat"
-	"loupe/internal/jsonutil"
 )
 
 const (
@@ -21,19 +22,30 @@ const (
 
 // retryPolicy decides on the retries of one request.
 type retryPolicy struct {
-	dialect *Dialect
 	retries int
 	// changed holds the fields that a retry has changed, none of them twice.
 	changed map[string]json.RawMessage
+	// firstRefusal is that of the request as it was before any change.
+	firstRefusal string
 }
 
-// after returns the retry to make after a failure, if there is one.
-func (p *retryPolicy) after(failure *chat.Error, header map[string]string, responseBody string, requestBody []byte) (chat.Notice, bool) {
-	if (failure.Status == 400 || failure.Status == 422) && p.dialect.Amend != nil {
-		retry, ok := p.dialect.Amend(responseBody, jsonutil.ParseObject(requestBody), p.changed)
-		p.changed = merged(p.changed, retry.Changed)
-		return retry, ok
+// note records a retry that is being made.
+func (p *retryPolicy) note(failure *chat.Error, retry chat.Notice) {
+	if retry.Changed != nil {
+		p.changed, p.firstRefusal = merged(p.changed, retry.Changed), cmp.Or(p.firstRefusal, failure.Message)
 	}
+}
+
+// withFirstRefusal keeps a change that did not help from hiding why it was made.
+func (p *retryPolicy) withFirstRefusal(last *chat.Error) error {
+	if p.firstRefusal != "" && p.firstRefusal != last.Message {
+		last.Message += " (That was a retry. At first " + p.firstRefusal + ")"
+	}
+	return last
+}
+
+// after returns the retry of the same request to make after a failure, if there is one.
+func (p *retryPolicy) after(failure *chat.Error, header map[string]string, responseBody string) (chat.Notice, bool) {
 	allowed := 0
 	switch status := failure.Status; {
 	case failure.Unreachable:
@@ -47,7 +59,7 @@ func (p *retryPolicy) after(failure *chat.Error, header map[string]string, respo
 	}
 	wait := firstBackoff << p.retries
 	wait -= rand.N(wait / 4)
-	if asked := retryAfter(header); asked != nil {
+	if asked := cmp.Or(retryAfter(header), waitIn(responseBody)); asked != nil {
 		wait = *asked
 	}
 	if wait > longestWait {
@@ -74,6 +86,25 @@ func retryAfter(header map[string]string) *time.Duration {
 		}
 	}
 	return nil
+}
+
+// askedWait matches Google's retryDelay, and words such as "try again in 1m2.5s" or "retry after 26 seconds".
+var askedWait = regexp.MustCompile(`(?i)(?:retry_?delay|(?:try again|retry)[ _](?:in|after))(?:_seconds)?\W{1,6}(?:about )?((?:\d+[hm])*\d[\d.]*) ?([a-z]*)`)
+
+// waitIn reads the wait from a body, since a page may read Retry-After only if the server exposes it.
+func waitIn(body string) (longest *time.Duration) {
+	for _, found := range askedWait.FindAllStringSubmatch(body, -1) {
+		unit := strings.ToLower(cmp.Or(found[2], "s"))
+		if unit == "ms" || strings.HasPrefix(unit, "milli") {
+			unit = "ms"
+		} else {
+			unit = unit[:1]
+		}
+		if wait, err := time.ParseDuration(found[1] + unit); err == nil && (longest == nil || wait > *longest) {
+			longest = &wait
+		}
+	}
+	return longest
 }
 
 func merged(base, over map[string]json.RawMessage) map[string]json.RawMessage {

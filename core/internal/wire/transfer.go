@@ -95,7 +95,7 @@ func (t *transfer) next() (string, error) {
 	case errors.Is(t.readErr, io.EOF):
 		return "", io.EOF
 	}
-	return "", &chat.Error{Message: fmt.Sprintf("the stream was cut before the reply was complete: %v", t.readErr)}
+	return "", &chat.Error{Cut: true, Message: fmt.Sprintf("the stream was cut before the reply was complete: %v", t.readErr)}
 }
 
 // rest reads on to the end of the body, or until it has more than limit bytes.

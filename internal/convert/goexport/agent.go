@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"loupe/internal/project"
+	"loupe/internal/provider"
 )
 
 // offeredUnasked are the project's own tools, except those that a member names or a factory chooses among.
@@ -135,7 +136,7 @@ func (e *exporter) writeKnowledge() {
 	b.line(`if len(paths) == 0 {`)
 	b.end("nil")
 	b.line(`base := knowledge.Base{Files: os.DirFS("."), Paths: paths, Cache: &knowledge.Cache{}}`)
-	if model := e.project.Model; model != nil && model.EmbeddingModel != "" {
+	if model := e.project.Model; provider.Embedder(model, provider.Access{}) != nil {
 		b.line("base.Embedder = newClient(%q)", model.EmbeddingModel)
 	}
 	b.end("base")

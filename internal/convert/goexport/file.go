@@ -21,7 +21,8 @@ var helpers = []string{"configured", "named", "mcpCatalog", "withJSON", "must"}
 var packages = [][]string{
 	{"bufio", "context", "encoding/json", "errors", "flag", "fmt", "os", "strings", "time"},
 	append([]string{
-		"loupe/core/agent", "loupe/core/chat", "loupe/core/knowledge", "loupe/core/openai", "loupe/core/schema", "loupe/core/tool",
+		"loupe/core/agent", "loupe/core/anthropic", "loupe/core/chat", "loupe/core/gemini", "loupe/core/knowledge",
+		"loupe/core/openai", "loupe/core/schema", "loupe/core/tool",
 	}, toolkitPackages...),
 }
 

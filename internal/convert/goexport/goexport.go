@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"loupe/core/openai"
 	"loupe/internal/diag"
 	"loupe/internal/endpoint"
 	"loupe/internal/project"
@@ -141,24 +140,28 @@ func (e *exporter) function(wanted, comment, signature string) (string, *block) 
 // writeModel writes the project's endpoint and input, as the defaults of the program's flags.
 func (e *exporter) writeModel(session Session) {
 	model := e.project.Model
-	if kind, _ := provider.KindOf(model); !kind.IsEndpoint() {
-		model = &project.Model{}
+	kind, _ := provider.KindOf(model)
+	if !kind.IsEndpoint() {
+		model, kind = &project.Model{}, provider.Kinds[0]
 		e.note("The demo model exists only in the page, as does one that you play. Name an endpoint with -base-url and -model.")
 	}
 	base := model.BaseURL
 	if strings.ContainsAny(base, "?@") || endpoint.KeyShape.MatchString(base) || session.APIKey != "" && strings.Contains(base, session.APIKey) {
 		// The address that a client reports holds no secret, and serves as a base URL.
-		base = (&openai.Client{BaseURL: base, API: model.API, APIKey: session.APIKey}).Info().URL
+		client, _ := provider.New(model, provider.Access{APIKey: session.APIKey}) // its kind is known
+		base = client.Info().URL
 		e.note("Any key in the base URL is left out, as is its query but for api-version. Give the whole URL with -base-url.")
 	}
 	b := &block{}
 	e.functions = append(e.functions, b)
-	b.line("var baseURL = flag.String(%q, %s, %q)", "base-url", quote(base), "an OpenAI-compatible endpoint")
+	b.line("var baseURL = flag.String(%q, %s, %q)", "base-url", quote(base), "an endpoint of the "+kind.Label+" API")
 	b.line("var modelID = flag.String(%q, %s, %q)", "model", quote(model.ID), "the id of the model")
 	b.line("")
-	b.line("func newClient(id string) *openai.Client {")
-	b.line(`client := &openai.Client{BaseURL: *baseURL, Model: id, APIKey: os.Getenv("LLM_API_KEY")}`)
-	b.set("client.API", model.API)
+	b.line("func newClient(id string) *%s.Client {", kind.Package)
+	b.line(`client := &%s.Client{BaseURL: *baseURL, Model: id, APIKey: os.Getenv("LLM_API_KEY")}`, kind.Package)
+	if kind.Package == provider.Kinds[0].Package { // the only one with a choice of API
+		b.set("client.API", model.API)
+	}
 	b.set("client.StallTimeout", project.Seconds(model.StallTimeoutSeconds))
 	if len(session.Headers) > 0 {
 		b.line("client.Headers = map[string]string{}")

@@ -16,8 +16,10 @@ import (
 
 // address is where a request went, and the credentials that went with it.
 type address struct {
-	url  string
-	keys secret.Keys
+	url string
+	// baseOnly says that the log gave a base URL, so that the route tells nothing of the API.
+	baseOnly bool
+	keys     secret.Keys
 	// headers are the names of the other headers.
 	headers []string
 }
@@ -44,9 +46,11 @@ func (a *address) take(capture *fields) {
 		}
 	}
 	if base := capture.take("base_url", "api_base").Str; base != "" {
-		a.url = strings.TrimSuffix(base, "/") + "/chat/completions"
+		a.url, a.baseOnly = strings.TrimSuffix(base, "/")+"/chat/completions", true
 	}
-	a.url = cmp.Or(capture.take("url").Str, a.url)
+	if whole := capture.take("url").Str; whole != "" {
+		a.url, a.baseOnly = whole, false
+	}
 }
 
 var credentialField = regexp.MustCompile(`(?i)(api|access|secret)[-_]?key$|(access|auth|session|bearer|ad)[-_]?token$|^(authorization|password|token)$`)
@@ -71,10 +75,9 @@ var (
 	routes = regexp.MustCompile(`/(chat/completions|responses|messages)/?$`)
 	// modelRoutes are Gemini's and Bedrock's, which name the model.
 	modelRoutes = regexp.MustCompile(`/models?/([^/]+?)(?::(?:streamG|g)enerateContent|/(?:converse|invoke)[a-z-]*)$`)
+	geminiRoute = regexp.MustCompile(`/models/[^/]+:(streamG|g)enerateContent$`)
 	otherRoutes = regexp.MustCompile(`/(embeddings|moderations|audio/\w+|count_tokens)(\?|$)|:(countTokens|embedContent)`)
 )
-
-const geminiHost = "generativelanguage.googleapis.com"
 
 // model returns the base of the address, and of its query only api-version. It adds the URL's credentials to the keys.
 func (a *address) model(n *notes) (model project.Model) {
@@ -102,18 +105,22 @@ func (a *address) model(n *notes) (model project.Model) {
 			n.add("The URL's query was dropped, since it may hold a key.")
 		}
 	}
-	if named := modelRoutes.FindStringSubmatch(parsed.Path); named != nil {
+	if named := modelRoutes.FindStringSubmatch(parsed.Path); named != nil && !strings.HasPrefix(named[1], "$") { // a shell's variable
 		model.ID = named[1]
 	}
-	switch route := routes.FindStringSubmatch(parsed.Path); {
+	route, api := routes.FindString(parsed.Path), ""
+	if route != "" {
+		api = provider.APIOfRoute(strings.TrimSuffix(route, "/"))
+	} else if route = geminiRoute.FindString(parsed.Path); route != "" {
+		api = formAPIs[geminiForm]
+	}
+	switch path := strings.TrimSuffix(parsed.Path, route); {
 	case parsed.Host == "":
-	case parsed.Host == geminiHost:
-		model.BaseURL = "https://" + geminiHost + "/v1beta/openai"
-	case route == nil || strings.ContainsAny(parsed.Host+parsed.Path, "${}<>") || scheme != "http" && scheme != "https":
-		n.add("The request's URL is not offered: it holds a variable, or does not end in /chat/completions, /responses or /messages.")
+	case route == "" || strings.ContainsAny(parsed.Host+path, "${}<>") || scheme != "http" && scheme != "https":
+		n.add("The request's URL is not offered: it holds a variable, or does not end in /chat/completions, /responses, /messages or :generateContent.")
 	default:
-		base := url.URL{Scheme: scheme, Host: parsed.Host, Path: strings.TrimSuffix(parsed.Path, route[0]), RawQuery: kept.Encode()}
-		model.BaseURL, model.API = base.String(), provider.APIOfRoute("/"+route[1])
+		base := url.URL{Scheme: scheme, Host: parsed.Host, Path: path, RawQuery: kept.Encode()}
+		model.BaseURL, model.API = base.String(), api
 	}
 	return model
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"loupe/core/chat"
+	"loupe/internal/jsonutil"
 	"loupe/internal/project"
 )
 
@@ -27,7 +29,12 @@ func (c *conversation) readAnthropicSettings(body *fields) {
 	output := fieldsOf(body.take("output_config"))
 	c.sendOutputSchema(output.take("format").Get("schema"))
 	c.sendOutputSchema(body.take("output_format").Get("schema"))
-	c.drop("output_config.", output)
+	if rest := output.rest(); rest != nil {
+		c.send("output_config", gjson.ParseBytes(rest.JSON()))
+	}
+	for _, name := range []string{"thinking", "cache_control"} {
+		c.send(name, body.take(name))
+	}
 }
 
 // chooseTool takes the name of a tool, or else a mode as Anthropic, Gemini and Bedrock call it.
@@ -49,13 +56,17 @@ func (c *conversation) readAnthropicPart(m *message, kind string, part *fields) 
 	case kind == "tool_use":
 		m.addCall(part.take("id"), part.take("name"), part.take("input"))
 	case kind == "tool_result":
-		if !part.get("is_error").Bool() {
-			part.skip("is_error")
+		result := c.addResult(part.take("tool_use_id"), "", c.resultTexts(part.take("content")))
+		if part.take("is_error").Bool() {
+			result.extra = object(chat.NativeKey, object("is_error", true))
 		}
-		c.addResult(part.take("tool_use_id"), "", c.resultTexts(part.take("content")))
-	case kind == "thinking" && part.has("thinking"):
-		m.unsigned = part.get("signature").Str == ""
-		return false
+	case kind == "thinking" && part.get("thinking").Type == gjson.String:
+		if m.unsigned = part.get("signature").Str == ""; m.unsigned {
+			return false
+		}
+		m.addThinking(object("type", kind, "thinking", part.take("thinking"), "signature", part.take("signature")))
+	case kind == "redacted_thinking":
+		m.addThinking(object("type", kind, "data", part.take("data")))
 	case (kind == "image" || kind == "document") && part.has("source"):
 		source := part.take("source")
 		if source.Get("type").Str == "text" {
@@ -70,23 +81,7 @@ func (c *conversation) readAnthropicPart(m *message, kind string, part *fields) 
 	return true
 }
 
-// joinAnthropicStream puts the events of a streamed reply together.
-func joinAnthropicStream(events []gjson.Result) *message {
-	m := &message{role: "assistant"}
-	var text strings.Builder
-	var written []*strings.Builder
-	for _, event := range events {
-		if block := event.Get("content_block"); block.Get("type").Str == "tool_use" {
-			m.addCall(block.Get("id"), block.Get("name"), block.Get("input"))
-			written = append(written, &strings.Builder{})
-		}
-		if text.WriteString(event.Get("delta.text").Str); written != nil {
-			written[len(written)-1].WriteString(event.Get("delta.partial_json").Str)
-		}
-	}
-	for i, asked := range m.calls {
-		asked.arguments = cmp.Or(written[i].String(), asked.arguments)
-	}
-	m.addText(text.String())
-	return m
+// addThinking keeps a signed block with its place in the message, as package anthropic takes it back.
+func (m *message) addThinking(block jsonutil.Object) {
+	m.thinking = append(m.thinking, object("text", len(paragraphs(m.texts)), "calls", len(m.calls), "block", block).JSON())
 }

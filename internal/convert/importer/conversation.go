@@ -37,6 +37,9 @@ const (
 	bedrockForm   = "Bedrock Converse"
 )
 
+// formAPIs are the APIs that send a form as it is, beside the default.
+var formAPIs = map[string]string{responsesForm: "responses", anthropicForm: "anthropic", geminiForm: "gemini"}
+
 // conversation is what the reader of any form fills in.
 type conversation struct {
 	name, form string
@@ -88,6 +91,9 @@ func (f *finder) read(r *request) *conversation {
 		}
 		c.model.ID = cmp.Or(c.model.ID, r.name)
 		c.readRequest(body, to.url, !isRecord && (to.url != "" || body.has("model")))
+	}
+	if c.model.BaseURL == "" || to.baseOnly || c.form == responsesForm {
+		c.model.API = formAPIs[c.form]
 	}
 	c.asked = len(c.messages)
 	c.readResponse(response)
@@ -168,7 +174,7 @@ func (c *conversation) readSampling(settings *fields) {
 	if limit := []string{"max_tokens", "max_output_tokens"}; settings.get(limit...).Int() > 0 {
 		c.agent.MaxTokens = int(settings.take(limit...).Int())
 	}
-	for _, name := range []string{"top_p", "seed", "presence_penalty", "frequency_penalty"} {
+	for _, name := range []string{"top_p", "top_k", "seed", "presence_penalty", "frequency_penalty"} {
 		c.send(name, settings.take(name))
 	}
 	c.send("stop", settings.take("stop", "stop_sequences"))
@@ -197,9 +203,6 @@ func (c *conversation) finish() Conversation {
 	if len(c.system) > 0 {
 		c.agent.Instructions = project.Strings{paragraphs(c.system)}
 	}
-	if c.form == responsesForm {
-		c.model.API = "responses"
-	}
 	if c.model.ID != "" || c.model.BaseURL != "" {
 		p.Model = &c.model
 	}
@@ -220,7 +223,7 @@ func (c *conversation) allNotes() []string {
 	if c.keyDropped {
 		all.add("The log's keys were dropped, and are stored nowhere.")
 	}
-	if c.form != "" && c.form != chatForm && c.form != responsesForm {
+	if c.form != "" && c.form != chatForm && c.model.API == "" {
 		all.add("The request is in the form of %s, and is sent as Chat Completions.", c.form)
 	}
 	if len(c.system) > 1 {

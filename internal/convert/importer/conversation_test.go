@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -64,8 +65,14 @@ func TestEveryFormGivesTheSameConversation(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c, read := only(t, text), ReadLog([]byte(text))
 			expectJSON(t, read, string(read.JSON()))
-			expectJSON(t, c.Project.Messages, wantMessages)
-			expectJSON(t, c.Reply, wantReply)
+			own := func(messages string) string { // Gemini gets back the ids that it gave
+				if strings.HasPrefix(name, "gemini") {
+					return regexp.MustCompile(`"id":"c\d"`).ReplaceAllString(messages, `$0,"native":{$0}`)
+				}
+				return messages
+			}
+			expectJSON(t, c.Project.Messages, own(wantMessages))
+			expectJSON(t, c.Reply, own(wantReply))
 			if encoded := string(jsonutil.Must(c)); strings.Contains(encoded, "planted") || len(c.Problems) != 1 || c.Problems[0].Severity != diag.Hint {
 				t.Errorf("it has a key or a problem: %s", encoded)
 			}
@@ -88,10 +95,10 @@ func TestEachFieldIsKeptOrNamed(t *testing.T) {
 		`{"model":"m","seed":7,"response_format":{"type":"json_object"},"min_p":0.1,"timeout":3,` + hello + `}`: {
 			`{"seed":7,"response_format":{"type":"json_object"},"min_p":0.1}`, "timeout"},
 		`{"model":"m","took_ms":5,"parallel_tool_calls":false,"response":{},` + hello + `}`: {`{"parallel_tool_calls":false}`, "took_ms"},
-		`{"model":"m","system":"S","top_k":5,"stop_sequences":["x"],"tool_choice":{"type":"auto","disable_parallel_tool_use":true},` + hello + `}`: {
-			`{"stop":["x"],"parallel_tool_calls":false}`, "top_k"},
-		`{"contents":[{"parts":[{"text":"Hi"}]}],"safetySettings":[{"a":1}],"generationConfig":{"topP":0.9,"responseSchema":{"type":"ARRAY","minItems":"2"}}}`: {
-			`{"top_p":0.9,"response_format":{"type":"json_schema","json_schema":{"name":"response","schema":{"type":"array","minItems":2}}}}`, "safetySettings"},
+		`{"model":"m","system":"S","top_k":5,"container":"c","stop_sequences":["x"],"tool_choice":{"type":"auto","disable_parallel_tool_use":true},` + hello + `}`: {
+			`{"top_k":5,"stop":["x"],"parallel_tool_calls":false}`, "container"},
+		`{"contents":[{"parts":[{"text":"Hi"}]}],"cachedContent":"c","generationConfig":{"topP":0.9,"responseSchema":{"type":"ARRAY","minItems":"2"}}}`: {
+			`{"top_p":0.9,"response_format":{"type":"json_schema","json_schema":{"name":"response","schema":{"type":"array","minItems":2}}}}`, "cachedContent"},
 		`[{"role":"user","mood":"glad","content":[{"type":"hologram"},{"type":"text","text":"Hi","cache_control":{"a":1}}]}]`: {`{}`, "hologram, a part's cache_control, a message's mood"},
 	} {
 		c := only(t, text)

@@ -70,7 +70,11 @@ func (t *transcript) add(m *chat.Message) {
 		t.write(&agent.ModelRequestCompleted{Message: *m})
 		t.reply = m
 	case answered >= 0:
-		t.write(&agent.ToolCallCompleted{CallID: m.CallID, Name: t.reply.Calls[answered].Name, Result: &m.Text})
+		completed := &agent.ToolCallCompleted{CallID: m.CallID, Name: t.reply.Calls[answered].Name, Result: &m.Text}
+		if m.Failed {
+			completed.Result, completed.Error = nil, m.Text
+		}
+		t.write(completed)
 	default:
 		t.waiting = append(t.waiting, m)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"loupe/core/chat"
 	"loupe/internal/jsonutil"
 )
 
@@ -24,6 +25,7 @@ func (c *conversation) readGeminiSettings(body *fields) {
 			name = calling.take("allowedFunctionNames").Get("0").Str
 		}
 		c.chooseTool(mode, name)
+		c.send("safetySettings", holder.take("safetySettings"))
 		c.drop("toolConfig.", config)
 		c.drop("functionCallingConfig.", calling)
 	}
@@ -33,6 +35,15 @@ func (c *conversation) readGeminiSettings(body *fields) {
 	}
 	c.sendOutputSchema(settings.take("responseJsonSchema"))
 	c.sendOutputSchema(geminiSchema(settings.take("responseSchema")))
+	var thinking jsonutil.Object
+	for _, member := range fieldsOf(settings.take("thinkingConfig")).rest() {
+		if member.Key != classKey {
+			thinking.Set(camelCase(member.Key), member.Value)
+		}
+	}
+	if thinking != nil {
+		c.send("generationConfig", gjson.ParseBytes(object("thinkingConfig", thinking).JSON()))
+	}
 	c.drop("generationConfig.", settings)
 }
 
@@ -41,8 +52,8 @@ func (c *conversation) readGeminiPart(m *message, part *fields) bool {
 	case part.has("functionCall"):
 		given := fieldsOf(part.take("functionCall"))
 		added := m.addCall(given.take("id"), given.take("name"), given.take("args"))
-		if signature := part.take("thoughtSignature"); signature.Exists() { // where Gemini's Chat Completions has it
-			added.extra = object("extra_content", object("google", object("thought_signature", signature)))
+		if added.extra = signatureOf(part); added.id != "" {
+			added.extra.Set(chat.NativeKey, object("id", added.id).JSON())
 		}
 	case part.has("functionResponse"):
 		given := fieldsOf(part.take("functionResponse"))
@@ -52,12 +63,32 @@ func (c *conversation) readGeminiPart(m *message, part *fields) bool {
 		given := fieldsOf(part.take("inlineData", "fileData"))
 		c.attach(m, given.take("fileUri").Str, given.take("mimeType").Str, given.take("data").Str, given.take("displayName").Str)
 	case part.get("thought").Bool():
-		part.skip("text")
+		part.skip("text", "thought")
+		c.dropped.add("the summaries of the model's thoughts")
+	case part.has("thoughtSignature") && part.has("text"):
+		m.addText(part.take("text").Str)
+		m.extra = signatureOf(part)
 	default:
 		return false
 	}
 	c.form = cmp.Or(c.form, geminiForm)
 	return true
+}
+
+// signatureOf puts a part's signature where both of Gemini's APIs are sent it from.
+func signatureOf(part *fields) jsonutil.Object {
+	if !part.has("thoughtSignature") {
+		return nil
+	}
+	return object("extra_content", object("google", object("thought_signature", part.take("thoughtSignature"))))
+}
+
+// camelCase is the wire's spelling of a name of two words, which the Python SDK prints in snake case.
+func camelCase(name string) string {
+	if first, second, isSnake := strings.Cut(name, "_"); isSnake && first != "" && second != "" {
+		return first + strings.ToUpper(second[:1]) + second[1:]
+	}
+	return name
 }
 
 // geminiSchema rewrites Gemini's own kind of schema as JSON Schema. It has types in capitals and
@@ -68,10 +99,7 @@ func geminiSchema(schema gjson.Result) gjson.Result {
 	}
 	var rewritten jsonutil.Object
 	for _, member := range fieldsOf(schema).left {
-		key, value := member.name, json.RawMessage(member.value.Raw)
-		if first, second, isSnake := strings.Cut(key, "_"); isSnake && first != "" && second != "" {
-			key = first + strings.ToUpper(second[:1]) + second[1:]
-		}
+		key, value := camelCase(member.name), json.RawMessage(member.value.Raw)
 		switch {
 		case key == classKey:
 			continue

@@ -71,9 +71,7 @@ func TestARequestOffersItsTextsAndModel(t *testing.T) {
 	} {
 		found, err := Read(fmt.Sprintf(`curl 'https://models.example/v1/%s?api-version=1' -d '{"model":"m",%s,%s'`, address, request, body[1:]))
 		want := Found{Tools: found.Tools, System: "A\n\nB", Prompt: "new", ModelID: "m", BaseURL: "https://models.example/v1?api-version=1"}
-		if address == "responses" {
-			want.API = address
-		}
+		want.API = map[string]string{"responses": "responses", "messages": "anthropic"}[address]
 		if err != nil || !reflect.DeepEqual(found, want) {
 			t.Errorf("%s: %+v, %v", address, found, err)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"loupe/core/chat"
 	"loupe/internal/jsonutil"
 )
 
@@ -24,6 +25,7 @@ type message struct {
 	callID, tool string
 	// unsigned says that it has thinking without the signature that must go with that.
 	unsigned bool
+	thinking []json.RawMessage
 	extra    jsonutil.Object
 }
 
@@ -162,8 +164,10 @@ func (m *message) addCall(id, name, arguments gjson.Result) *call {
 }
 
 // addResult adds a result that came as a part. It stands before the rest of its message.
-func (c *conversation) addResult(callID gjson.Result, tool string, texts []string) {
-	c.add(&message{role: "tool", callID: callID.String(), tool: tool, texts: texts})
+func (c *conversation) addResult(callID gjson.Result, tool string, texts []string) *message {
+	result := &message{role: "tool", callID: callID.String(), tool: tool, texts: texts}
+	c.add(result)
+	return result
 }
 
 // resultTexts reads the content of a result, in which Chat Completions has room for text alone.
@@ -247,6 +251,9 @@ func (m *message) encode() json.RawMessage {
 	}
 	if calls != nil {
 		encoded.Set("tool_calls", jsonutil.Array(calls))
+	}
+	if m.thinking != nil {
+		encoded.Set(chat.NativeKey, object("thinking", m.thinking).JSON())
 	}
 	return append(encoded, m.extra...).JSON()
 }

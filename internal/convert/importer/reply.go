@@ -10,6 +10,7 @@ import (
 
 	"loupe/core/chat"
 	"loupe/core/fetch"
+	"loupe/internal/jsonutil"
 	"loupe/internal/project"
 	"loupe/internal/provider"
 )
@@ -30,7 +31,7 @@ func (c *conversation) readResponse(response gjson.Result) {
 		events, _ := splitJSON(eventData(text)) // of a stream that was cut, the reader says so
 		c.readStream(text, events)
 	case response.Get("0.candidates").Exists():
-		c.readStream("", response.Array())
+		c.readStream(response.Raw, response.Array())
 	default:
 		c.readReply(response)
 	}
@@ -60,44 +61,43 @@ func (c *conversation) readReply(response gjson.Result) {
 	}
 }
 
+// readStream gives a logged stream to Loupe's own client, as if it were arriving. Nothing is sent.
 func (c *conversation) readStream(stream string, events []gjson.Result) {
 	if len(events) == 0 {
 		return
 	}
 	c.number++
-	switch first := events[0]; {
-	case first.Get("type").Str == "message_start":
-		c.add(joinAnthropicStream(events))
-	case first.Get("candidates").Exists():
-		m := &message{role: "assistant"}
-		for _, event := range events {
-			c.readContent(m, event.Get("candidates.0.content.parts"))
-		}
-		m.texts = []string{strings.Join(m.texts, "")}
-		c.add(m)
-	default:
-		c.replayStream(stream, strings.HasPrefix(first.Get("type").Str, "response."))
+	form := chatForm
+	switch kind := events[0].Get("type").Str; {
+	case kind == "message_start":
+		form = anthropicForm
+	case events[0].Get("candidates").Exists():
+		form = geminiForm
+	case strings.HasPrefix(kind, "response."):
+		form = responsesForm
 	}
-}
-
-// replayStream gives a logged stream to Loupe's own client, as if it were arriving. Nothing is sent.
-func (c *conversation) replayStream(stream string, isResponses bool) {
-	logged := project.Model{BaseURL: UnnamedEndpoint, ID: "logged"}
-	if isResponses {
-		logged.API = "responses"
+	logged := project.Model{BaseURL: UnnamedEndpoint, ID: "logged", API: formAPIs[form]}
+	if (form == anthropicForm || form == geminiForm) && !opensJSON(stream) { // loggers leave out the closing events
+		stream += "\n\ndata: [DONE]"
 	}
 	answer := func(context.Context, fetch.Request) (*fetch.Response, error) {
 		return &fetch.Response{Status: 200, Body: io.NopCloser(strings.NewReader(stream + "\n\n"))}, nil
 	}
-	model, _ := provider.New(&logged, provider.Access{Fetch: answer, NoRetries: true}) // it has both APIs
+	model, _ := provider.New(&logged, provider.Access{Fetch: answer, NoRetries: true}) // it has these APIs
 	reply, err := model.Complete(context.Background(), chat.Request{}, func(chat.Progress) {})
 	if err != nil {
 		return
 	}
-	m := &message{role: "assistant"}
+	echo := func(text string) jsonutil.Object {
+		if form == responsesForm {
+			return object(project.ResponsesKey, gjson.Parse(text))
+		}
+		return jsonutil.ParseObject([]byte(text))
+	}
+	m := &message{role: "assistant", extra: echo(reply.Message.Echo)}
 	m.addText(reply.Message.Text)
 	for _, asked := range reply.Message.Calls {
-		m.calls = append(m.calls, &call{id: asked.ID, name: asked.Name, arguments: asked.Arguments})
+		m.calls = append(m.calls, &call{id: asked.ID, name: asked.Name, arguments: asked.Arguments, extra: echo(asked.Echo)})
 	}
 	c.add(m)
 }

@@ -8,13 +8,13 @@ export type AddressSpace = "loopback" | "local" | "public";
 export function addressSpace(hostname: string): AddressSpace {
   if (/^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.+\.)?localhost)$/.test(hostname)) return "loopback";
   const local =
-    /^(10(\.\d+){3}|(192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))(\.\d+){2}|\[(f[cd]\w\w|fe80):.*|.+\.local)$/;
+    /^(10(\.\d+){3}|(192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))(\.\d+){2}|\[(f[cd]\w\w|fe[89ab]\w):.*|.+\.local)$/;
   return local.test(hostname) ? "local" : "public";
 }
 
 /** With no scheme, a base URL is https, or http for a local host. */
 function urlOf(baseURL: string): URL | undefined {
-  const base = baseURL.trim();
+  const base = baseURL.replace(/^[\s"'<>]+|[\s"'<>]+$/g, "");
   const parse = (address: string) => (URL.canParse(address) ? new URL(address) : undefined);
   if (base.includes("://")) return parse(base);
   const secure = parse(`https://${base}`);

@@ -7,14 +7,14 @@ from typing import Any
 from loupe.runner import execution
 from loupe.runner.link import Json
 
-# The OpenAI-compatible endpoint of each provider, by how its class names and "provider:id" strings begin.
+# The endpoint of each provider, by how its class names and "provider:id" strings begin.
 _ENDPOINTS = {
     "openailike": None,
     "openai": "https://api.openai.com/v1",
     "claude": "https://api.anthropic.com/v1",
     "anthropic": "https://api.anthropic.com/v1",
-    "gemini": "https://generativelanguage.googleapis.com/v1beta/openai",
-    "google": "https://generativelanguage.googleapis.com/v1beta/openai",
+    "gemini": "https://generativelanguage.googleapis.com/v1beta",
+    "google": "https://generativelanguage.googleapis.com/v1beta",
     "deepseek": "https://api.deepseek.com/v1",
     "groq": "https://api.groq.com/openai/v1",
     "mistral": "https://api.mistral.ai/v1",
@@ -23,7 +23,18 @@ _ENDPOINTS = {
     "ollama": "http://localhost:11434/v1",
     "lmstudio": "http://localhost:1234/v1",
 }
-_BODY_FIELDS = ("top_p", "seed", "stop", "frequency_penalty", "presence_penalty", "reasoning_effort")
+_OWN_APIS = {"claude": "anthropic", "anthropic": "anthropic", "gemini": "gemini", "google": "gemini"}
+# The engine sends each of these in the words of the project's API.
+_BODY_FIELDS = (
+    "top_p",
+    "top_k",
+    "seed",
+    "stop",
+    "frequency_penalty",
+    "presence_penalty",
+    "reasoning_effort",
+    "thinking",
+)
 
 
 class Model:
@@ -51,9 +62,9 @@ class Model:
         self.named_id = id
 
     def preset(self) -> Json | None:
-        known = (url for start, url in _ENDPOINTS.items() if self.provider.lower().startswith(start))
-        base_url = self.base_url or next(known, None)
-        api = "responses" if type(self).__name__.endswith("Responses") else "chat"
+        provider = next((start for start in _ENDPOINTS if self.provider.lower().startswith(start)), "")
+        base_url = self.base_url or _ENDPOINTS.get(provider)
+        api = "responses" if type(self).__name__.endswith("Responses") else _OWN_APIS.get(provider, "chat")
         return {"base_url": str(base_url), "id": str(self.named_id), "api": api} if base_url and self.named_id else None
 
 

@@ -4,30 +4,57 @@ The real packages cannot run here: they fetch with primp and parse with lxml, wh
 """
 
 from html.parser import HTMLParser
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 from urllib.request import urlopen
 
 from loupe.runner.execution import unsupported
 
-__all__ = ["DDGS"]
+__all__ = ["DDGS", "DDGSException", "DuckDuckGoSearchException", "RatelimitException"]
 
 _SEARCH_URL = "https://html.duckduckgo.com/html/"
 
 
-class _Results(HTMLParser):
+class DDGSException(Exception):
+    """A search that failed, under the name that the real package gives it."""
+
+
+class RatelimitException(DDGSException):
+    pass
+
+
+DuckDuckGoSearchException = DDGSException
+
+
+def _destination(link: str) -> str:
+    """Unwraps DuckDuckGo's redirect. It is empty for an advertisement."""
+    parts = urlsplit(link)
+    if parts.hostname not in ("duckduckgo.com", None):
+        return link
+    if parts.path.startswith("/l/"):
+        return _destination(parse_qs(parts.query).get("uddg", [""])[0])
+    return "" if parts.path == "/y.js" else link
+
+
+class _Page(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.found: list[dict[str, str]] = []
+        # All the classes and ids on the page.
+        self.marks: set[str] = set()
         self._field: str | None = None
+        self._in_advert = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = dict(attrs)
         classes = (attributes.get("class") or "").split()
-        if "result__a" in classes:
-            link = attributes.get("href") or ""
-            # A result links to a redirect, which carries the address as a parameter.
-            self.found.append({"title": "", "href": parse_qs(urlsplit(link).query).get("uddg", [link])[0], "body": ""})
+        self.marks.update(classes, [attributes.get("id") or ""])
+        if "result" in classes:
+            self._in_advert = "result--ad" in classes
+        elif "result__a" in classes:
+            link = "" if self._in_advert else _destination(attributes.get("href") or "")
+            self.found.append({"title": "", "href": link, "body": ""})
             self._field = "title"
         elif "result__snippet" in classes and self.found:
             self._field = "body"
@@ -57,11 +84,15 @@ class DDGS:
     ) -> list[dict[str, str]]:
         unsupported("DDGS.text", rest)
         params = {"q": query or keywords, "kl": region, "df": timelimit}
-        results = _Results()
+        page = _Page()
         query_string = urlencode({name: value for name, value in params.items() if value})
-        with urlopen(f"{_SEARCH_URL}?{query_string}", timeout=self._timeout) as page:
-            results.feed(page.read().decode(errors="replace"))
-        return results.found[:max_results]
+        with urlopen(f"{_SEARCH_URL}?{query_string}", timeout=self._timeout) as response:
+            page.feed(response.read().decode(errors="replace"))
+        if response.status == HTTPStatus.ACCEPTED or page.marks & {"challenge-form", "anomaly-modal__mask"}:
+            raise RatelimitException("DuckDuckGo asks for a human check, which is its rate limit; try again later")
+        if not page.found and not page.marks & {"no-results", "result--no-result"}:
+            raise DDGSException("DuckDuckGo sent a page that this client does not recognise")
+        return [result for result in page.found if result["href"]][:max_results]
 
     def __enter__(self) -> "DDGS":
         return self

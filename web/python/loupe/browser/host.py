@@ -126,7 +126,7 @@ _sandbox = Sandbox()
 def prepare() -> None:
     """Does what need not wait for a sandbox. The build runs it before it takes the memory snapshot."""
     server.prepare(_sandbox, adapters.discover())
-    imports.provide({"duckduckgo_search|ddgs": Exports((duckduckgo,))})
+    imports.provide({r"(duckduckgo_search|ddgs)(\.exceptions)?": Exports((duckduckgo,))})
     packages.install()
     on_import(patches.AFTER_IMPORT)
     sockets.patch_standard_library()

@@ -1,6 +1,6 @@
 import type { Diagnosis } from "loupe";
 import { useEffect, useState } from "preact/hooks";
-import { accessOptions } from "../state/access";
+import { accessOptions, relayWanted, secrets } from "../state/access";
 import { loupe } from "../state/engine";
 import { project } from "../state/project";
 import { Code } from "../ui/Code";
@@ -10,7 +10,11 @@ export function ConnectionTest({ label }: { label: string }) {
   const [aborter, setAborter] = useState<AbortController>();
   const [found, setFound] = useState<Diagnosis>();
   useEffect(() => () => aborter?.abort(), [aborter]);
-  useEffect(() => setFound(undefined), [project.value.model]);
+  // What was found, or is being found, holds only for what was tested.
+  useEffect(() => {
+    setFound(undefined);
+    setAborter(undefined);
+  }, [project.value.model, secrets.value.apiKey, secrets.value.headers, relayWanted.value]);
 
   async function test(): Promise<void> {
     const own = new AbortController();

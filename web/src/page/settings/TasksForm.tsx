@@ -13,16 +13,16 @@ export function TasksForm() {
   const tasks = agent.value.tasks ?? [];
   const setTasks = (next: Task[]) => changeAgent({ tasks: next.length > 0 ? next : undefined });
 
-  /** It becomes a new project with the same source and servers, whose tools the file may name. */
+  /** It becomes a new project with the same source, imported tools and servers, which the file may name. */
   async function open([file]: File[]): Promise<void> {
     if (!file) return;
     const { diagnostics, ...read } = await loupe.readAgents(new Uint8Array(await file.arrayBuffer()));
     const located = ({ line, message }: Diagnostic) => `${file.name}${line ? `, line ${line}` : ""}: ${message}`;
     setProblems(diagnostics.map((problem) => ({ ...problem, message: located(problem) })));
     if (!read.agent) return;
-    const { source, mcp_servers, sample_data } = project.value;
+    const { source, imported_tools, mcp_servers, sample_data } = project.value;
     await newDocument();
-    changeProject({ ...read, source, mcp_servers, sample_data });
+    changeProject({ ...read, source, imported_tools, mcp_servers, sample_data });
   }
 
   return (
