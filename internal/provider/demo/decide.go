@@ -17,8 +17,9 @@ const (
 
 var (
 	// "…, then …" asks for a call in a later turn, and "… and …" in the same one.
-	stepBreak   = regexp.MustCompile(`(?i)[,;.]?\s+(?:and\s+)?then,?\s+`)
-	clauseBreak = regexp.MustCompile(`(?i)[,;]?\s+and\s+(?:also\s+)?|[;?.!]\s+`)
+	stepBreak     = regexp.MustCompile(`(?i)[,;.]?\s+(?:and\s+)?then,?\s+`)
+	clauseBreak   = regexp.MustCompile(`(?i)[,;]?\s+and\s+(?:also\s+)?|[;?.!]\s+`)
+	sentenceBreak = regexp.MustCompile(`[?.!]\s+`)
 	// "… one by one" gives each call a turn of its own.
 	oneByOne = regexp.MustCompile(`(?i),?\s+(?:in sequence|sequentially|in turn|one by one|one at a time|one after (?:another|the other))\b`)
 	// What follows a colon, a line's end or "… this text?" may be a passage to work on.
@@ -46,7 +47,7 @@ func decide(request gjson.Result) reply {
 	if named := choice.Get("function.name").Str; named != "" {
 		tools = slices.DeleteFunc(tools, func(tool gjson.Result) bool { return tool.Get("name").Str != named })
 	}
-	plan := planFor(prompt, tools, choice.Str == "required")
+	plan := planFor(prompt, tools, choice.Str == "required" || choice.IsObject())
 
 	done := 0
 	for _, message := range since {
@@ -60,7 +61,7 @@ func decide(request gjson.Result) reply {
 	case done > 0:
 		return reply{text: report(since, len(slices.Concat(plan[min(done, len(plan)):]...)))}
 	}
-	return reply{text: excuse(tools, choice.Str == "none")}
+	return reply{text: excuse(prompt, tools, choice.Str == "none")}
 }
 
 // planFor returns the calls of each turn.
@@ -70,19 +71,18 @@ func planFor(prompt string, tools []gjson.Result, mustCall bool) [][]call {
 	}
 	var plan [][]call
 	for _, step := range splitOutsideQuotes(prompt, stepBreak) {
-		plan = append(plan, turnsOf(step.text, callsFor(step.text, tools))...)
+		plan = append(plan, turnsOf(step.text, callsFor(prompt, step, tools))...)
 	}
 	if plan != nil {
 		return plan
 	}
-	fallback := slices.IndexFunc(tools, takesAnyText)
-	if len(tools) == 1 || mustCall && len(tools) > 0 {
-		fallback = 0
+	for _, tool := range tools {
+		isOnly, effect := len(tools) == 1, effectOf(tool)
+		if isOnly && (mustCall || effect != changes) || effect == reads && (mustCall || takesAnyText(tool)) {
+			return turnsOf(prompt, fill(tool, prompt, ""))
+		}
 	}
-	if fallback < 0 {
-		return nil
-	}
-	return turnsOf(prompt, fill(tools[fallback], prompt, ""))
+	return nil
 }
 
 func turnsOf(step string, calls []call) [][]call {
@@ -93,7 +93,7 @@ func turnsOf(step string, calls []call) [][]call {
 }
 
 func asksOneByOne(text string) bool {
-	return oneByOne.MatchString(quotedPattern.ReplaceAllString(text, " "))
+	return oneByOne.MatchString(unquoted(text))
 }
 
 // callsOnPassage hands a passage, whole, to the tool that the words before it
@@ -104,7 +104,7 @@ func callsOnPassage(prompt string, tools []gjson.Result) []call {
 		return nil
 	}
 	request, passage := prompt[:parts[1].from], strings.TrimSpace(prompt[parts[1].from:])
-	tool, _ := bestTool(request, tools)
+	tool, _ := bestTool(request, request, tools)
 	if passage == "" || !takesPassage(tool) || quotedPattern.MatchString(request) || stepBreak.MatchString(request) {
 		return nil
 	}
@@ -118,24 +118,38 @@ func callsOnPassage(prompt string, tools []gjson.Result) []call {
 
 // callsFor gives each clause to its best tool. A clause that suits no other
 // tool continues the one before, so "Oslo and Lima" stays together.
-func callsFor(step string, tools []gjson.Result) []call {
+func callsFor(prompt string, of part, tools []gjson.Result) []call {
+	step := of.text
 	var calls []call
 	var chosen gjson.Result
 	from, to := 0, 0
 	for _, clause := range splitOutsideQuotes(step, clauseBreak) {
-		best, score := bestTool(clause.text, tools)
-		if chosen.Exists() && score >= nameWeight {
+		sentence := sentenceAt(prompt, of.from+clause.from)
+		best, score := bestTool(clause.text, sentence.text, tools)
+		isNewSubject := effectOf(chosen) == changes && (sentence.from == of.from+clause.from || changesSubject(clause.text))
+		if chosen.Exists() && (score >= nameWeight || isNewSubject) {
 			calls, from = append(calls, fill(chosen, step[from:to], step[:from])...), clause.from
 			chosen = best
 		}
 		if to = clause.from + len(clause.text); !chosen.Exists() && score > 0 {
-			chosen = best
+			if chosen = best; effectOf(chosen) == changes {
+				from = clause.from // the values before it are of something else
+			}
 		}
 	}
 	if chosen.Exists() {
 		calls = append(calls, fill(chosen, step[from:to], step[:from])...)
 	}
 	return calls
+}
+
+func sentenceAt(prompt string, at int) (sentence part) {
+	for _, next := range splitOutsideQuotes(prompt, sentenceBreak) {
+		if next.from <= at {
+			sentence = next
+		}
+	}
+	return sentence
 }
 
 // part is a piece of a text, and where in that it starts.
@@ -158,27 +172,46 @@ func splitOutsideQuotes(text string, separator *regexp.Regexp) []part {
 
 const nameWeight = 3
 
-func bestTool(text string, tools []gjson.Result) (best gjson.Result, bestScore int) {
-	asked := stems(quotedPattern.ReplaceAllString(text, " "))
+// bestTool returns the tool that shares the most words with a clause, among those that may be chosen for it.
+func bestTool(clause, sentence string, tools []gjson.Result) (best gjson.Result, bestScore int) {
+	clause, sentence = unquoted(clause), unquoted(sentence)
+	asked, tied := stems(clause), false
 	for _, tool := range tools {
-		name := stems(tool.Get("name").Str)
-		rest := stems(tool.Get("description").Str + " " + tool.Get("parameters.properties.@keys").Raw + " " +
-			tool.Get("parameters.properties.@values.#.description").Raw + " " + tool.Get("parameters.properties.@values.#.enum").Raw)
-		score := 0
-		for word := range asked {
-			switch {
-			case name[word]:
-				score += nameWeight
-			case rest[word]:
-				score++
-			}
+		switch score := sharedWords(asked, tool); {
+		case score == 0 || score < bestScore || !mayChoose(tool, clause, sentence):
+		case score > bestScore:
+			best, bestScore, tied = tool, score, false
+		default:
+			tied = true
 		}
-		if score > bestScore {
-			best, bestScore = tool, score
-		}
+	}
+	if tied && effectOf(best) == changes {
+		return gjson.Result{}, 0
 	}
 	return best, bestScore
 }
+
+func sharedWords(asked map[string]bool, tool gjson.Result) (score int) {
+	name, other := wordsOf(tool)
+	for word := range asked {
+		switch {
+		case name[word]:
+			score += nameWeight
+		case other[word]:
+			score++
+		}
+	}
+	return score
+}
+
+// wordsOf returns the stems of a tool's name, and those of the rest of its schema.
+func wordsOf(tool gjson.Result) (name, other map[string]bool) {
+	return stems(camelCase.ReplaceAllString(tool.Get("name").Str, "$1 $2")), stems(tool.Get("description").Str + " " +
+		tool.Get("parameters.properties.@keys").Raw + " " + tool.Get("parameters.properties.@values.#.description").Raw + " " +
+		tool.Get("parameters.properties.@values.#.enum").Raw)
+}
+
+func unquoted(text string) string { return quotedPattern.ReplaceAllString(text, " ") }
 
 // takesAnyText finds a tool, such as a search, to which any prompt can be handed.
 func takesAnyText(tool gjson.Result) bool {

@@ -1,8 +1,9 @@
 // Package demo is a simulated model, so that a first visit needs no key. It is
 // a handful of rules, not a language model: it picks the tool that shares the
 // most words with the prompt, fills the arguments from the prompt and the
-// schema, and reports the result. It answers as an endpoint does, so its runs
-// go through the same client as any other.
+// schema, and reports the result. A tool that may change things has to be asked
+// for outright. It answers as an endpoint does, so its runs go through the same
+// client as any other.
 package demo
 
 import (

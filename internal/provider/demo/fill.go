@@ -67,7 +67,7 @@ func newFiller(tool gjson.Result, prompt string) *filler {
 	for _, match := range quotedPattern.FindAllStringSubmatch(prompt, -1) {
 		f.texts = append(f.texts, cmp.Or(match[1:]...))
 	}
-	plain := strings.TrimSpace(quotedPattern.ReplaceAllString(prompt, " "))
+	plain := strings.TrimSpace(unquoted(prompt))
 	for _, at := range valuePattern.FindAllStringIndex(plain, -1) {
 		value := plain[at[0]:at[1]]
 		opensSentence := at[0] == 0 || strings.ContainsAny(plain[max(0, at[0]-2):at[0]], ".?!")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -98,17 +99,28 @@ func literal(text string) string {
 	return strings.ReplaceAll(markdownSigns.ReplaceAllString(strings.TrimSpace(text), `\$0`), "\n", "  \n")
 }
 
-func excuse(tools []gjson.Result, forbidden bool) string {
+func excuse(prompt string, tools []gjson.Result, forbidden bool) string {
 	const opening = label + " The demo model can only call tools and report what they return"
 	switch {
 	case len(tools) == 0:
-		return opening + ", and it was offered none. Write a function, or choose a real endpoint."
+		return opening + ", and it was offered none. Write a function, or choose a real model."
 	case forbidden:
 		return opening + `, and tool_choice is "none".`
 	}
+	const offer = " A real model reads better: choose one under **Model**, where one runs in the page with no key."
+	asked := stems(unquoted(prompt))
+	if near := slices.DeleteFunc(slices.Clone(tools), func(tool gjson.Result) bool { return sharedWords(asked, tool) == 0 }); len(near) > 0 {
+		return label + " The demo model is not sure that you want " + namesOf(near, " or ") + ", so it called nothing. " +
+			"It calls a tool that may change things only when told to, in the words of the tool's name." + offer
+	}
+	return label + " The demo model is not sure what to call. It picks by shared words, and the prompt shares none with " +
+		namesOf(tools, ", ") + "." + offer
+}
+
+func namesOf(tools []gjson.Result, separator string) string {
 	var names []string
 	for _, tool := range tools[:min(len(tools), maxCalls)] {
 		names = append(names, "`"+tool.Get("name").Str+"`")
 	}
-	return opening + ". It picks by shared words, and the prompt shares none with " + strings.Join(names, ", ") + "."
+	return strings.Join(names, separator)
 }
