@@ -47,10 +47,10 @@ func TestEveryKindAnswersAndItsRequestIsRebuilt(t *testing.T) {
 	for _, kind := range Kinds {
 		s := &server{routes: map[string][]answer{
 			"/v1/chat/completions?key=planted-1": {hello},
-			"/v1/responses?key=planted-1":        {{200, `{"output":[{"type":"message","content":["Hello"]}]}`}},
-			"/v1/messages?key=planted-1":         {{200, `{"type":"message","content":[{"type":"text","text":"Hello"}]}`}},
+			"/v1/responses?key=planted-1":        {greetings["responses"]},
+			"/v1/messages?key=planted-1":         {greetings["anthropic"]},
 
-			"/v1/models/m:streamGenerateContent?key=planted-1&alt=sse": {{200, `{"candidates":[{"content":{"parts":[{"text":"Hello"}]}}]}`}},
+			"/v1/models/m:streamGenerateContent?key=planted-1&alt=sse": {greetings["gemini"]},
 		}}
 		play := func(_ context.Context, body []byte) ([]byte, error) {
 			s.sent = append(s.sent, fetch.Request{Body: body})
@@ -77,7 +77,7 @@ func TestWhatAModelLacksIsNamed(t *testing.T) {
 	_, unknown := New(&project.Model{API: "soap"}, Access{})
 	_, simulated := Models(t.Context(), nil, Access{})
 	_, played := Test(t.Context(), &project.Model{API: "manual"}, Access{})
-	_, unplayed := openManual(Access{}).Complete(t.Context(), request, nil)
+	_, unplayed := openManual(nil, Access{}).Complete(t.Context(), request, nil)
 	for err, want := range map[error]string{
 		unknown: `or "manual", not "soap"`, simulated: "no endpoint", played: "no endpoint", unplayed: "nobody",
 	} {

@@ -89,18 +89,18 @@ func retryAfter(header map[string]string) *time.Duration {
 }
 
 // askedWait matches Google's retryDelay, and words such as "try again in 1m2.5s" or "retry after 26 seconds".
-var askedWait = regexp.MustCompile(`(?i)(?:retry_?delay|(?:try again|retry)[ _](?:in|after))(?:_seconds)?\W{1,6}(?:about )?((?:\d+[hm])*\d[\d.]*) ?([a-z]*)`)
+var askedWait = regexp.MustCompile(`(?i)(?:retry_?delay|(?:try again|retry)[ _](?:in|after))(?:_(seconds|ms))?\W{1,6}(?:about )?((?:\d+[hm])*\d[\d.]*) ?([a-z]*)`)
 
 // waitIn reads the wait from a body, since a page may read Retry-After only if the server exposes it.
 func waitIn(body string) (longest *time.Duration) {
 	for _, found := range askedWait.FindAllStringSubmatch(body, -1) {
-		unit := strings.ToLower(cmp.Or(found[2], "s"))
+		unit := strings.ToLower(cmp.Or(found[1], found[3], "s"))
 		if unit == "ms" || strings.HasPrefix(unit, "milli") {
 			unit = "ms"
 		} else {
 			unit = unit[:1]
 		}
-		if wait, err := time.ParseDuration(found[1] + unit); err == nil && (longest == nil || wait > *longest) {
+		if wait, err := time.ParseDuration(found[2] + unit); err == nil && (longest == nil || wait > *longest) {
 			longest = &wait
 		}
 	}
