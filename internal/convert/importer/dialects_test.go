@@ -51,7 +51,8 @@ func TestWhatAnSDKSentIsSentAgainInItsOwnDialect(t *testing.T) {
 			t.Errorf("the model is %+v", p.Model)
 		}
 		expectJSON(t, sentTo(t, p.Model, p).Value(), second.Get("request").Raw)
-		expectJSON(t, log(first).Reply, "["+string(p.Messages[1])+"]")
+		streamed := strings.ReplaceAll(string(log(first).Reply[0]), `: \"`, `:\"`) // the SDK spaces arguments anew
+		expectJSON(t, p.Messages[1], streamed)
 		if other := sentTo(t, &project.Model{BaseURL: "h.test"}, p).Raw; strings.Contains(other, chat.NativeKey) {
 			t.Errorf("Chat Completions is sent %s", other)
 		}
