@@ -1,10 +1,6 @@
 package service
 
-import (
-	"context"
-
-	"loupe/internal/provider"
-)
+import "context"
 
 // opening composes the request that a run would send first, so that a local model can read it ahead. Like describe,
 // it runs no tool, factory or dynamic schema of the source's, so a run that has those will send another.
@@ -30,6 +26,5 @@ func (s *Service) opening(ctx context.Context, r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	body, err := provider.Body(b.model.Info(), opening.Request)
-	return &SentRequest{b.model.Info().URL, string(body)}, err
+	return rebuild(b.model.Info(), opening.Request)
 }
