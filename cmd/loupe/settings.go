@@ -55,8 +55,8 @@ func (s *settings) over(own *project.Model) (*project.Model, error) {
 	var model project.Model
 	if kind.IsEndpoint() {
 		model = *own
-	} else if kind.LocalID != "" {
-		model.ID = cmp.Or(own.ID, kind.LocalID)
+	} else if kind.LocalID != "" { // the server has the same weights
+		model.ID, model.API = cmp.Or(own.ID, kind.LocalID), provider.Kinds[0].API
 	}
 	if s.namedURL() != "" {
 		if _, err := endpoint.Parse(s.namedURL()); err != nil {
