@@ -5,6 +5,7 @@ import { announce, copyParts, type Transaction, transact, under } from "./databa
 import { History } from "./history";
 import { keysIn, withoutKeys } from "./keys";
 import { jsonPart, type Owner, Part } from "./part";
+import { askToPersist } from "./persistence";
 import type { DocumentRecord, SessionRecord, Shelf } from "./records";
 import { enteredKeys } from "./secrets";
 import { Session } from "./session";
@@ -14,10 +15,10 @@ import { Workspace } from "./workspace";
 type Work<Result> = (transaction: Transaction, id: string) => Promise<Result>;
 
 /** The name that the user gave a document, or else one from its lesson or its first functions. */
-export function nameOf({ name, project, shared }: DocumentRecord): string {
-  const functions = [...(project.source?.code ?? "").matchAll(/^(?:func|def|async def) (\w+)/gm)].map(
-    (match) => match[1],
-  );
+export function nameOf({ name, project, shared }: Pick<DocumentRecord, "name" | "project" | "shared">): string {
+  const functions = [
+    ...(project.source?.code ?? "").matchAll(/^(?:func|def|async def|(?:export )?(?:async )?function) (\w+)/gm),
+  ].map((match) => match[1]);
   const title = typeof project.lesson?.title === "string" && `Lesson: ${project.lesson.title}`;
   return name || `${title || functions.slice(0, 3).join(", ") || "No functions"}${shared ? " (shared with you)" : ""}`;
 }
@@ -128,6 +129,7 @@ export class Document implements Owner {
     if (stamp && latest === mine) this.#storedRecord = stamped;
     this.record.value = stamped;
     if (!stamp) return;
+    askToPersist();
     if (stamp.id !== mine.id)
       tell("Another tab changed this project, so this tab's version is now a copy. Both are under Saved.");
     if (isNew && !this.session.peek().isSaved) void this.session.peek().save(); // a recording that came with it

@@ -6,6 +6,8 @@ const FORMS = known.keys.map(({ pattern, needs_digit }) => ({ pattern: new RegEx
 const ORDINARY = new RegExp(known.ordinary);
 /** The path of a cookie's value among a toolkit's options. */
 const COOKIE = /\.cookies?\.(?!(name|domain|path)$)[^.]+$/;
+/** What stands in place of a key. */
+export const MASK = known.mask;
 export const PUBLIC_HEADER = new RegExp(known.public_header, "i");
 
 export interface FoundKey {
@@ -65,7 +67,7 @@ export function withoutKeys(value: unknown, entered: string[], kept: string[] = 
   return keysInValue(value, entered)
     .filter((key) => isDistinctive(key) && !kept.includes(key))
     .sort((a, b) => b.length - a.length)
-    .reduce((json, key) => replacing(json, key, known.mask), JSON.stringify(value));
+    .reduce((json, key) => replacing(json, key, MASK), JSON.stringify(value));
 }
 
 /** What no single string of a log shows: text that came in pieces, and attached files. */

@@ -1,6 +1,6 @@
 // The documents in this browser, and the one that this tab has open.
 import { computed, effect, signal } from "@preact/signals";
-import type { RunEvent } from "loupe";
+import type { Model, RunEvent } from "loupe";
 import { tell } from "./alerts";
 import { announce, copyParts, onAnnounced, transact } from "./database";
 import { Document, nameOf } from "./document";
@@ -22,7 +22,8 @@ export const documents = computed(() => {
   return newestFirst(new Map([...stored.value, ...held].map((record) => [record.id, record])).values());
 });
 
-async function list(): Promise<void> {
+/** Reads the list of documents anew. */
+export async function list(): Promise<void> {
   const texts = await transact((transaction) => transaction.objectStore("documents").getAll());
   if (texts) stored.value = texts.map(parseExactly<DocumentRecord>);
 }
@@ -88,10 +89,14 @@ export async function show(next: Document | undefined): Promise<void> {
 
 export const openDocument = async (id: string | undefined) => show(await readDocument(id));
 
-/** Opens a new project on the same model, unless that was a stranger's choice. */
-export function newDocument(): Promise<void> {
+/** The model that a new project takes over: the open one's, unless that was a stranger's choice. */
+export function ownModel(): Model | undefined {
   const { project, untrusted } = current.value.record.value;
-  return show(new Document({ project: patched(starterProject(), { model: untrusted ? undefined : project.model }) }));
+  return untrusted ? undefined : project.model;
+}
+
+export function newDocument(): Promise<void> {
+  return show(new Document({ project: patched(starterProject(), { model: ownModel() }) }));
 }
 
 /** Stores a copy of all of a document, and opens that. */

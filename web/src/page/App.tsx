@@ -1,4 +1,4 @@
-import { computed, effect, signal } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { messageOf } from "../api/engine/messages";
@@ -15,19 +15,19 @@ import { originQuestions } from "./state/access";
 import { mayRun, project } from "./state/project";
 import { isRunning, run } from "./state/run";
 import { session } from "./state/session";
-import { view } from "./state/view";
+import { PANES, pane, view } from "./state/view";
 import { Composer } from "./trace/Composer";
+import { layout } from "./trace/layout";
 import { TracePane } from "./trace/TracePane";
 import { lazy } from "./ui/lazy";
 import { Switch } from "./ui/Switch";
+import { showsWelcome } from "./welcome/state";
+import { Welcome } from "./welcome/Welcome";
 
 const Experiments = lazy(async () => (await import("./experiments/ExperimentsView")).ExperimentsView);
 const Consent = lazy(async () => (await import("./share/Consent")).Consent);
 
-const PANES = { source: "Source", schema: "Schema", trace: "Trace" };
-
-/** The pane that a narrow screen shows. */
-export const pane = signal<keyof typeof PANES>("source");
+export { pane };
 
 const showsRecording = computed(() => session.value.record.value.recorded && session.value);
 
@@ -35,7 +35,7 @@ effect(() => {
   if (isRunning.value || originQuestions.value.length > 0) pane.value = "trace";
 });
 effect(() => {
-  if (showsRecording.value) pane.value = "trace";
+  if (showsRecording.value || showsWelcome.value) pane.value = "trace";
 });
 effect(() => {
   if (revealedLine.value) pane.value = "source";
@@ -91,11 +91,12 @@ function Contained({ children }: { children: ComponentChildren }) {
 function Playground() {
   return (
     <>
+      {showsWelcome.value && <Welcome />}
       <LessonPanel />
-      <nav class="pane-switch">
+      <nav class="pane-switch" aria-label="Panes">
         <Switch label="Pane" choices={PANES} chosen={pane.value} onChoose={(next) => (pane.value = next)} />
       </nav>
-      <main data-pane={pane.value}>
+      <main data-pane={pane.value} data-trace={layout.value}>
         <div class="source-column">
           <SourcePane />
           <SettingsPane />

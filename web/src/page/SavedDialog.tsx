@@ -3,14 +3,13 @@ import { nameOf } from "../document/document";
 import { copyDocument, current, deleteDocument, documents, newDocument, openDocument } from "../document/library";
 import type { Revised } from "../document/records";
 import { newestFirst } from "../document/values";
+import { OfflinePanel } from "../offline/OfflinePanel";
+import { BackupPanel } from "./backup/BackupPanel";
 import { titleOf } from "./branches/names";
 import { isRunning } from "./state/run";
 import { session } from "./state/session";
 import { Dialog } from "./ui/Dialog";
 import { moment } from "./ui/format";
-import { lazy } from "./ui/lazy";
-
-const Offline = lazy(async () => (await import("../offline/OfflinePanel")).OfflinePanel);
 
 export function SavedDialog({ onClose }: { onClose(): void }) {
   const andClose = (opening: unknown) => void Promise.resolve(opening).then(onClose);
@@ -21,7 +20,7 @@ export function SavedDialog({ onClose }: { onClose(): void }) {
         title="Projects"
         records={documents.value}
         currentID={document.id}
-        titleOf={nameOf}
+        titleOf={(record) => nameOf(record)}
         onOpen={(id) => andClose(openDocument(id))}
         onCopy={(id) => andClose(copyDocument(id))}
         onDelete={deleteDocument}
@@ -43,7 +42,8 @@ export function SavedDialog({ onClose }: { onClose(): void }) {
           New session
         </button>
       </Records>
-      <Offline />
+      <BackupPanel />
+      <OfflinePanel />
       <small>
         <a href="licences.txt" target="_blank" rel="noopener">
           Licences of what this site bundles

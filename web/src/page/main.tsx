@@ -6,12 +6,14 @@ import { followLessonLinks } from "./lessons/links";
 import { followDrops, followSharedLinks } from "./share/arrivals";
 import { followProject } from "./state/description";
 import { followTheme } from "./state/theme";
+import { welcomeNewcomer } from "./welcome/state";
 
 holdRelease();
 followTheme();
 await restoreDocument();
 await followSharedLinks();
 await followLessonLinks();
+welcomeNewcomer();
 followDrops();
 followProject();
 render(<App />, document.body);

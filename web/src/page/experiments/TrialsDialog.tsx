@@ -1,7 +1,6 @@
 import type { Judged, KeptTrial, Score, SentRequest, Tally } from "loupe";
-import { useEffect, useState } from "preact/hooks";
+import { useContext, useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../api/engine/messages";
-import { current } from "../../document/library";
 import { loupe } from "../state/engine";
 import { CopyCurl } from "../transfer/CopyCurl";
 import { Code } from "../ui/Code";
@@ -10,8 +9,7 @@ import { Disclosure } from "../ui/Disclosure";
 import { CopyButton } from "../ui/exits";
 import { duration } from "../ui/format";
 import { Paged } from "./Paged";
-import { resultsOf } from "./results";
-import { report, standing } from "./standing";
+import { ShownResults } from "./shown";
 
 interface Shown {
   score: Score;
@@ -33,8 +31,9 @@ export function TrialsDialog({ title, trials, onClose }: Opened & { onClose(): v
 }
 
 function TrialCard({ score, tally, judged: { repeat, outcome, reason } }: Shown) {
-  const asked = report.value?.cases[tally.case];
-  const kept = asked && resultsOf(current.value).at({ variant: score.key, case: tally.key, repeat });
+  const { report, trialAt } = useContext(ShownResults);
+  const asked = report.cases[tally.case];
+  const kept = asked && trialAt({ variant: score.key, case: tally.key, repeat });
   if (!kept) return null;
   const { trial } = kept;
   const facts = [
@@ -77,6 +76,7 @@ function TrialCard({ score, tally, judged: { repeat, outcome, reason } }: Shown)
 }
 
 function Request({ kept }: { kept: KeptTrial }) {
+  const { standing } = useContext(ShownResults);
   const [sent, setSent] = useState<SentRequest | string>();
   useEffect(() => {
     void standing()

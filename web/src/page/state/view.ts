@@ -9,3 +9,8 @@ export const view = signal<keyof typeof VIEWS>(
 );
 
 effect(() => void writeSetting("sessionStorage", "view", view.value === "playground" ? undefined : view.value));
+
+export const PANES = { source: "Source", schema: "Schema", trace: "Trace" };
+
+/** The pane of the playground that a narrow screen shows. */
+export const pane = signal<keyof typeof PANES>("source");

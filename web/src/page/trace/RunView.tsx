@@ -29,7 +29,6 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
   const skipped = whole || items.length <= MOST_ITEMS ? 0 : items.length - END_ITEMS;
   const [editing, setEditing] = useState(false);
   const { canFork } = useContext(ShownLog);
-  const canContinue = isLatest && !isRunning.value && mayRun.value;
   return (
     <article class="run">
       {start?.messages && <EarlierMessages messages={start.messages} />}
@@ -63,8 +62,19 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
       {ending?.type === "RunCompleted" && !run.model?.imported && <Completion run={run} ending={ending} />}
       {(ending?.type === "RunError" || ending?.type === "RunCancelled") && <RemarkView remark={ending} />}
       {ending?.type === "RunPaused" && !isLatest && !start?.parent_run_id && <p class="quiet">Left paused.</p>}
+      {isLatest && <WaysOn run={run} />}
+    </article>
+  );
+}
+
+/** The ways in which the latest run can go on: the questions of a pause, or a button to continue. */
+export function WaysOn({ run }: { run: Run }) {
+  run.watch();
+  const { ending } = run;
+  const canContinue = !isRunning.value && mayRun.value;
+  return (
+    <>
       {ending?.type === "RunPaused" &&
-        isLatest &&
         ending.pending.map(
           ({ kind, ...pending }) =>
             kind !== "step" && (
@@ -91,7 +101,7 @@ export function RunView({ run, isLatest = false }: { run: Run; isLatest?: boolea
           )}
         </div>
       )}
-    </article>
+    </>
   );
 }
 

@@ -1,7 +1,9 @@
 import { computed } from "@preact/signals";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useMemo, useState } from "preact/hooks";
 import { embedded } from "../../document/embedded";
 import { current } from "../../document/library";
+import { type Trace, traceOf } from "../../trace/model";
 import { branchesOf } from "../branches/names";
 import { originQuestions } from "../state/access";
 import { modelQuestion } from "../state/manual";
@@ -11,15 +13,19 @@ import { rewoundTo, session, shownTrace, trace } from "../state/session";
 import { logDialog } from "../transfer/log";
 import { counted } from "../ui/format";
 import { lazy } from "../ui/lazy";
+import { ManualLink } from "../ui/ManualLink";
+import { Switch } from "../ui/Switch";
+import { RECORDED_RUN } from "../welcome/recorded-run";
+import { showsRecordedRun, showsWelcome } from "../welcome/state";
 import { ShownLog } from "./context";
-import { RunView } from "./RunView";
+import { Diagram } from "./Diagram";
+import { chooseLayout, layout, layouts } from "./layout";
+import { RunView, WaysOn } from "./RunView";
+import { Scroller } from "./Scroller";
 import { Timeline } from "./Timeline";
 
 const BranchBar = lazy(async () => (await import("../branches/BranchBar")).BranchBar);
 const ModelForm = lazy(async () => (await import("./ModelForm")).ModelForm);
-
-/** Within this distance of the end, the trace follows what arrives. */
-const FOLLOW_PIXELS = 60;
 
 /** Of a longer session, only the last runs are drawn until the reader asks for more. */
 const RUNS_AT_ONCE = 40;
@@ -27,108 +33,137 @@ const RUNS_AT_ONCE = 40;
 const hasBranches = computed(() => branchesOf(session.value.root).length > 1);
 
 export function TracePane() {
-  const { events } = session.value;
-  const { runs } = shownTrace.value;
-  shownTrace.value.watch();
-  const scroller = useFollowing(`${runs.length} ${rewoundTo.value}`);
-  const [drawn, setDrawn] = useState(RUNS_AT_ONCE);
-  const skipped = Math.max(0, runs.length - drawn);
-  const canFork = !isRunning.value && mayRun.value;
-  const log = useMemo(() => ({ events, canFork }), [events, canFork]);
+  trace.value.watch();
+  const hasRuns = trace.value.runs.length > 0;
   return (
     <section class="pane trace" aria-labelledby="trace-title">
       <header>
         <h2 id="trace-title">Trace</h2>
-        {!embedded && (
-          <button type="button" class="paste-log" aria-haspopup="dialog" onClick={() => (logDialog.value = {})}>
-            Paste a log
-          </button>
-        )}
-        {runs.length > 0 && (
-          <button type="button" disabled={isRunning.value} onClick={() => current.value.newSession()}>
-            New session
-          </button>
-        )}
-      </header>
-      {hasBranches.value && <BranchBar />}
-      <Timeline />
-      <div class="scroll" ref={scroller}>
-        <div class="runs" key={session.value}>
-          {runs.length === 0 && !isRunning.value && <Introduction />}
-          <ShownLog.Provider value={log}>
-            {skipped > 0 && (
-              <button type="button" class="link" onClick={() => setDrawn(drawn + RUNS_AT_ONCE)}>
-                Show more of {counted(skipped, "earlier run")}
-              </button>
-            )}
-            {runs.slice(skipped).map((run, i) => (
-              <RunView key={skipped + i} run={run} isLatest={run === trace.value.latest} />
-            ))}
-          </ShownLog.Provider>
-          {modelQuestion.value && <ModelForm key={modelQuestion.value.body} {...modelQuestion.value} />}
-          {originQuestions.value.map(({ origin, answer }) => (
-            <div key={origin} class="card question stack" role="alert">
-              <p>
-                A tool wants to reach <b>{origin}</b>. It could send anything that it has seen there, though never your
-                key.
-              </p>
-              <div class="row">
-                <button type="button" class="primary" onClick={() => answer(true)}>
-                  Allow
-                </button>
-                <button type="button" onClick={() => answer(false)}>
-                  Refuse
-                </button>
-              </div>
-            </div>
-          ))}
-          <p class="quiet working" role="status">
-            {isRunning.value && originQuestions.value.length === 0 && !modelQuestion.value && "Running…"}
-          </p>
+        <Switch label="Draw the trace as" choices={layouts.value} chosen={layout.value} onChoose={chooseLayout} />
+        <div class="row">
+          {!embedded && !showsWelcome.value && (
+            <button type="button" aria-haspopup="dialog" onClick={() => (logDialog.value = {})}>
+              Paste a log
+            </button>
+          )}
+          {hasRuns && (
+            <button type="button" disabled={isRunning.value} onClick={() => current.value.newSession()}>
+              New session
+            </button>
+          )}
         </div>
-      </div>
+      </header>
+      {showsRecordedRun.value ? <RecordedRun /> : <OwnRuns />}
     </section>
   );
 }
 
-function Introduction() {
+/** It belongs to no session, so the visitor's first run neither continues nor saves it. */
+function RecordedRun() {
   return (
-    <div class="empty">
-      <p>
-        Press Run to send the prompt with the schema. Each request, call and result then appears here. Step stops before
-        each.
+    <ShownLog.Provider value={RECORDED_RUN}>
+      <p class="recorded">
+        <span class="badge sample">recorded</span> A run of this example on the simulated model. Press Run to make your own.
       </p>
-      {!project.value.model && (
-        <p>The demo model is simulated by a few rules and needs no key. For a real one, choose Model above.</p>
+      <Views trace={traceOf(RECORDED_RUN.events)} />
+    </ShownLog.Provider>
+  );
+}
+
+function OwnRuns() {
+  const { events, id } = session.value;
+  const { runs, latest } = shownTrace.value;
+  shownTrace.value.watch();
+  const canFork = !isRunning.value && mayRun.value;
+  const log = useMemo(() => ({ events, canFork }), [events, canFork]);
+  return (
+    <ShownLog.Provider value={log}>
+      {hasBranches.value && <BranchBar />}
+      <Timeline />
+      {runs.length === 0 && !isRunning.value ? (
+        <Introduction />
+      ) : (
+        <Views key={session.value} trace={shownTrace.value} subject={`${id} ${runs.length} ${rewoundTo.value}`}>
+          {layout.value === "diagram" && latest && latest === trace.value.latest && <WaysOn run={latest} />}
+          <Questions />
+        </Views>
+      )}
+    </ShownLog.Provider>
+  );
+}
+
+/** The children follow the list or, without that, the diagram. */
+function Views({ trace: shown, subject, children }: { trace: Trace; subject?: string; children?: ComponentChildren }) {
+  shown.watch();
+  const [drawn, setDrawn] = useState(RUNS_AT_ONCE);
+  const skipped = Math.max(0, shown.runs.length - drawn);
+  return (
+    <div class="views">
+      {layout.value !== "list" && (
+        <Scroller subject={subject}>
+          <Diagram trace={shown} />
+          {layout.value === "diagram" && children}
+        </Scroller>
+      )}
+      {layout.value !== "diagram" && (
+        <Scroller subject={subject}>
+          {skipped > 0 && (
+            <button type="button" class="link" onClick={() => setDrawn(drawn + RUNS_AT_ONCE)}>
+              Show more of {counted(skipped, "earlier run")}
+            </button>
+          )}
+          {shown.runs.slice(skipped).map((run, i) => (
+            <RunView key={skipped + i} run={run} isLatest={run === trace.value.latest} />
+          ))}
+          {children}
+        </Scroller>
       )}
     </div>
   );
 }
 
-/** Keeps the end in view as content grows, unless the reader has scrolled up. A new subject brings them back. */
-function useFollowing(subject: string) {
-  const scroller = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const element = scroller.current;
-    if (!element?.firstElementChild) return;
-    let following = true;
-    const toEnd = () => element.scrollTo({ top: element.scrollHeight });
-    const onScroll = () => {
-      following = element.scrollHeight - element.scrollTop - element.clientHeight < FOLLOW_PIXELS;
-    };
-    // Opening a request to read it is not news.
-    const onClick = ({ target }: Event) => {
-      if (target instanceof Element && target.closest("summary")) following = false;
-    };
-    const observer = new ResizeObserver(() => following && toEnd());
-    observer.observe(element.firstElementChild);
-    element.addEventListener("scroll", onScroll);
-    element.addEventListener("click", onClick);
-    return () => {
-      observer.disconnect();
-      element.removeEventListener("scroll", onScroll);
-      element.removeEventListener("click", onClick);
-    };
-  }, [subject, session.value]);
-  return scroller;
+/** What a run under way asks of the visitor. */
+function Questions() {
+  return (
+    <>
+      {modelQuestion.value && <ModelForm key={modelQuestion.value.body} {...modelQuestion.value} />}
+      {originQuestions.value.map(({ origin, answer }) => (
+        <div key={origin} class="card question stack" role="alert">
+          <p>
+            A tool wants to reach <b>{origin}</b>. It could send anything that it has seen there, though never your key.
+          </p>
+          <div class="row">
+            <button type="button" class="primary" onClick={() => answer(true)}>
+              Allow
+            </button>
+            <button type="button" onClick={() => answer(false)}>
+              Refuse
+            </button>
+          </div>
+        </div>
+      ))}
+      <p class="quiet working" role="status">
+        {isRunning.value && originQuestions.value.length === 0 && !modelQuestion.value && "Running…"}
+      </p>
+    </>
+  );
+}
+
+function Introduction() {
+  return (
+    <div class="scroll">
+      <div class="empty">
+        <p>
+          Press Run to send the prompt with the schema. Each request, call and result then appears here. Step stops
+          before each.
+        </p>
+        {!project.value.model && (
+          <p>
+            The demo model is simulated by a few rules and needs no key. For a real one,{" "}
+            <ManualLink to="models">connect an endpoint</ManualLink> under Model.
+          </p>
+        )}
+      </div>
+    </div>
+  );
 }

@@ -1,21 +1,12 @@
 import type { ComponentChildren } from "preact";
 
-/** Where the manual answers each question that the page raises. */
-export const TOPICS = {
-  contents: "index.html",
-  tutorial: "tutorial.html",
-  code: "paste-code.html",
-  logs: "debug-a-log.html",
-  endpoints: "endpoints.html",
-  experiments: "experiments.html",
-  lint: "lint.html",
-  storage: "page.html#what-is-saved",
-};
+type Page =
+  "index" | "tutorial" | "your-code" | "logs" | "testing" | "teaching" | "models" | "schemas" | "project" | "toolkits";
 
-/** It opens in a tab of its own, so that a run or a dialog is not left. */
-export function ManualLink({ to, children }: { to: keyof typeof TOPICS; children: ComponentChildren }) {
+/** A link to a page of the manual. It opens in a tab of its own, so that a run or a dialog is not left. */
+export function ManualLink({ to, children }: { to: Page; children: ComponentChildren }) {
   return (
-    <a href={`manual/${TOPICS[to]}`} target="_blank" rel="noopener">
+    <a href={`manual/${to}.html`} target="_blank" rel="noopener">
       {children}
     </a>
   );

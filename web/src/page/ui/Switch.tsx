@@ -1,6 +1,6 @@
 interface Props<Choice extends string> {
   label: string;
-  choices: Record<Choice, string>;
+  choices: Partial<Record<Choice, string>>;
   chosen: string | undefined;
   onChoose(choice: Choice): void;
 }

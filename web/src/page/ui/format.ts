@@ -14,3 +14,8 @@ export function counted(count: number, noun: string): string {
 export function moment(time: number): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
+
+/** Markdown without the marks around its emphasis and code, for where it is shown as plain text. */
+export function withoutMarks(markdown: string): string {
+  return markdown.replace(/`([^`\n]+)`|\B\*\*?(\w[^*\n]*)\*\*?\B/g, "$1$2");
+}
