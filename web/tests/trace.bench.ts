@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { additions, openAdder } from "./support/long-runs";
 import { watchLongTasks } from "./support/long-tasks";
 import { test } from "./support/playground";
-import { CORS, chunk } from "./support/servers";
+import { CORS, chunk, says } from "./support/servers";
 
 /** Paragraphs of 50 words, at about 5,000 chunks a second. */
 const streams = (count) => async (response) => {
@@ -58,5 +58,21 @@ for (const count of [50, 500]) {
   test(`the trace of ${count} turns`, async ({ app, endpoint }) => {
     const report = await measure(app, endpoint, additions(count));
     console.log(`${count} turns in the trace: ${report}; ${((await app.stored()).length / 1000).toFixed(0)} KB stored`);
+  });
+}
+
+const rows = Array.from({ length: 25_000 }, (_, i) => `| ${i} | Item number ${i} | **${i % 97}** | ok |\n`);
+const table = ["Here it is.\n\n| Id | Name | Count | State |\n|---|---|---|---|\n", ...rows];
+
+for (const [how, pieces] of Object.entries({ "at once": table.join(""), "row by row": table })) {
+  test(`the trace of a 1 MB table that comes ${how}`, async ({ app, endpoint }) => {
+    endpoint.script(says(pieces));
+    await app.use(endpoint.model);
+    const report = await watchLongTasks(app.page);
+    await app.button("Run").click();
+    // A locator would itself hold up a page of this size.
+    const isDrawn = () => document.getElementsByTagName("td").length === 100_000;
+    await app.page.waitForFunction(isDrawn, undefined, { polling: 500, timeout: 120_000 });
+    console.log(`A ${table.join("").length} byte table that comes ${how}: ${await report()}`);
   });
 }

@@ -37,7 +37,8 @@ export function ExampleResults() {
         </div>
         <p>
           A shop's eight tools have names such as <code>get</code> and <code>process</code>. Each of{" "}
-          {example.project.experiment?.cases?.length} prompts was asked with the tools as they are, and again with clear names and descriptions. Press a number in the matrix to read the replies behind it.
+          {example.project.experiment?.cases?.length} prompts was asked with the tools as they are, and again with clear
+          names and descriptions. Press a number in the matrix to read the replies behind it.
         </p>
         <small>
           These figures are not your project's. They come from {example.trials.length} replies of {recorded.model}, at

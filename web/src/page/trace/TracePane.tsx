@@ -63,7 +63,8 @@ function RecordedRun() {
   return (
     <ShownLog.Provider value={RECORDED_RUN}>
       <p class="recorded">
-        <span class="badge sample">recorded</span> A run of this example on the simulated model. Press Run to make your own.
+        <span class="badge sample">recorded</span> A run of this example on the simulated model. Press Run to make your
+        own.
       </p>
       <Views trace={traceOf(RECORDED_RUN.events)} />
     </ShownLog.Provider>
