@@ -94,6 +94,6 @@ for prompt in ["One.", "Two."]:
   await app.page.reload();
   await app.button("Continue").click();
   await expect(app.trace).toContainText(/heard Second.*Completed/s);
-  await expect(app.trace.getByText("heard First.")).toHaveCount(1);
+  await expect(app.trace.getByRole("article").getByText("heard First.")).toHaveCount(1);
   expect(endpoint.requests.slice(3).map(({ body }) => body)).toEqual([endpoint.requests[2].body]);
 });

@@ -35,7 +35,7 @@ for (const [name, make] of Object.entries(LOGS)) {
     if (name.startsWith("many")) await page.getByRole("radio").first().check();
     const opening = await watchLongTasks(page);
     await app.button("Open as a new project").click();
-    await app.trace.getByText("At six.").last().waitFor();
+    await app.trace.getByRole("article").getByText("At six.").last().waitFor();
     console.log(`Opening it: ${await opening()}`);
   });
 }

@@ -35,7 +35,7 @@ effect(() => {
   if (isRunning.value || originQuestions.value.length > 0) pane.value = "trace";
 });
 effect(() => {
-  if (showsRecording.value || showsWelcome.value) pane.value = "trace";
+  if (showsRecording.value) pane.value = "trace";
 });
 effect(() => {
   if (revealedLine.value) pane.value = "source";

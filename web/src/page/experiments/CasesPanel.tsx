@@ -132,7 +132,7 @@ function CaseDialog({ position, onClose }: { position: number; onClose(): void }
   const tools = (prepared.value ?? []).flatMap((variant) => variant.tools ?? []).map(({ key }) => key);
   const fault = report.value?.cases[position]?.fault;
   return (
-    <Dialog title={`Case ${position + 1}`} onClose={onClose}>
+    <Dialog title={`Case ${position + 1}`} help="testing" onClose={onClose}>
       <CaseForm
         given={cases.value[position] ?? { prompt: "" }}
         offered={[...new Set(tools)]}

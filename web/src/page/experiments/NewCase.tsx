@@ -56,7 +56,7 @@ export function NewCase({ turn, events, onClose }: Props) {
     );
   };
   return (
-    <Dialog title="Make a case" onClose={() => onClose()}>
+    <Dialog title="Make a case" help="testing" onClose={() => onClose()}>
       {typeof draft === "object" ? (
         form(draft)
       ) : (

@@ -22,7 +22,7 @@ export function VariantDialog({ variant, onChange, onClose }: Props) {
   const change = (changes: Partial<Variant>) => onChange(patched(variant, changes));
   const { instructions, model, source } = variant;
   return (
-    <Dialog title="Variant" onClose={onClose}>
+    <Dialog title="Variant" help="testing" onClose={onClose}>
       <TextField label="Name" value={variant.name || undefined} onChange={(name = "") => change({ name })} />
       <CheckField
         label="Change the instructions"

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { ToolkitsPanel } from "../toolkits/ToolkitsPanel";
 import { lazy } from "../ui/lazy";
+import { ManualLink } from "../ui/ManualLink";
 import { Switch } from "../ui/Switch";
 import { AgentForm } from "./AgentForm";
 import { FilesPanel } from "./FilesPanel";
@@ -40,6 +41,11 @@ export function SettingsPane() {
           {tab === "session" && <SessionForm />}
           {tab === "files" && <FilesPanel />}
           {tab === "project" && <ProjectJSON />}
+          <small>
+            <ManualLink to={tab === "toolkits" || tab === "files" ? "toolkits" : "project"}>
+              These settings in the manual
+            </ManualLink>
+          </small>
         </div>
       )}
     </section>

@@ -38,7 +38,7 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
   const size = useMemo(() => new Blob([json]).size, [json]);
 
   return (
-    <Dialog title="Share" onClose={onClose}>
+    <Dialog title="Share" help="teaching" onClose={onClose}>
       {events.length > 0 && (
         <CheckField
           label={`Include this session (${counted(trace.value.runs.length, "run")}), to be read with no key`}

@@ -36,7 +36,7 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
 
   const found = text.trim() || read?.text === text ? read?.found : undefined;
   return (
-    <Dialog title="Import tools" onClose={onClose}>
+    <Dialog title="Import tools" help="your-code" onClose={onClose}>
       <Field
         label="Tool definitions"
         hint="An OpenAI tools array, a request as JSON or as a curl command, Anthropic tools, or an MCP tools/list result."

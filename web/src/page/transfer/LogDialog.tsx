@@ -43,7 +43,7 @@ export function LogDialog() {
   const [first, second] = log?.conversations ?? [];
   const chosen = second ? picked : first;
   return (
-    <Dialog title="Open a log" onClose={() => (logDialog.value = undefined)}>
+    <Dialog title="Open a log" help="logs" onClose={() => (logDialog.value = undefined)}>
       <Field
         label="Log"
         hint="A request or its messages from OpenAI, Anthropic, Gemini, Bedrock or LangChain: as JSON, JSON Lines, a Python dict, curl, HAR or spans. It is read in this page, and its keys are dropped."

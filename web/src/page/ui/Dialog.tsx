@@ -1,8 +1,17 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { ManualLink, type Page } from "./ManualLink";
+
+interface Props {
+  title: string;
+  /** The page of the manual that explains it. */
+  help?: Page;
+  onClose(): void;
+  children: ComponentChildren;
+}
 
 /** A modal dialog, open for as long as it is rendered. */
-export function Dialog({ title, onClose, children }: { title: string; onClose(): void; children: ComponentChildren }) {
+export function Dialog({ title, help, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => dialog.current?.showModal(), []);
   return (
@@ -12,6 +21,7 @@ export function Dialog({ title, onClose, children }: { title: string; onClose():
         <button type="button" onClick={() => dialog.current?.close()}>
           Done
         </button>
+        {help && <ManualLink to={help}>Help</ManualLink>}
       </header>
       <div class="stack">{children}</div>
     </dialog>

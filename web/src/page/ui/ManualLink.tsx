@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 
-type Page =
+export type Page =
   "index" | "tutorial" | "your-code" | "logs" | "testing" | "teaching" | "models" | "schemas" | "project" | "toolkits";
 
 /** A link to a page of the manual. It opens in a tab of its own, so that a run or a dialog is not left. */

@@ -6,6 +6,7 @@ import { starterProject } from "../../document/starters";
 import { project } from "../state/project";
 import { isRunning } from "../state/run";
 import { session } from "../state/session";
+import { pane } from "../state/view";
 
 const isStarter = computed(
   () =>
@@ -30,5 +31,7 @@ export const showsWelcome = computed(() => welcomed.value === current.value);
 
 /** Welcomes a visitor who has no work here and followed no link. */
 export function welcomeNewcomer(): void {
-  if (documents.value.length === 0 && showsRecordedRun.value) welcomed.value = current.value;
+  if (documents.value.length > 0 || !showsRecordedRun.value) return;
+  welcomed.value = current.value;
+  if (matchMedia("(width < 960px)").matches) pane.value = "trace"; // of one pane at a time, the run says most
 }
