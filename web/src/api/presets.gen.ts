@@ -16,9 +16,9 @@ export interface Service {
 
 export const PRESETS: Service[] = [
   {"name":"OpenAI","baseURL":"https://api.openai.com/v1","api":"responses","hint":"Its newer models restrict tools on Chat Completions, so this uses the Responses API.","keyVariable":"OPENAI_API_KEY"},
-  {"name":"Azure OpenAI","baseURL":"https://YOUR-RESOURCE.openai.azure.com/openai/v1","hint":"Put in your resource's name, or paste a deployment's whole URL. The model id is the deployment's name.","hosts":[".openai.azure.com",".openai.azure.us",".openai.azure.cn",".cognitiveservices.azure.com",".services.ai.azure.com",".api.cognitive.microsoft.com"],"path":"/openai/deployments/","keyHeader":"api-key","keyVariable":"AZURE_OPENAI_API_KEY"},
-  {"name":"Anthropic","baseURL":"https://api.anthropic.com/v1","hint":"Its OpenAI-compatible layer, which ignores strict.","keyVariable":"ANTHROPIC_API_KEY"},
-  {"name":"Gemini","baseURL":"https://generativelanguage.googleapis.com/v1beta/openai","keyVariable":"GEMINI_API_KEY"},
+  {"name":"Azure OpenAI","baseURL":"https://YOUR-RESOURCE.openai.azure.com/openai/v1","api":"responses","hint":"Put in your resource's name. The model id is the deployment's name. A URL with /deployments/ in it serves only Chat Completions.","hosts":[".openai.azure.com",".openai.azure.us",".openai.azure.cn",".cognitiveservices.azure.com",".services.ai.azure.com",".api.cognitive.microsoft.com"],"path":"/openai/deployments/","keyHeader":"api-key","keyVariable":"AZURE_OPENAI_API_KEY"},
+  {"name":"Anthropic","baseURL":"https://api.anthropic.com/v1","api":"anthropic","hint":"This uses its own API. Its Chat Completions hides thinking and ignores strict.","keyVariable":"ANTHROPIC_API_KEY"},
+  {"name":"Gemini","baseURL":"https://generativelanguage.googleapis.com/v1beta","api":"gemini","hint":"This uses its own API, which takes more of JSON Schema than its Chat Completions does.","keyVariable":"GEMINI_API_KEY"},
   {"name":"DeepSeek","baseURL":"https://api.deepseek.com/v1","keyVariable":"DEEPSEEK_API_KEY"},
   {"name":"OpenRouter","baseURL":"https://openrouter.ai/api/v1","keyVariable":"OPENROUTER_API_KEY"},
   {"name":"Groq","baseURL":"https://api.groq.com/openai/v1","keyVariable":"GROQ_API_KEY"},
@@ -40,6 +40,8 @@ export interface Kind {
 export const ENDPOINT_KINDS: Kind[] = [
   {"api":"chat","label":"Chat Completions"},
   {"api":"responses","label":"Responses"},
+  {"api":"anthropic","label":"Anthropic Messages"},
+  {"api":"gemini","label":"Gemini"},
 ];
 
 export const OTHER_KINDS: Kind[] = [

@@ -201,6 +201,7 @@ export interface Notice {
   call_id?: string;
   wait_ms?: number;
   changed?: Record<string, unknown>;
+  correction?: string;
 }
 
 export interface Debug {
@@ -299,6 +300,7 @@ export interface Agent {
   description?: string;
   instructions?: string | string[];
   markdown?: boolean;
+  output_schema?: string;
   temperature?: number;
   tool_choice?: string;
   max_tokens?: number;
@@ -479,6 +481,7 @@ export interface CallResult {
 export interface SentRequest {
   url: string;
   body: string;
+  headers?: Record<string, string>;
 }
 
 export interface Edit {
