@@ -15,10 +15,11 @@ usage: ./build.sh [command]
 
   (none)         build the site into dist/
   serve [flags]  build, then serve it (flags: go run serve.go -help)
+  model          add the in-page model's weights to dist/, until the next build
   cli            build the command line into bin/loupe
   zip            build, then pack dist/ into loupe-site.zip
   test           linters, type checks, Go tests and browser tests
-  test-live      drive the page against the endpoint in LOUPE_BASE_URL and LOUPE_MODEL (and LOUPE_API_KEY)
+  test-live      drive the page with the in-page model, or the endpoint in LOUPE_BASE_URL and LOUPE_MODEL (and LOUPE_API_KEY)
   bench          print the benchmarks
 USAGE
 }
@@ -43,6 +44,8 @@ build() {
   install_packages
   in_web tsx build/site.ts
 }
+
+add_weights() { in_web tsx build/weights.ts; }
 
 build_cli() {
   command -v go >/dev/null || fail "Go 1.26 or later is needed: https://go.dev/dl/"
@@ -113,6 +116,11 @@ case $command in
     build
     exec go run serve.go "$@"
     ;;
+  model)
+    install_packages
+    [ -e dist/index.html ] || build
+    add_weights
+    ;;
   cli)
     build_cli
     ;;
@@ -132,8 +140,9 @@ case $command in
     in_web playwright test --project=browser "$@"
     ;;
   test-live)
-    [ -n "${LOUPE_BASE_URL:-}" ] && [ -n "${LOUPE_MODEL:-}" ] || fail "set LOUPE_BASE_URL and LOUPE_MODEL"
+    [ -z "${LOUPE_BASE_URL:-}" ] || [ -n "${LOUPE_MODEL:-}" ] || fail "set LOUPE_MODEL as well as LOUPE_BASE_URL"
     build
+    [ -n "${LOUPE_BASE_URL:-}" ] || add_weights
     find_chromium
     in_web playwright test --project=live "$@"
     ;;
@@ -142,6 +151,7 @@ case $command in
     build_cli
     find_chromium
     install_promptfoo
+    add_weights
     LOUPE_BENCH_CLI=$PWD/bin/loupe go test -run '^$' -bench . ./...
     in_web playwright test --project=bench "$@"
     ;;

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { addGoProgram } from "./go";
 import { buildLessons } from "./lessons";
 import { writeLicences } from "./licences";
+import { localModelAssets } from "./local-model";
 import { addAsset, addSplitModule, bundle, dist, hashOf, root, run, web } from "./output";
 import { buildPython } from "./python";
 import { buildPackages } from "./python-packages";
@@ -40,6 +41,7 @@ const assets: typeof ASSETS = {
   xzWorker: worker("xz.js", "xz-worker.ts", { "stream/web": "./src/api/engine/node-streams.ts" }),
   markdown,
   markdownWorker: worker("markdown.js", "markdown-worker.ts"),
+  localModel: localModelAssets(),
   catalog,
   sandbox: addAsset("sandbox.html", readFileSync(join(web, "src/sandbox/frame.html"))),
   runners: {

@@ -18,6 +18,7 @@ declare const ASSETS: {
   xzWorker: Asset;
   markdown: Asset;
   markdownWorker: Asset;
+  localModel: { frame: Asset; script: Asset; wasm: Asset };
   catalog: Asset;
   sandbox: Asset;
   runners: Record<string, { label: string; script: Asset; files: Record<string, Asset> }>;
