@@ -19,6 +19,8 @@ type Language struct {
 	Title string `json:"title"`
 	// Extension is that of its files, with the dot.
 	Extension string `json:"extension"`
+	// OtherExtensions are read as the language too.
+	OtherExtensions []string `json:"-"`
 	// Starter is a first example, and ToolIs completes "Write …" for an empty source.
 	Starter string  `json:"starter"`
 	ToolIs  string  `json:"tool_is"`
