@@ -22,6 +22,7 @@ export default defineConfig({
     { name: "browser", testMatch: "*.test.ts", use: { launchOptions: launchedWith(SLOW_TO_OPTIMISE) } },
     { name: "live", testMatch: "live.ts", timeout: 600_000, expect: { timeout: 300_000 } },
     { name: "bench", testMatch: "*.bench.ts", workers: 1, timeout: 600_000 },
+    { name: "record", testMatch: "record-experiment.ts", timeout: 600_000 },
     { name: "cookbook", testMatch: "cookbook.ts", timeout: 1_200_000 },
   ],
 });

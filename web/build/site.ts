@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { buildExamples } from "./examples";
 import { addGoProgram } from "./go";
 import { buildLessons } from "./lessons";
 import { writeLicences } from "./licences";
@@ -18,6 +19,7 @@ rmSync(dist, { recursive: true, force: true });
 cpSync(join(web, "public"), dist, { recursive: true });
 
 buildLessons();
+buildExamples();
 
 // The slow parts are made side by side, in other processes.
 const packages = buildPackages();
