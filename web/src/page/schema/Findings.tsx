@@ -3,6 +3,7 @@ import { LineLink } from "../source/Problems";
 import { advice, adviceByTool } from "../state/advice";
 import { Disclosure } from "../ui/Disclosure";
 import { counted } from "../ui/format";
+import { LintTotal } from "./LintTotal";
 
 /** A tool with more findings than this has them folded. */
 const MOST_UNFOLDED = 4;
@@ -51,7 +52,8 @@ export function OverallAdvice() {
     <div class="overall">
       <FindingList findings={advice.value.findings.filter(({ tool }) => !tool)} />
       <p class="quiet">
-        The tools add an estimated {advice.value.tokens.toLocaleString("en")} tokens to every request.
+        <LintTotal findings={advice.value.findings} /> The tools add an estimated{" "}
+        {advice.value.tokens.toLocaleString("en")} tokens to every request.
       </p>
     </div>
   );
