@@ -52,7 +52,7 @@ export function EndpointDialog() {
     });
   }
   return (
-    <Dialog title="Model" onClose={() => (endpointDialogOpen.value = false)}>
+    <Dialog title="Model" help="models" onClose={() => (endpointDialogOpen.value = false)}>
       <SelectField
         label="Endpoint"
         hint={HINTS[chosen] ?? preset?.hint}

@@ -55,7 +55,7 @@ export function CompareDialog({ frameworks, onClose }: { frameworks: Framework[]
   const [chosen, choose] = useState<string>();
   const key = chosen ?? own?.details[0]?.key;
   return (
-    <Dialog title="Compare frameworks" onClose={onClose}>
+    <Dialog title="Compare frameworks" help="schemas" onClose={onClose}>
       <p class="quiet">
         What each real framework sends a model for the same function, with the differences from Loupe marked. Add a
         column to the experiment to measure which one your model does best with.
