@@ -1,6 +1,7 @@
 // A runner that serves a JavaScript library to the toolkits: the PDF reader or Postgres. The library
 // comes as a file, since it is too large for the URL from which a sandbox starts its worker.
 import { messageOf } from "../api/engine/messages";
+import { importModule } from "./modules";
 import { serveRunner } from "./serve";
 
 /** A library's default export. It is given its other files, and returns what answers each request. */
@@ -12,8 +13,7 @@ const inflate = (gzipped: ArrayBuffer) =>
 serveRunner(async (gzipped, engine) => {
   const files: Record<string, Blob> = {};
   for (const [name, content] of Object.entries(gzipped)) files[name] = await inflate(content);
-  const code = new Blob([files.library ?? ""], { type: "text/javascript" });
-  const { default: open }: { default: Library<unknown> } = await import(URL.createObjectURL(code));
+  const { default: open } = await importModule<{ default: Library<unknown> }>(files.library ?? "");
   const answer = await open(files);
 
   let queue = Promise.resolve();

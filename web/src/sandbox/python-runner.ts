@@ -1,6 +1,7 @@
 import { unzipSync } from "fflate";
 import type { loadPyodide, PyodideAPI } from "pyodide";
 import { messageOf } from "../api/engine/messages";
+import { importModule } from "./modules";
 import { type EngineLink, serveRunner } from "./serve";
 
 /** Set by the build: the "info" of Pyodide's lock file. Its packages are not served. */
@@ -83,10 +84,6 @@ function saveTrampoline(module: Emscripten): () => void {
 
 function inflate(gzipped: ArrayBuffer): Response {
   return new Response(new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip")));
-}
-
-function importModule<Module>(code: BlobPart): Promise<Module> {
-  return import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
 }
 
 /** Pyodide's memory may grow to 4 GB. A growth that fails reaches Python as a MemoryError. */
