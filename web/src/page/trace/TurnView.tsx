@@ -33,6 +33,8 @@ export function TurnView({ turn, Items }: Props) {
         <span class="quiet figures">
           {response && !model?.imported && duration(response.time - turn.startedAt)}
           {counts && ` · ${counts.input} → ${counts.output} tokens`}
+          {counts?.cached ? `, ${counts.cached} cached` : ""}
+          {counts?.reasoning ? `, ${counts.reasoning} of reasoning` : ""}
         </span>
       </header>
       <div class="wire">
