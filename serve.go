@@ -175,5 +175,8 @@ func (dir site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if strings.HasPrefix(name, "assets/") { // these names hold a hash of the content
 		header.Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
+	if strings.HasPrefix(name, "assets/llama-") { // the model's frame, which may then use threads
+		header.Set("Document-Isolation-Policy", "isolate-and-credentialless")
+	}
 	http.ServeContent(w, r, name, info.ModTime(), file)
 }

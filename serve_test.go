@@ -16,7 +16,7 @@ import (
 func builtSite(t *testing.T) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "dist")
-	for _, name := range []string{"index.html", "loupe.js", "relay.json", "assets/engine-1a2b.gzbin", "assets/run-3c4d.wasm", "../outside.txt"} {
+	for _, name := range []string{"index.html", "loupe.js", "relay.json", "assets/engine-1a2b.gzbin", "assets/run-3c4d.wasm", "assets/llama-5e6f.html", "../outside.txt"} {
 		file := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 			t.Fatal(err)
@@ -43,6 +43,15 @@ func TestNetworkURLs(t *testing.T) {
 	for ip, want := range map[string]string{"0.0.0.0": "http://192.168.1.20:80/", "::": "http://192.168.1.20:80/", "127.0.0.1": ""} {
 		if got := strings.Join(networkURLs(&net.TCPAddr{IP: net.ParseIP(ip), Port: 80}, interfaces), " "); got != want {
 			t.Errorf("on %s: got %q, want %q", ip, got, want)
+		}
+	}
+}
+
+func TestOnlyTheModelsFrameIsIsolated(t *testing.T) {
+	files := site(builtSite(t))
+	for url, want := range map[string]string{"/": "", "/assets/llama-5e6f.html": "isolate-and-credentialless"} {
+		if got := get(files, url, nil).Header().Get("Document-Isolation-Policy"); got != want {
+			t.Errorf("%s: got %q, want %q", url, got, want)
 		}
 	}
 }

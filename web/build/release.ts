@@ -24,6 +24,7 @@ export function addRelease({ page, apiPath, assets, packages }: Site): Asset {
   const optional = [
     { label: "Imports, exports and experiments", files: [assets.workbench.wasm] },
     ...Object.values(runners).map(({ label, files }) => ({ label, files: Object.values(files) })),
+    { label: "llama.cpp, for the model in the page", files: Object.values(assets.localModel) },
     { label: "Python packages", files: packages, piecemeal: true },
   ];
   const isOptional = new Set(optional.flatMap(({ files }) => files.map(({ path }) => path)));

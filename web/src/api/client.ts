@@ -2,6 +2,7 @@ import type { Assets } from "./assets";
 import { Connection, type EngineRequest } from "./connection";
 import { messageOf } from "./engine/messages";
 import { relayToken } from "./engine/relay";
+import type { LocalConnection } from "./local/connection";
 import type { Options } from "./options";
 import { servicesFor } from "./services";
 import { streamRun } from "./stream";
@@ -25,10 +26,12 @@ export class Client {
   constructor(
     private readonly assets: Assets,
     private readonly module: ServiceModule,
+    private readonly local: LocalConnection,
   ) {}
 
   connect(): Connection {
-    if (!this.#connection || this.#connection.failure) this.#connection = new Connection(this.assets, this.module);
+    if (!this.#connection || this.#connection.failure)
+      this.#connection = new Connection(this.assets, this.module, this.local);
     return this.#connection;
   }
 

@@ -1,5 +1,6 @@
 import type { Assets } from "./assets";
 import { type FromWorker, messageOf, type RequestServices, type ToWorker } from "./engine/messages";
+import type { LocalConnection } from "./local/connection";
 import { Sandboxes } from "./sandboxes";
 import type { RunEvent } from "./types.gen";
 
@@ -34,6 +35,7 @@ export class Connection {
   constructor(
     private readonly assets: Assets,
     { label, wasm }: ServiceModule,
+    private readonly local: LocalConnection,
   ) {
     this.#sandboxes = new Sandboxes(assets);
     this.#worker = new Worker(assets.url(ASSETS.engineWorker));
@@ -106,6 +108,9 @@ export class Connection {
       }
       case "ask":
         void this.#answer(message);
+        break;
+      case "askLocalModel":
+        void this.local.deliver({ method: "complete", argument: message.body }, message.port);
         break;
       case "working":
         this.assets.onProgress?.(message.progress);

@@ -2,10 +2,12 @@
 import { Assets } from "./assets";
 import { clearCache } from "./cache";
 import { Client, hasRelay } from "./client";
+import { LocalConnection } from "./local/connection";
 import { MarkdownRenderer } from "./markdown";
 import { conversionMethods } from "./methods/conversions";
 import { endpointMethods } from "./methods/endpoints";
 import { experimentMethods } from "./methods/experiments";
+import { localMethods } from "./methods/local";
 import { runMethods } from "./methods/runs";
 import { sourceMethods } from "./methods/sources";
 import type { Loupe, StartOptions } from "./types";
@@ -13,7 +15,8 @@ import type { Loupe, StartOptions } from "./types";
 export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
   const assets = new Assets(import.meta.url, onProgress);
   const markdown = new MarkdownRenderer(assets);
-  const [engine, workbench] = [new Client(assets, ASSETS.engine), new Client(assets, ASSETS.workbench)];
+  const local = new LocalConnection(assets);
+  const [engine, workbench] = [new Client(assets, ASSETS.engine, local), new Client(assets, ASSETS.workbench, local)];
   engine.connect();
   return {
     ...sourceMethods(engine),
@@ -21,6 +24,7 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
     ...endpointMethods(engine),
     ...conversionMethods(workbench),
     ...experimentMethods(workbench),
+    localModel: localMethods(engine, local),
     async catalog() {
       const [json] = await assets.load("Catalog", [ASSETS.catalog]);
       return new Response(json).json();
@@ -31,6 +35,7 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
     close() {
       engine.close();
       workbench.close();
+      local.close();
       markdown.close("the engine was closed");
     },
   };

@@ -8,6 +8,7 @@ const PATIENCE_MS = 3000;
 const PAGES = ["", "index.html"];
 const FILES = ["loupe.js", "icon.svg"];
 const FOLDERS = ["assets/", "lessons/"];
+const MODEL_FRAME = "assets/llama-";
 
 interface WorkerEvent {
   request: Request;
@@ -56,9 +57,18 @@ worker.addEventListener("fetch", (event) => {
   if (method !== "GET" || !url.startsWith(site)) return;
   const path = pathOf(url);
   if (PAGES.includes(path) && mode === "navigate") event.respondWith(page(event.request));
+  else if (path.startsWith(MODEL_FRAME)) event.respondWith(file(event, path).then(isolated));
   else if (FILES.includes(path) || FOLDERS.some((folder) => path.startsWith(folder)))
     event.respondWith(file(event, path));
 });
+
+/** Gives the model's frame the header that lets it use threads, which a static host does not send. */
+function isolated(response: Response): Response {
+  if (!response.ok) return response;
+  const headers = new Headers(response.headers);
+  headers.set("Document-Isolation-Policy", "isolate-and-credentialless");
+  return new Response(response.body, { headers });
+}
 
 /** The server's page if it can be had, so that a reload shows a new release at once. */
 async function page(request: Request): Promise<Response> {

@@ -47,6 +47,7 @@ export type FromWorker =
   | { kind: "events"; request: number; events: string; question?: number }
   | { kind: "finished"; request: number; answer: string }
   | { kind: "ask"; request: number; question: number; service: keyof RequestServices; args: unknown[] }
+  | { kind: "askLocalModel"; body: string; port: MessagePort }
   | { kind: "working"; progress: Progress }
   | { kind: "startRunner"; runner: number; language: string; port: MessagePort }
   | { kind: "killRunner"; runner: number };

@@ -2,6 +2,7 @@
 // a request lasts, and the connections to the runners.
 
 import { startGo } from "../../go";
+import { localTransport } from "../local/transport";
 import type { Progress } from "../options";
 import { directly, exchange, type Transport } from "./exchange";
 import { type FromWorker, messageOf, type RequestServices, type ToolResponse, type ToWorker } from "./messages";
@@ -55,6 +56,8 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
   }
 };
 
+const toLocalModel = localTransport((body, port) => post({ kind: "askLocalModel", body, port }, [port]));
+
 /** The object behind the Go type browser in wasm/internal/browser. */
 function hostFor(request: number, relaySite: string | undefined) {
   const ask =
@@ -80,6 +83,7 @@ function hostFor(request: number, relaySite: string | undefined) {
     finish: (answer: string) => post({ kind: "finished", request, answer }),
     fetch: exchange.bind(undefined, relayOr(directly)),
     fetchForTool: exchange.bind(undefined, relayOr(confined)),
+    fetchLocalModel: exchange.bind(undefined, toLocalModel),
     permit: ask("permit"),
     playModel: ask("playModel"),
     listFiles: ask("listFiles"),

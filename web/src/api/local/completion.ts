@@ -1,7 +1,7 @@
 // Answers Chat Completions requests, and adds a transcript to each answer.
 import type { Chunk, Llama, Reply, Request } from "./llama";
+import { tell } from "./page";
 import { partsOf } from "./prompt";
-import { show } from "./runtime";
 import type { PromptPart, Transcript } from "./types";
 
 /** A small model chooses best when it takes its likeliest token, and must not ramble on for many minutes. */
@@ -33,10 +33,10 @@ export async function stream(
     await llama.stream(request, signal, (chunk) => {
       if (!chunk.prompt_progress) return onChunk(chunk);
       const { total, cache, processed } = chunk.prompt_progress;
-      show({ label, loaded: processed - cache, total: total - cache });
+      tell({ label, loaded: processed - cache, total: total - cache });
     });
   } finally {
-    show({ label, loaded: 1, total: 1 });
+    tell({ label, loaded: 1, total: 1 });
   }
 }
 

@@ -27,7 +27,7 @@ export type Answer<M extends Method = Method> =
   { progress: Methods[M][2] } | { result: Methods[M][1] } | { error: string };
 
 /** "runtime" asks for llama.cpp, and comes with a port for that or for an error's message. */
-export type FromWorker = "ready" | "runtime" | Progress;
+export type FromWorker = "ready" | "failed" | "runtime" | Progress;
 
 export interface Listener<M extends Method> {
   signal?: AbortSignal;

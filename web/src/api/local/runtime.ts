@@ -1,8 +1,7 @@
 // Keeps one model loaded, and lets its callers take turns.
-import type { Progress } from "../options";
 import { LOCAL_KIND } from "./kind";
 import { CONTEXT, Llama, type Request } from "./llama";
-import type { FromWorker } from "./messages";
+import { tell } from "./page";
 import { contentOf, entryOf } from "./store";
 import type { Hardware } from "./types";
 
@@ -12,8 +11,6 @@ let most: Partial<Hardware> = {};
 let wasmURL: string | undefined;
 let loaded: { id: string; llama: Llama; tokensByOpening: Map<string, number> } | undefined;
 let lastTurn: Promise<unknown> = Promise.resolve();
-
-export const show = (progress: Progress) => postMessage(progress satisfies FromWorker);
 
 function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   const turn = lastTurn.then(work);
@@ -83,12 +80,12 @@ async function load(weights: Blob): Promise<Llama> {
   requireMemory64();
   wasmURL ??= await fetchRuntime();
   const label = "Loading the model";
-  show({ label, loaded: 0, total: 1 });
+  tell({ label, loaded: 0, total: 1 });
   try {
     const hardware = { threads: threads(), gpu: most.gpu !== false && (await hasGraphicsCard()) };
     return await start(wasmURL, weights, hardware);
   } finally {
-    show({ label, loaded: 1, total: 1 });
+    tell({ label, loaded: 1, total: 1 });
   }
 }
 
@@ -126,7 +123,7 @@ async function hasGraphicsCard(): Promise<boolean> {
 
 async function fetchRuntime(): Promise<string> {
   const { port1, port2 } = new MessageChannel();
-  postMessage("runtime" satisfies FromWorker, { transfer: [port2] });
+  tell("runtime", [port2]);
   const { data } = await new Promise<MessageEvent<ArrayBuffer | string>>((resolve) => (port1.onmessage = resolve));
   if (typeof data === "string") throw new Error(data);
   const inflated = new Blob([data]).stream().pipeThrough(new DecompressionStream("gzip"));

@@ -1,8 +1,9 @@
-// The model's worker. wllama starts workers from blobs, which the page's policy forbids and this script's does not.
+// The model's worker: it holds the weights and llama.cpp, and serves the calls of messages.ts.
 import { messageOf } from "../engine/messages";
 import { complete, countedParts, read, requestOf } from "./completion";
 import { likelihoods } from "./likelihoods";
-import type { Answer, Call, FromWorker, Method, Methods } from "./messages";
+import type { Answer, Call, Method, Methods } from "./messages";
+import { page, tell } from "./page";
 import { limit, release, tryOut, withModel } from "./runtime";
 import { allEntries, forget } from "./store";
 import { add, download, offer } from "./weights";
@@ -75,5 +76,7 @@ async function serve<M extends Method>({ method, argument }: Call<M>, port: Mess
   port.close();
 }
 
-self.onmessage = ({ data, ports: [port] }: MessageEvent<Call>) => port && serve(data, port);
-postMessage("ready" satisfies FromWorker);
+void page.then((calls) => {
+  calls.onmessage = ({ data, ports: [port] }: MessageEvent<Call>) => port && serve(data, port);
+  tell("ready");
+});

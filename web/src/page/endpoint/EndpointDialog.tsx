@@ -2,11 +2,14 @@ import { signal } from "@preact/signals";
 import type { Model } from "loupe";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../api/engine/messages";
+import { LOCAL_KIND } from "../../api/local/kind";
 import { ENDPOINT_KINDS, OTHER_KINDS, PRESETS, presetOf } from "../../api/presets";
 import { current } from "../../document/library";
 import type { Secrets } from "../../document/secrets";
 import { changeSecrets, parseHeaders } from "../../document/secrets";
 import { patched } from "../../document/values";
+import { isLocal, LOCAL_MODEL } from "../local/model";
+import { LocalModelForm } from "../local/slots";
 import { accessOptions, endpointOrigin, relayAvailable, relayWanted, secrets } from "../state/access";
 import { description } from "../state/description";
 import { loupe } from "../state/engine";
@@ -21,28 +24,31 @@ export const endpointDialogOpen = signal(false);
 
 export const API_OPTIONS = ENDPOINT_KINDS.map(({ api, label }): [string, string] => [api, label]);
 
-const labelOf = (isManual: boolean) => OTHER_KINDS.find(({ manual = false }) => manual === isManual)?.label ?? "";
-const [DEMO, MANUAL] = [labelOf(false), labelOf(true)];
+const labelOf = (api = "") => OTHER_KINDS.find((kind) => kind.api === api)?.label;
+const [DEMO = "", MANUAL = "", LOCAL] = [labelOf(), labelOf(MANUAL_MODEL.api), LOCAL_KIND.label];
 const OTHER = "Another endpoint";
 
 const HINTS: Record<string, string> = {
   [DEMO]: "A few rules pick a tool by the prompt's words and report its result. It says nothing about real models.",
+  [LOCAL]: "llama.cpp runs a small model in this tab, with no key. It is slower than a hosted one, and errs more.",
   [MANUAL]: "Each request is shown to you in the trace, and you answer it or call tools.",
 };
 
 export function EndpointDialog() {
-  const manual = project.value.model?.api === MANUAL_MODEL.api;
-  const model = manual ? undefined : project.value.model;
+  const { model } = project.value;
+  const withoutEndpoint = model ? model.api && labelOf(model.api) : DEMO;
+  const endpoint = withoutEndpoint ? undefined : model;
   const scripted = description.value?.script?.model;
   const presets: Record<string, Model | undefined> = {
     [DEMO]: undefined,
+    [LOCAL]: LOCAL_MODEL,
     [MANUAL]: MANUAL_MODEL,
     ...(scripted && { [`From the script: ${scripted.id}`]: scripted }),
     ...Object.fromEntries(PRESETS.map(({ name, baseURL, api }) => [name, { base_url: baseURL, id: "", api }])),
     [OTHER]: { base_url: "", id: "" },
   };
-  const preset = model && presetOf(model.base_url);
-  const chosen = manual ? MANUAL : model ? (preset?.name ?? OTHER) : DEMO;
+  const preset = endpoint && presetOf(endpoint.base_url);
+  const chosen = withoutEndpoint || (preset?.name ?? OTHER);
   /** What was set for the entry that is left is shelved, and is there again on return. */
   function choose(name: string): void {
     const { models } = record.value.shelf;
@@ -60,7 +66,8 @@ export function EndpointDialog() {
         value={chosen}
         onChange={choose}
       />
-      {model && <EndpointForm model={model} />}
+      {endpoint && <EndpointForm model={endpoint} />}
+      {isLocal(model) && <LocalModelForm />}
       {relayAvailable.value && (
         <CheckField
           label="Send requests through this server's relay, for hosts that refuse browsers"
@@ -68,7 +75,7 @@ export function EndpointDialog() {
           onChange={(wanted) => (relayWanted.value = wanted)}
         />
       )}
-      {model && (
+      {endpoint && (
         <div class="row">
           <ConnectionTest label="Test connection" />
         </div>

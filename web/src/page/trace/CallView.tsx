@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { Call, State, Turn } from "../../trace/model";
 import { stateOf } from "../../trace/model";
+import { ToolLikelihoods } from "../local/slots";
 import { Code } from "../ui/Code";
 import { duration } from "../ui/format";
 import { isJSON, withSortedKeys } from "../ui/json-text";
@@ -40,6 +41,7 @@ export function CallView({ call, turn, children }: { call: Call; turn: Turn; chi
       {children}
       {outcome && <Outcome {...outcome} />}
       {outcome?.changes && call.before && <ChangeList changes={outcome.changes} {...call.before} />}
+      <ToolLikelihoods turn={turn} call={turn.calls.indexOf(call)} />
       {canFork && (
         <div class="edits">
           <button type="button" class="link" onClick={() => setEditing("arguments")}>

@@ -3,6 +3,7 @@ import type { SentRequest } from "loupe";
 import { useContext, useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../api/engine/messages";
 import type { Turn } from "../../trace/model";
+import { wasLocal } from "../local/model";
 import { loupe } from "../state/engine";
 import { CopyCurl } from "../transfer/CopyCurl";
 import { Code } from "../ui/Code";
@@ -11,7 +12,7 @@ import { membersOf } from "../ui/json-text";
 import { ShownLog } from "./context";
 
 /** The turns' requests, or until they are there, a word on why not. */
-function useRequests(...turns: Turn[]): SentRequest[] | string {
+export function useRequests(...turns: Turn[]): SentRequest[] | string {
   const { events } = useContext(ShownLog);
   const [requests, setRequests] = useState<SentRequest[] | string>("Rebuilding…");
   const ends = turns.map(({ requestEnd }) => requestEnd);
@@ -27,7 +28,8 @@ export function WholeRequest({ turn }: { turn: Turn }) {
   const [request] = [useRequests(turn)].flat();
   if (typeof request !== "object") return <p class="quiet">{request}</p>;
   const { simulated, imported } = turn.model ?? {};
-  const unsent = simulated ? "Answered inside the page; nothing is sent." : imported && "As Loupe sends it again.";
+  const inPage = simulated || wasLocal(turn);
+  const unsent = inPage ? "Answered inside the page; nothing is sent." : imported && "As Loupe sends it again.";
   return (
     <>
       <p class="quiet">{unsent || `POST ${request.url}`}</p>
