@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -77,7 +78,7 @@ func (e *Experiment) plan(unasked, failed []job) string {
 		if model := e.variants[j.variant].Endpoint; !seen[j.variant] {
 			host := "the demo model"
 			if seen[j.variant] = true; model != nil {
-				host = Origin(model.BaseURL)
+				host = cmp.Or(Origin(model.BaseURL), e.variants[j.variant].Model.ID)
 			}
 			hosts = append(hosts, host)
 		}

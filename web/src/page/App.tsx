@@ -7,6 +7,7 @@ import { current } from "../document/library";
 import { KeyOffer } from "./endpoint/KeyOffer";
 import { Header } from "./Header";
 import { LessonPanel } from "./lessons/LessonPanel";
+import { WeightsBanner } from "./local/slots";
 import { SchemaPane } from "./schema/SchemaPane";
 import { SettingsPane } from "./settings/SettingsPane";
 import { revealedLine } from "./source/editor";
@@ -71,6 +72,7 @@ export function App() {
         ))}
       </div>
       {mayRun.value ? <KeyOffer /> : <Consent />}
+      <WeightsBanner />
       <Contained key={current.value}>{view.value === "experiments" ? <Experiments /> : <Playground />}</Contained>
     </>
   );

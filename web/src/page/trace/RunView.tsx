@@ -2,6 +2,7 @@ import type { RunCompleted } from "loupe";
 import { useContext, useState } from "preact/hooks";
 import { type Remark, Run, Turn } from "../../trace/model";
 import { ConnectionTest } from "../endpoint/ConnectionTest";
+import { wasLocal } from "../local/model";
 import { mayRun, project } from "../state/project";
 import { isRunning, resume, sourceToResume } from "../state/run";
 import { standsAtFork } from "../state/session";
@@ -96,7 +97,7 @@ export function WaysOn({ run }: { run: Run }) {
           <button type="button" onClick={() => resume()}>
             {ending?.type === "RunError" ? "Try again" : "Continue"}
           </button>
-          {ending?.type === "RunError" && ending.model_failed && !run.model?.simulated && (
+          {ending?.type === "RunError" && ending.model_failed && !run.model?.simulated && !wasLocal(run) && (
             <ConnectionTest label="Find the cause" />
           )}
         </div>

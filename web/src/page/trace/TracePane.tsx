@@ -5,6 +5,7 @@ import { embedded } from "../../document/embedded";
 import { current } from "../../document/library";
 import { type Trace, traceOf } from "../../trace/model";
 import { branchesOf } from "../branches/names";
+import { RealModelOffer } from "../local/slots";
 import { originQuestions } from "../state/access";
 import { modelQuestion } from "../state/manual";
 import { mayRun, project } from "../state/project";
@@ -66,6 +67,7 @@ function RecordedRun() {
         <span class="badge sample">recorded</span> A run of this example on the simulated model. Press Run to make your
         own.
       </p>
+      <RealModelOffer />
       <Views trace={traceOf(RECORDED_RUN.events)} />
     </ShownLog.Provider>
   );
@@ -160,10 +162,11 @@ function Introduction() {
         </p>
         {!project.value.model && (
           <p>
-            The demo model is simulated by a few rules and needs no key. For a real one,{" "}
+            The demo model is simulated by a few rules and needs no key. You can{" "}
             <ManualLink to="models">connect an endpoint</ManualLink> under Model.
           </p>
         )}
+        <RealModelOffer />
       </div>
     </div>
   );

@@ -1,6 +1,7 @@
 import type { ComponentType } from "preact";
 import type { Call, Turn } from "../../trace/model";
 import { TurnActions } from "../experiments/TurnActions";
+import { RealModelOffer, TurnInsight } from "../local/slots";
 import { MANUAL_MODEL } from "../state/manual";
 import { Code } from "../ui/Code";
 import { Disclosure } from "../ui/Disclosure";
@@ -52,6 +53,7 @@ export function TurnView({ turn, Items }: Props) {
             <Code text={response.raw} plain />
           </Disclosure>
         )}
+        <TurnInsight turn={turn} />
         {turn.reasoning && (
           <Disclosure summary="Reasoning" startsOpen>
             <p class="reasoning">{turn.reasoning}</p>
@@ -65,6 +67,7 @@ export function TurnView({ turn, Items }: Props) {
           <Items items={call.items} />
         </CallView>
       ))}
+      {model?.simulated && reply && turn.number === 1 && turn.calls.length === 0 && <RealModelOffer />}
       <TurnActions key={turn} turn={turn} />
     </div>
   );
