@@ -23,7 +23,7 @@ import (
 // nativePython is the interpreter that web/python/install-frameworks.sh sets up.
 const nativePython = "../../.cache/frameworks/bin/python"
 
-// interpreter is a runner in CPython. Importing a framework takes seconds, so one that is idle serves again.
+// interpreter is a runner in CPython or Node. Importing a framework takes seconds, so one that is idle serves again.
 type interpreter struct {
 	process *exec.Cmd
 	stdin   io.WriteCloser
@@ -32,14 +32,24 @@ type interpreter struct {
 	unanswered atomic.Int32
 }
 
-var idleInterpreters = make(chan *interpreter, 16)
+// interpreters are those of one language.
+type interpreters struct {
+	language string
+	command  func() *exec.Cmd
+	idle     chan *interpreter
+}
 
-func startInterpreter() (*interpreter, error) {
+var cpython = interpreters{"python", func() *exec.Cmd {
 	python, _ := filepath.Abs(nativePython)
 	runner, _ := filepath.Abs("../../web/python")
-	i := &interpreter{process: exec.CommandContext(context.Background(), python, "-m", "loupe")}
+	command := exec.CommandContext(context.Background(), python, "-m", "loupe")
+	command.Env = []string{"PYTHONPATH=" + runner, "AGNO_TELEMETRY=false"}
+	return command
+}, make(chan *interpreter, 16)}
+
+func (all interpreters) start() (*interpreter, error) {
+	i := &interpreter{process: all.command()}
 	i.process.Dir, i.process.Stderr = os.TempDir(), os.Stderr
-	i.process.Env = []string{"PYTHONPATH=" + runner, "AGNO_TELEMETRY=false"}
 	i.stdin, _ = i.process.StdinPipe() // which fails only for a command that has started
 	stdout, _ := i.process.StdoutPipe()
 	go func() {
@@ -59,6 +69,7 @@ func startInterpreter() (*interpreter, error) {
 
 // lease takes an interpreter with its first message, so that a spare runner holds none.
 type lease struct {
+	interpreters
 	t       *testing.T
 	receive func([]byte)
 	taken   atomic.Pointer[interpreter]
@@ -74,9 +85,9 @@ func (l *lease) Send(message []byte) {
 	if i == nil {
 		var err error
 		select {
-		case i = <-idleInterpreters:
+		case i = <-l.idle:
 		default:
-			if i, err = startInterpreter(); err != nil {
+			if i, err = l.start(); err != nil {
 				l.t.Fatal(err)
 			}
 		}
@@ -91,15 +102,16 @@ func (l *lease) Send(message []byte) {
 
 func (l *lease) Kill() {
 	if i := l.taken.Swap(nil); i != nil && i.unanswered.Load() == 0 {
-		idleInterpreters <- i
+		l.idle <- i
 	} else if i != nil {
-		_ = i.process.Process.Kill() // it may have exited
+		_, _ = i.stdin.Close(), i.process.Process.Kill() // it may have exited
 	}
 }
 
-// pythonHost runs real Python against a model that gives its replies in order, and then says "Done."
+// pythonHost runs real Python, or TypeScript, against a model that gives its replies in order, and then says "Done."
 type pythonHost struct {
 	host.Host
+	interpreters
 	t *testing.T
 	// replies are text, or calls such as `book {"room":4}`.
 	replies  []string
@@ -112,11 +124,11 @@ func newPythonHost(t *testing.T, replies ...string) *pythonHost {
 	if _, err := os.Stat(nativePython); err != nil {
 		t.Skip("web/python/install-frameworks.sh has not been run")
 	}
-	return &pythonHost{t: t, replies: replies, service: New(Engine(), Workbench())}
+	return &pythonHost{interpreters: cpython, t: t, replies: replies, service: New(Engine(), Workbench())}
 }
 
 func (h *pythonHost) StartRunner(_ context.Context, _ string, receive func([]byte)) (host.Runner, error) {
-	l := &lease{t: h.t, receive: receive}
+	l := &lease{interpreters: h.interpreters, t: h.t, receive: receive}
 	h.t.Cleanup(l.Kill)
 	return l, nil
 }
@@ -140,9 +152,9 @@ func (h *pythonHost) Fetch(_ context.Context, request fetch.Request) (*fetch.Res
 // ask makes a request about code. Keys and params are further members of the project and of the request.
 func (h *pythonHost) ask(method, code, keys, params string) (result, events gjson.Result) {
 	h.t.Helper()
-	const request = `{"project":{"version":1,"model":{"base_url":"http://model.test/v1","id":"m"},"source":{"language":"python","code":%s}%s}%s}`
+	const request = `{"project":{"version":1,"model":{"base_url":"http://model.test/v1","id":"m"},"source":{"language":%q,"code":%s}%s}%s}`
 	var lists []string
-	answer := h.service.Handle(host.With(h.t.Context(), h), method, fmt.Appendf(nil, request, jsonutil.Must(code), keys, params), func(list []byte, _ bool) {
+	answer := h.service.Handle(host.With(h.t.Context(), h), method, fmt.Appendf(nil, request, h.language, jsonutil.Must(code), keys, params), func(list []byte, _ bool) {
 		lists = append(lists, string(list))
 	})
 	if failure := gjson.GetBytes(answer, "error"); failure.Exists() {

@@ -7,12 +7,15 @@ import (
 	"loupe/internal/source"
 	"loupe/internal/source/golang"
 	"loupe/internal/source/python"
+	"loupe/internal/source/typescript"
 )
 
 // signs match the lines that only one language has.
 var signs = map[*source.Language]*regexp.Regexp{
 	golang.Language: regexp.MustCompile(`(?m)^\s*(package \w+\s*$|func (\(.*\) )?\w+[(\[]|import (\(|(\w+ )?"[^"]*"\s*$)|type \w+ (struct|interface) ?\{)`),
 	python.Language: regexp.MustCompile(`(?m)^\s*((async +)?def \w+ *[(\[]|class \w+(\(.*\))?:\s*$|from [\w.]+ import |import [\w.]+( as \w+|(, *[\w.]+)*)\s*$|if __name__ )`),
+	typescript.Language: regexp.MustCompile(`(?m)^\s*(export (default |async |function|const |interface |type |enum |class |\{)|(async +)?function\*? +[\w$]+ *[(<]|` +
+		`(import .*|\}) from ["']|import ["'].*;|interface \w+.*\{|(const|let) .*(=>|= *(await|new) |\brequire\(|;\s*$)|console\.\w+\()`),
 }
 
 // Detected is what code is written in. Each is absent if the code does not show it.

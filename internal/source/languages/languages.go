@@ -9,10 +9,11 @@ import (
 	"loupe/internal/source"
 	"loupe/internal/source/golang"
 	"loupe/internal/source/python"
+	"loupe/internal/source/typescript"
 )
 
 // All are the languages. The first is that of a project with no source.
-var All = []*source.Language{golang.Language, python.Language}
+var All = []*source.Language{golang.Language, python.Language, typescript.Language}
 
 // Named returns the language that a project names.
 func Named(name string) (*source.Language, error) {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -66,7 +67,8 @@ func (f *File) read(argument string) error {
 	}
 	var extensions []string
 	for _, language := range languages.All {
-		if extensions = append(extensions, language.Extension); strings.EqualFold(filepath.Ext(argument), language.Extension) {
+		extensions = append(extensions, language.Extension)
+		if extension := strings.ToLower(filepath.Ext(argument)); extension == language.Extension || slices.Contains(language.OtherExtensions, extension) {
 			f.Project = map[string]json.RawMessage{
 				"version": jsonutil.Must(project.Version), "source": jsonutil.Must(project.Source{Language: language.Name, Code: text}),
 			}

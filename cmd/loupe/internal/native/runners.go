@@ -15,6 +15,7 @@ import (
 	"loupe/internal/source/toolkits"
 	"loupe/internal/source/toolkits/mcpclient"
 	"loupe/internal/source/toolkits/server"
+	"loupe/internal/source/typescript"
 )
 
 // GoRunnerCommand is the argument with which this program serves as the runner of Go.
@@ -38,6 +39,8 @@ func (r *runners) StartRunner(ctx context.Context, name string, receive func([]b
 		return r.startChild(ctx, receive, r.goCommand, nil)
 	case python.Language.Runner.Name:
 		return r.startChild(ctx, receive, r.pythonCommand, r.Console.Err)
+	case typescript.Language.Runner.Name:
+		return r.startChild(ctx, receive, r.nodeCommand, r.Console.Err)
 	case "toolkits":
 		return inProcess{toolkits.NewServer(receive, func(string, int, int) {})}, nil
 	case "mcp":

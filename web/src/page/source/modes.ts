@@ -19,4 +19,5 @@ function later(load: () => Promise<Extension>): Extension {
 export const MODES: Record<string, Extension> = {
   go: [go(), indentUnit.of("\t")],
   python: [later(async () => (await import("./python-mode")).python()), indentUnit.of("    ")],
+  typescript: [later(async () => (await import("./typescript-mode")).typescript()), indentUnit.of("  ")],
 };
