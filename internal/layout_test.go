@@ -36,11 +36,11 @@ var goLayers = []layer{
 	{seams, "internal/project web/python " + library},
 	{features, "internal/project " + seams + " " + library},
 	{"internal/service", "internal " + library},
-	{"cmd", "internal web/python " + library},
+	{"cmd", "internal web " + library},
 	{"wasm", "internal core/fetch"},
 	{"serve.go web/relay", ""},
 	{"web/manual", ""},
-	{"web/python", ""},
+	{"web/embed.go web/python", ""},
 }
 
 // Biome forbids circles.

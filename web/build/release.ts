@@ -14,8 +14,8 @@ interface Site {
   /** The address by which the page imports loupe.js. */
   apiPath: string;
   assets: typeof ASSETS;
-  /** The archives of the Python packages. */
-  packages: Asset[];
+  /** The archives that runners load on import, by their label. */
+  packages: Record<string, Asset[]>;
 }
 
 /** Lists the files now in dist/, for the page to keep offline. The workbench and every runner but the first language's are optional. */
@@ -25,7 +25,7 @@ export function addRelease({ page, apiPath, assets, packages }: Site): Asset {
     { label: "Imports, exports and experiments", files: [assets.workbench.wasm] },
     ...Object.values(runners).map(({ label, files }) => ({ label, files: Object.values(files) })),
     { label: "llama.cpp, for the model in the page", files: Object.values(assets.localModel) },
-    { label: "Python packages", files: packages, piecemeal: true },
+    ...Object.entries(packages).map(([label, files]) => ({ label, files, piecemeal: true })),
   ];
   const isOptional = new Set(optional.flatMap(({ files }) => files.map(({ path }) => path)));
   const files = siteFiles()

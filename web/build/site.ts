@@ -12,6 +12,7 @@ import { buildPython } from "./python";
 import { buildPackages } from "./python-packages";
 import { addRelease } from "./release";
 import { catalogAsset, toolkitRunners } from "./toolkits";
+import { buildTypeScript } from "./typescript";
 
 const RUNNER_MEMORY_BYTES = 512 << 20;
 
@@ -23,13 +24,14 @@ buildExamples();
 
 // The slow parts are made side by side, in other processes.
 const packages = buildPackages();
-const [go, engine, workbench, toolkits, markdown, python, catalog] = await Promise.all([
+const [go, engine, workbench, toolkits, markdown, python, typescript, catalog] = await Promise.all([
   addGoProgram("gorunner", { maxMemoryBytes: RUNNER_MEMORY_BYTES, compression: "xz" }),
   addGoProgram("engine", { small: true, compression: "slowestXZ" }),
   addGoProgram("workbench", { small: true, compression: "xz" }),
   toolkitRunners(),
   addGoProgram("markdown", { small: true }),
   buildPython(packages),
+  buildTypeScript(),
   catalogAsset(),
 ]);
 
@@ -54,6 +56,7 @@ const assets: typeof ASSETS = {
       files: { wasm: go },
     },
     python,
+    typescript: typescript.runner,
   },
 };
 const { archives, licences } = await packages;
@@ -84,7 +87,12 @@ const page = readFileSync(join(web, "src/page/index.html"), "utf8")
   .replace('<link rel="modulepreload" href="loupe.js" />', preload([apiPath, ...chunks]));
 
 // The release lists what has been written so far. What follows is not kept for offline use, or not through the list.
-const release = addRelease({ page, apiPath, assets, packages: Object.values(archives) });
+const release = addRelease({
+  page,
+  apiPath,
+  assets,
+  packages: { "Python packages": Object.values(archives), "TypeScript packages": typescript.archives },
+});
 writeFileSync(join(dist, "index.html"), page.replace("release.json", release.path));
 writeFileSync(join(dist, "service-worker.js"), bundle("src/offline/service-worker.ts", { format: "iife" }));
 

@@ -68,5 +68,45 @@ export const LANGUAGES = [
       }
     ],
     "executes": true
+  },
+  {
+    "name": "typescript",
+    "title": "TypeScript",
+    "extension": ".ts",
+    "starter": "/**\n * Find when an order will arrive.\n * @param order_id Such as ORD-123.\n */\nexport function lookup_order(order_id: string) {\n  // Sample data. A real tool would ask a shop.\n  return { order_id, status: \"shipped\", arrives: \"Tuesday\" };\n}\n",
+    "tool_is": "an exported function",
+    "frameworks": [
+      {
+        "id": "ai",
+        "title": "AI SDK",
+        "compared": true
+      },
+      {
+        "id": "openai-agents",
+        "title": "OpenAI Agents SDK",
+        "compared": true
+      },
+      {
+        "id": "langchain",
+        "title": "LangChain",
+        "compared": true
+      },
+      {
+        "id": "mcp",
+        "title": "MCP SDK",
+        "compared": true
+      },
+      {
+        "id": "anthropic",
+        "title": "Anthropic",
+        "compared": false
+      },
+      {
+        "id": "openai",
+        "title": "OpenAI",
+        "compared": false
+      }
+    ],
+    "executes": true
   }
 ] as const;
