@@ -1,90 +1,142 @@
 package lint
 
 import (
+	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"loupe/internal/diag"
+	"loupe/internal/lint/wordvectors"
 )
 
-const (
-	// Descriptions are alike if they share this much of the words that either has.
-	alikeShare = 0.8
-	// A description is compared with only the latest few that have each of its
-	// words, which keeps the work linear. A telling word is in few, so little is missed.
-	comparedPerWord = 8
-)
-
-// likenesses holds the tools seen so far.
-type likenesses struct {
-	byName map[string]string
-	byWord map[string][]*described
-}
-
-type described struct {
-	name string
-	gist []string
-	// direction is its name from any "to" on, which tells a conversion from its reverse.
-	direction string
-}
-
-func newLikenesses() likenesses { return likenesses{map[string]string{}, map[string][]*described{}} }
-
-// checkLikeness compares the tool with the earlier ones, and joins them.
-func (c *checker) checkLikeness(earlier likenesses) {
-	d := &described{name: c.Name, gist: gist(c.Description)}
-	if words := wordsOf(c.Name); slices.Contains(words, "to") {
-		d.direction = strings.Join(words[slices.Index(words, "to"):], " ")
+// LookAlikes finds the tools that do the same job as an earlier one of the same agent.
+func LookAlikes(ctx context.Context, tools []Tool) (findings []Finding) {
+	if len(tools) < 2 {
+		return nil
 	}
-	sameText, sameName := earlier.addDescription(d), earlier.addName(d)
+	table, err := wordvectors.Load(ctx)
+	if err != nil {
+		return []Finding{{
+			Rule: "not-checked", Severity: diag.Hint, Fix: "Loupe tries again when the project next changes.",
+			Message: fmt.Sprintf("The tools were not checked for look-alikes: %v.", err),
+		}}
+	}
+	var earlier []*purpose
+	byDescription, byName := map[string]*purpose{}, map[string]*purpose{}
+	for i := range tools {
+		p, c := new(purposeOf(&tools[i], table)), checker{Tool: tools[i], said: map[string]int{}}
+		sameText, sameName := firstWith(byDescription, strings.Join(wordsOf(p.Description), " "), p), firstWith(byName, nameKey(p.Name), p)
+		if sameText != nil {
+			c.report("look-alike", diag.Warning, "/description", fmt.Sprintf("%s is described just as %s is, so a model may take one for the other.", p.Name, sameText.Name),
+				"Say in each description when to use it and not the other, or offer only one.")
+		} else if sameName != nil && !refersTo(p, sameName) && !refersTo(sameName, p) {
+			c.report("look-alike", diag.Warning, "/name", fmt.Sprintf("The names %s and %s say the same thing, so a model may take one for the other.", p.Name, sameName.Name),
+				"Put what sets them apart in their names, or offer only one.")
+		} else if twin, severity := mostAlike(p, earlier); twin != nil {
+			c.report("look-alike", severity, "/description", fmt.Sprintf("%s seems to do the same job as %s, so a model may take one for the other.", p.Name, twin.Name),
+				"Offer only one, or name the other in its description and say when to use which.")
+		}
+		findings, earlier = append(findings, c.findings...), append(earlier, p)
+	}
+	return findings
+}
+
+// firstWith returns the earlier tool that has the key. If there is none, p now has it.
+func firstWith(seen map[string]*purpose, key string, p *purpose) *purpose {
+	first := seen[key]
+	if first == nil && key != "" {
+		seen[key] = p
+	}
+	return first
+}
+
+var (
+	version      = regexp.MustCompile(` (v \d+|\d)$`)
+	gettingVerbs = setOf("get fetch find lookup retrieve load obtain")
+)
+
+// nameKey is a name without its style, plurals and version, and with any synonym of "get" as "get".
+func nameKey(name string) string {
+	words := wordsOf(name)
+	for i, word := range words {
+		if words[i] = strings.TrimSuffix(word, "s"); gettingVerbs[word] {
+			words[i] = "get"
+		}
+	}
+	return version.ReplaceAllString(strings.Join(words, " "), "")
+}
+
+// refersTo is taken to mean that a description says when to use the other tool. A name of one word may be there by chance.
+func refersTo(p, other *purpose) bool {
+	return len(other.name) > 1 && strings.Contains(strings.ReplaceAll(p.Description, p.Name, ""), other.Name) ||
+		strings.Contains(other.Name, p.Name) && strings.Contains(p.Description, other.Name)
+}
+
+// mostAlike returns the one of the others that is likeliest to do p's job, if any is likely to.
+func mostAlike(p *purpose, others []*purpose) (twin *purpose, severity diag.Severity) {
+	best := 0.0
+	for _, other := range others {
+		if !mayActAlike(p, other) {
+			continue
+		}
+		// Built-in tools cannot be reworded, so a mere hint on two of them is of no use.
+		if score := likeness(p, other); score > best && (score >= plainlyAlike || !p.BuiltIn || !other.BuiltIn) && !areToldApart(p, other) {
+			twin, best = other, score
+		}
+	}
+	if best < plainlyAlike {
+		return twin, diag.Hint
+	}
+	return twin, diag.Warning
+}
+
+// mayActAlike compares the verbs.
+func mayActAlike(a, b *purpose) bool {
+	const near = 0.8
 	switch {
-	case sameText != "":
-		c.report("look-alike", diag.Warning, "/description", fmt.Sprintf("%s is described almost as %s is, so a model may take one for the other.", c.Name, sameText),
-			"Say in each description when to use it and not the other, or offer only one.")
-	case sameName != "" && !strings.Contains(c.Description, sameName):
-		c.report("look-alike", diag.Warning, "/name", fmt.Sprintf("The names %s and %s say the same thing, so a model may take one for the other.", c.Name, sameName),
-			"Put what sets them apart in their names, or offer only one.")
+	case a.action != 0 && b.action != 0:
+		return a.action&b.action != 0
+	case isNounFor(a, b): // issue_refund refunds, and get_refund does not
+		return a.action&(creating|running|sending) != 0 || len(b.object) == 0
+	case isNounFor(b, a):
+		return mayActAlike(b, a)
+	case a.action != 0:
+		return b.verb.nearness(a.lead) >= near || a.action&b.lead.action() != 0 && b.verb.nearness(a.words...) >= near
+	case b.action != 0:
+		return mayActAlike(b, a)
 	}
+	return a.verb.nearness(b.verb, b.lead) >= near && b.verb.nearness(a.verb, a.lead) >= near
 }
 
-// addName returns an earlier name with the same words, not counting a version such as 2 or v2.
-func (l likenesses) addName(d *described) string {
-	words := slices.DeleteFunc(gist(d.name), func(word string) bool { return word == "v" || len(word) == 1 && isNumber(word) })
-	key := strings.Join(words, " ") + d.direction
-	twin, seen := l.byName[key]
-	if !seen && key != "" {
-		l.byName[key] = d.name
-	}
-	return twin
+// isNounFor tells whether p's main noun is the other tool's verb, as in issue_refund and refund_order.
+func isNounFor(p, other *purpose) bool {
+	return p.action != 0 && other.action == 0 && p.head.nearness(other.verb) == 1
 }
 
-// addDescription returns the name of the earlier tool that is described most alike, if any is.
-func (l likenesses) addDescription(d *described) (twin string) {
-	best, compared := 0.0, map[*described]bool{}
-	for _, word := range d.gist {
-		others := l.byWord[word]
-		for _, other := range others[max(0, len(others)-comparedPerWord):] {
-			if compared[other] || other.direction != d.direction {
-				continue
-			}
-			compared[other] = true
-			if share := shared(d.gist, other.gist); share >= alikeShare && share > best {
-				twin, best = other.name, share
+// areToldApart looks for the differences that a model sees at once, however alike the rest is.
+func areToldApart(a, b *purpose) bool {
+	for _, x := range without(a.name, b.name) {
+		for _, y := range without(b.name, a.name) {
+			if areOpposite(x.text, y.text) || isNumber(x.text) && isNumber(y.text) || facets[x.text] && facets[y.text] {
+				return true
 			}
 		}
-		l.byWord[word] = append(others, d)
 	}
-	return twin
+	oneAndMany := a.quantity != b.quantity && a.quantity != anyNumber && b.quantity != anyNumber
+	// As in payments_for_order and orders_for_payment.
+	swapped := !a.head.sameStem(b.head) && slices.ContainsFunc(a.object, b.head.sameStem) && slices.ContainsFunc(b.object, a.head.sameStem)
+	otherProduct := a.product() != "" && b.product() != "" && a.product() != b.product()
+	return oneAndMany || swapped || otherProduct || convertsBack(a, b) || convertsBack(b, a) || refersTo(a, b) || refersTo(b, a)
 }
 
-// shared is the Jaccard index of two sorted sets.
-func shared(a, b []string) float64 {
-	both := 0
-	for _, word := range a {
-		if _, found := slices.BinarySearch(b, word); found {
-			both++
-		}
-	}
-	return float64(both) / float64(len(a)+len(b)-both)
+// convertsBack tells whether p starts from what the other ends with, as kelvin_to_celsius does from celsius_to_kelvin.
+func convertsBack(p, other *purpose) bool {
+	to := slices.IndexFunc(p.name, func(w word) bool { return w.text == "to" })
+	return to > 0 && len(other.name) > 2 && slices.ContainsFunc(p.name[:to], other.name[len(other.name)-1].sameStem)
+}
+
+func without(words, others []word) []word {
+	return slices.DeleteFunc(slices.Clone(words), func(w word) bool { return slices.ContainsFunc(others, w.sameStem) })
 }

@@ -52,7 +52,7 @@ const (
 	maxFindingsOfRule = 20
 )
 
-// Check advises on the tools that one agent sends to the endpoint at baseURL.
+// Check advises on the tools that one agent sends to the endpoint at baseURL. [LookAlikes] compares them.
 func Check(tools []Tool, baseURL string) []Finding {
 	var findings []Finding
 	if count := len(tools); count > advisedTools && count <= refusedTools {
@@ -63,13 +63,11 @@ func Check(tools []Tool, baseURL string) []Finding {
 		})
 	}
 	toGemini := endpoint.ServiceAt(baseURL).GeminiSchemas
-	earlier := newLikenesses()
 	for _, t := range tools {
 		c := checker{Tool: t, nodes: nodesOf(t.Parameters), said: map[string]int{}}
 		c.checkName()
 		c.checkDescriptions()
 		c.checkStrays()
-		c.checkLikeness(earlier)
 		if !t.Unsendable {
 			c.checkStrict()
 			c.checkGemini(toGemini)

@@ -42,9 +42,6 @@ func TestEachFaultDrawsOneFinding(t *testing.T) {
 		"warning no-description: ship_parcel":         summary("", toolOf("ship_parcel", " ", "")),
 		"hint no-parameter-description: to[].zip has": summary("", toolOf("ship", "Sends.", `"to":{"type":"array","items":{"type":"object","properties":{"zip":{"type":"string"}}}}`)),
 		"If it means address":                         summary("", stray),
-		"The names fetch_orders and get_order":        summary("", toolOf("get_order", "Reads one.", ""), toolOf("fetch_orders", "Lists many.", "")),
-		"The names ship_v2 and ship":                  summary("", toolOf("ship", "Sends.", ""), toolOf("ship_v2", "Posts.", "")),
-		"track is described almost as locate":         summary("", toolOf("locate", "Finds the parcel's position.", ""), toolOf("track", "Get a parcel's position", "")),
 
 		"warning strict: x: OpenAI's strict mode would refuse uniqueItems": summary("", strict(taking(`"type":"array","items":{"type":"string"},"uniqueItems":true`))),
 		"hint strict: x: OpenAI's strict mode would refuse the format uri": summary("", taking(`"type":"string","format":"uri"`)),
@@ -91,9 +88,5 @@ func TestManyTools(t *testing.T) {
 		if got := Check(tools[:count], ""); len(got) != want {
 			t.Errorf("%d tools draw %v", count, got)
 		}
-	}
-	tools[511].Description = tools[3].Description
-	if got := summary("", tools...); !strings.HasPrefix(got, "warning look-alike: open_door_611 is described almost as open_door_103") {
-		t.Errorf("twins far apart draw %q", got)
 	}
 }

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -28,28 +27,6 @@ func setOf(words string) map[string]bool {
 		set[word] = true
 	}
 	return set
-}
-
-var (
-	fillers = setOf("a an the of for to in on at by with from and or is are it its this that given use function tool")
-	// gettingVerbs tell a model the same thing.
-	gettingVerbs = setOf("get fetch find lookup look retrieve load obtain return")
-)
-
-// gist is the sorted set of a text's telling words, without their final s.
-func gist(text string) (words []string) {
-	for _, word := range wordsOf(text) {
-		stem := strings.TrimSuffix(word, "s")
-		switch {
-		case fillers[word] || word == "up" && slices.Contains(words, "get"):
-		case gettingVerbs[stem] || word == "fetches":
-			words = append(words, "get")
-		default:
-			words = append(words, stem)
-		}
-	}
-	slices.Sort(words)
-	return slices.Compact(words)
 }
 
 func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" }

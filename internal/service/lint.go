@@ -66,7 +66,7 @@ func (s *Service) lint(ctx context.Context, r request) (any, error) {
 		baseURL = b.project.Model.BaseURL
 	}
 	for _, member := range members {
-		for _, finding := range lint.Check(offered[member], baseURL) {
+		for _, finding := range append(lint.Check(offered[member], baseURL), lint.LookAlikes(ctx, offered[member])...) {
 			finding.Member = member
 			advice.Findings = append(advice.Findings, finding)
 		}

@@ -59,6 +59,7 @@ export function writeLicences(wheels: Record<string, string>): void {
     ...goModules(),
     ...npmPackages(),
     ["pdf.js's character maps", noticesIn(join(web, "node_modules/pdfjs-dist/cmaps"))],
+    ["Word vectors from all-MiniLM-L6-v2", noticesIn(join(root, "internal/lint/wordvectors"))],
     ...embedded(),
   ];
   const notices = works.map(([name, files]) => [name, files.map((file) => readFileSync(file, "utf8")).join("\n")]);

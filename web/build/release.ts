@@ -18,9 +18,9 @@ interface Site {
   packages: Record<string, Asset[]>;
 }
 
-/** Lists the files now in dist/, for the page to keep offline. The workbench and every runner but the first language's are optional. */
+/** Lists the files now in dist/, for the page to keep offline. The core is all that the lessons need in the first language. */
 export function addRelease({ page, apiPath, assets, packages }: Site): Asset {
-  const { [LANGUAGES[0].name]: _, ...runners } = assets.runners;
+  const { [LANGUAGES[0].name]: _language, toolkits: _toolkits, ...runners } = assets.runners;
   const optional = [
     { label: "Imports, exports and experiments", files: [assets.workbench.wasm] },
     ...Object.values(runners).map(({ label, files }) => ({ label, files: Object.values(files) })),
@@ -39,7 +39,7 @@ export function addRelease({ page, apiPath, assets, packages }: Site): Asset {
   const release: Release = {
     version: 1,
     page: hashOf(Buffer.from(page)),
-    core: { label: "The page, Go and the lessons", files },
+    core: { label: "The page, Go, the toolkits and the lessons in Go", files },
     optional,
   };
   return addAsset("release.json", Buffer.from(JSON.stringify(release)));

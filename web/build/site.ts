@@ -6,8 +6,12 @@ import { buildExamples } from "./examples";
 import { addGoProgram } from "./go";
 import { buildLessons } from "./lessons";
 import { writeLicences } from "./licences";
+<<<<<<< Updated upstream
 import { localModelAssets } from "./local-model";
 import { addAsset, addSplitModule, bundle, dist, hashOf, root, run, web } from "./output";
+=======
+import { addAsset, addSplitModule, bundle, dist, hashOf, root, run, web, xz } from "./output";
+>>>>>>> Stashed changes
 import { buildPython } from "./python";
 import { buildPackages } from "./python-packages";
 import { addRelease } from "./release";
@@ -47,6 +51,10 @@ const assets: typeof ASSETS = {
   markdownWorker: worker("markdown.js", "markdown-worker.ts"),
   localModel: localModelAssets(),
   catalog,
+  wordVectors: addAsset(
+    "word-vectors.xzbin",
+    await xz(readFileSync(join(root, "internal/lint/wordvectors/english.bin"))),
+  ),
   sandbox: addAsset("sandbox.html", readFileSync(join(web, "src/sandbox/frame.html"))),
   runners: {
     ...toolkits,

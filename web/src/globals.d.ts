@@ -20,6 +20,7 @@ declare const ASSETS: {
   markdownWorker: Asset;
   localModel: { frame: Asset; script: Asset; wasm: Asset };
   catalog: Asset;
+  wordVectors: Asset;
   sandbox: Asset;
   runners: Record<string, { label: string; script: Asset; files: Record<string, Asset> }>;
 };

@@ -50,7 +50,7 @@ export class Client {
     return (await this.connect().send({
       method,
       params: { ...params, options: { ...access, ...conversation, scope, restart, step } },
-      services: servicesFor(given ?? {}),
+      services: servicesFor(given ?? {}, this.assets),
       signal,
       relaySite: wantsRelay ? import.meta.url : undefined,
       ...extra,

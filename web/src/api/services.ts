@@ -1,3 +1,4 @@
+import type { Assets } from "./assets";
 import { browserCache } from "./cache";
 import { confinedFetch } from "./confined-fetch";
 import type { RequestServices } from "./engine/messages";
@@ -18,7 +19,7 @@ function originOf(address: string): string | undefined {
 }
 
 /** Answers the engine's questions from one call's options. */
-export function servicesFor(options: Options): RequestServices {
+export function servicesFor(options: Options, assets: Assets): RequestServices {
   const files = new Map(Object.entries(options.files ?? {}).map(([path, data]) => [path.replace(/^\.?\//, ""), data]));
   const cache = options.cache ?? browserCache;
   const verdicts = new Map<string, boolean | Promise<boolean>>();
@@ -40,6 +41,10 @@ export function servicesFor(options: Options): RequestServices {
     cacheGet: (dir, key) => cache.get(dir, key),
     cachePut: async (dir, key, entry) => void (await cache.put(dir, key, entry)),
     relayed: (origin) => options.onRelay?.(origin),
+    async wordVectors() {
+      const [table] = await assets.load("Word vectors", [ASSETS.wordVectors]);
+      return new Uint8Array(table ?? new ArrayBuffer(0));
+    },
     listFiles: () =>
       JSON.stringify([...files].map(([path, data]) => ({ path, size: data.length, version: versionOf(data) }))),
     readFile: (path) => files.get(path),

@@ -31,6 +31,8 @@ export interface RequestServices {
   cacheGet(dir: string, key: string): string | undefined | Promise<string | undefined>;
   cachePut(dir: string, key: string, entry: string): Promise<void>;
   relayed(origin: string): void;
+  /** The table with which lint compares the meanings of words. */
+  wordVectors(): Promise<Uint8Array>;
 }
 
 export type ToWorker =

@@ -92,6 +92,7 @@ function hostFor(request: number, relaySite: string | undefined) {
     removeFile: ask("removeFile"),
     cacheGet: ask("cacheGet"),
     cachePut: ask("cachePut"),
+    wordVectors: ask("wordVectors"),
     startRunner,
   };
 }

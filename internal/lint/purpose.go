@@ -1,0 +1,112 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"loupe/internal/lint/wordvectors"
+)
+
+// maxSummaryBytes bounds the work for a description with no full stop.
+const maxSummaryBytes = 240
+
+// quantity is how many things a tool deals with. A search may find any number.
+type quantity int
+
+const (
+	anyNumber quantity = iota
+	one
+	many
+)
+
+// purpose is what a tool does to what, as its name and the first sentence of its description say.
+type purpose struct {
+	*Tool
+	// words are those of the name, and then those of the summary.
+	words, name, summary []word
+
+	// lead is the first telling word of the summary, which is usually a verb too.
+	verb, lead word
+	// action is 0 for a verb with a meaning of its own, such as "refund".
+	action action
+	// prefix is what the name has before a verb in its middle: usually a product.
+	prefix []word
+	// object is the rest of the name, and head is its main noun: "orders" in list_open_orders_by_user.
+	object   []word
+	head     word
+	quantity quantity
+}
+
+func purposeOf(t *Tool, table *wordvectors.Table) purpose {
+	p := purpose{Tool: t, name: wordsIn(t.Name, table), summary: wordsIn(firstSentence(t.Description), table)}
+	p.words = slices.Concat(p.name, p.summary)
+	rest, at := p.name, p.findVerb()
+	if at >= 0 {
+		rest = slices.Concat(p.name[:at], p.name[at+1:])
+		if after := p.name[at+1:]; len(telling(after)) > 0 {
+			p.prefix, rest = telling(p.name[:at]), after
+		}
+	}
+	p.action, p.object = p.verb.action(), telling(rest)
+	if end := slices.IndexFunc(rest, func(w word) bool { return prepositions[w.text] }); end > 0 {
+		rest = rest[:end]
+	}
+	if nouns := telling(rest); len(nouns) > 0 {
+		p.head = nouns[len(nouns)-1]
+		p.quantity = p.quantityOf(p.head.isPlural() && !rest[len(rest)-1].isFiller())
+	} else if said := slices.DeleteFunc(telling(p.summary), p.verb.sameStem); len(said) > 0 {
+		p.head = said[0]
+	}
+	return p
+}
+
+// product is the prefix, if that is no English word.
+func (p *purpose) product() string {
+	if len(p.prefix) == 0 || p.prefix[0].vector != nil {
+		return ""
+	}
+	return p.prefix[0].text
+}
+
+func firstSentence(description string) string {
+	sentence, _, _ := strings.Cut(strings.TrimSpace(description), "\n")
+	sentence, _, _ = strings.Cut(sentence, ". ")
+	return sentence[:min(len(sentence), maxSummaryBytes)]
+}
+
+func telling(words []word) []word { return slices.DeleteFunc(slices.Clone(words), word.isFiller) }
+
+// findVerb sets the verb, and returns its place in the name, or -1 if only the description has one.
+func (p *purpose) findVerb() int {
+	if said := telling(p.summary); len(said) > 0 {
+		p.lead = said[0]
+	}
+	at := slices.IndexFunc(p.name, func(w word) bool {
+		inflected := w.isPlural() || strings.HasSuffix(w.text, "ed") || strings.HasSuffix(w.text, "ing")
+		return w.action() != 0 && !nounsToo[w.text] && !inflected
+	})
+	switch {
+	case at >= 0 || len(p.name) == 0:
+	case p.name[0].action() != 0:
+		at = 0
+	case slices.ContainsFunc(p.name, p.lead.sameStem):
+		at = slices.IndexFunc(p.name, p.lead.sameStem)
+	case p.lead.action() == 0 && len(p.name) > 1 && p.name[0].vector != nil:
+		at = 0
+	}
+	if p.verb = p.lead; at >= 0 {
+		p.verb = p.name[at]
+	}
+	return at
+}
+
+func (p *purpose) quantityOf(plural bool) quantity {
+	const leadingWords = 4
+	switch {
+	case p.action&searching != 0:
+		return anyNumber
+	case plural || slices.ContainsFunc(p.words[:min(len(p.words), len(p.name)+leadingWords)], func(w word) bool { return manyWords[w.text] }):
+		return many
+	}
+	return one
+}

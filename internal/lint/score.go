@@ -1,0 +1,61 @@
+package lint
+
+import "slices"
+
+// plainlyAlike is the likeness from which a finding is a warning, and not a hint.
+const plainlyAlike = 1.5
+
+// likeness is above 0 for two tools with like verbs that seem to do the same job. Each term is
+// from 0 to 1. The weights are from a logistic regression, which testdata/README.md describes.
+func likeness(a, b *purpose) float64 {
+	onlyVerbs := a.action == 0 && len(a.object)+len(b.object)+len(a.prefix)+len(b.prefix) == 0
+	if onlyVerbs || isNounFor(a, b) || isNounFor(b, a) {
+		return plainlyAlike
+	}
+	if a.head.nearness(b.words...)+b.head.nearness(a.words...) == 0 {
+		return 0 // most pairs end here, which keeps hundreds of tools quick
+	}
+	score := -2.9 +
+		2.7*min(leastNear(stressed(a), b.words), leastNear(stressed(b), a.words)) +
+		0.9*min(leastNear(a.object, b.words), leastNear(b.object, a.words)) +
+		0.8*a.head.nearness(b.head) +
+		1.2*max(meanNear(telling(a.summary), b.words), meanNear(telling(b.summary), a.words))
+
+	// Tools that start alike were probably written as a set, and any difference in their names is meant.
+	difference := 1 - min(leastNear(a.object, b.name), leastNear(b.object, a.name))
+	if startAlike(a.name, b.name, 1) {
+		if score -= 1.3 * difference; a.name[0].action() == 0 {
+			score -= 1.2
+		}
+	}
+	if startAlike(a.summary, b.summary, 2) {
+		score -= 0.5 * difference
+	}
+	return score
+}
+
+// stressed returns the words of a name that its description bears out. The others are often a product's name.
+func stressed(p *purpose) []word {
+	const near = 0.5
+	return slices.DeleteFunc(slices.Concat(p.prefix, p.object), func(w word) bool { return len(p.summary) > 0 && w.nearness(p.summary...) < near })
+}
+
+func leastNear(words, others []word) float64 {
+	least := 1.0
+	for _, w := range words {
+		least = min(least, w.nearness(others...))
+	}
+	return least
+}
+
+func startAlike(a, b []word, count int) bool {
+	return len(a) >= count && len(b) >= count && slices.EqualFunc(a[:count], b[:count], word.sameStem)
+}
+
+func meanNear(words, others []word) float64 {
+	sum := 0.0
+	for _, w := range words {
+		sum += w.nearness(others...)
+	}
+	return sum / float64(max(len(words), 1))
+}
