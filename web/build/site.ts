@@ -6,12 +6,7 @@ import { buildExamples } from "./examples";
 import { addGoProgram } from "./go";
 import { buildLessons } from "./lessons";
 import { writeLicences } from "./licences";
-<<<<<<< Updated upstream
 import { localModelAssets } from "./local-model";
-import { addAsset, addSplitModule, bundle, dist, hashOf, root, run, web } from "./output";
-=======
-import { addAsset, addSplitModule, bundle, dist, hashOf, root, run, web, xz } from "./output";
->>>>>>> Stashed changes
 import { buildPython } from "./python";
 import { buildPackages } from "./python-packages";
 import { addRelease } from "./release";
