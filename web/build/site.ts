@@ -7,6 +7,7 @@ import { addGoProgram } from "./go";
 import { buildLessons } from "./lessons";
 import { writeLicences } from "./licences";
 import { localModelAssets } from "./local-model";
+import { addAsset, addSplitModule, bundle, dist, hashOf, root, run, web, xz } from "./output";
 import { buildPython } from "./python";
 import { buildPackages } from "./python-packages";
 import { addRelease } from "./release";
