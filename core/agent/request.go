@@ -163,11 +163,13 @@ func (r *run) ask() error {
 	if err := r.ctx.Err(); err != nil {
 		return err
 	}
+	var reasoning strings.Builder
 	reply, err := r.model().Complete(r.ctx, r.state.request(), func(progress chat.Progress) {
 		switch progress := progress.(type) {
 		case chat.Text:
 			r.emit(&RunContent{Text: string(progress)})
 		case chat.Reasoning:
+			reasoning.WriteString(string(progress))
 			r.emit(&ReasoningContent{Text: string(progress)})
 		case chat.CallPiece:
 			r.emit(&ToolCallArguments{Index: progress.Index, Name: progress.Name, Text: progress.Arguments})
@@ -183,5 +185,8 @@ func (r *run) ask() error {
 	r.emit(&ModelRequestCompleted{
 		Message: reply.Message, FinishReason: reply.FinishReason, Usage: reply.Usage, Status: reply.Status, Raw: reply.Raw,
 	})
+	if len(reply.Message.Calls) == 0 {
+		r.noticeCallInText(reply.Message.Text, reasoning.String())
+	}
 	return nil
 }

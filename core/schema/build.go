@@ -122,9 +122,8 @@ func (b *builder) array(t Type, at place) *jsonschema.Schema {
 	}
 	if count := uint64(len(t.Parts)); count > 0 {
 		s.MinItems, s.MaxItems = &count, &count
-		return s
 	}
-	// OpenAI refuses an array with no items keyword.
+	// OpenAI refuses an array with no items keyword, even a tuple, in which it applies to nothing.
 	s.Items = b.schema(*cmp.Or(t.Elem, &Type{Kind: Any}), at.inside("[]", 0))
 	return s
 }

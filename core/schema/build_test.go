@@ -30,7 +30,7 @@ func TestTypes(t *testing.T) {
 		`{"kind":"any","enum":["a",9007199254740993]}`:   `{"enum":["a",9007199254740993]}`,
 		`{"kind":"array"}`:                               `{"type":"array","items":{}}`,
 		`{"kind":"array","limits":{"unique":true}}`:      `{"type":"array","items":{},"uniqueItems":true}`,
-		`{"kind":"array","parts":[{"kind":"string"}]}`:   `{"type":"array","prefixItems":[{"type":"string"}],"minItems":1,"maxItems":1}`,
+		`{"kind":"array","parts":[{"kind":"string"}]}`:   `{"type":"array","prefixItems":[{"type":"string"}],"items":{},"minItems":1,"maxItems":1}`,
 		`{"kind":"object","elem":{"kind":"any"}}`:        `{"type":"object","additionalProperties":true}`,
 		`{"kind":"object","key":{"kind":"integer"}}`:     `{"type":"object","propertyNames":{"pattern":"^-?[0-9]+$"}}`,
 		`{"kind":"named","name":"Id"}`:                   `{"type":"string","description":"An id."}`,

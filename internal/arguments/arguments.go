@@ -84,10 +84,8 @@ func NewChecker(parameters json.RawMessage) (*Checker, error) {
 		return nil, err
 	}
 	schema, err := compile(document)
-	if unfit, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
-		if invalid, ok := errors.AsType[*jsonschema.ValidationError](unfit.Err); ok {
-			err = errors.New(strings.Join(faults(invalid), "; "))
-		}
+	if invalid := unfitness(err); invalid != nil {
+		err = errors.New(strings.Join(faults(invalid), "; "))
 	}
 	if err != nil {
 		return nil, err

@@ -17,6 +17,7 @@ const (
 	WrongArguments = "wrong arguments"
 	Forbidden      = "forbidden call"
 	CutOff         = "cut off"
+	CallInText     = "call left in text"
 	RunFailed      = "run failed"
 	Failed         = "endpoint failed"
 )
@@ -52,6 +53,9 @@ func judge(v *Prepared, c *ReviewedCase, trial *Trial) (outcome, chosen, reason 
 		if key := v.keyOf(c, call.Name); slices.Contains(c.forbidden, key) {
 			return Forbidden, chosen, fmt.Sprintf("The model called %s, which is forbidden.", key)
 		}
+	}
+	if name := trial.callInText(v.schemas()); name != "" {
+		return CallInText, chosen, fmt.Sprintf("The model wrote a call of %s into its text, and the server did not read it as one.", name)
 	}
 	if trial.RunError != "" {
 		return RunFailed, chosen, trial.RunError

@@ -108,3 +108,14 @@ func TestMatchers(t *testing.T) {
 		}
 	}
 }
+
+func TestACallLeftInTheTextIsCountedApart(t *testing.T) {
+	v := &Prepared{Tools: []OfferedTool{{Name: "any", Key: "any"}}, Framing: Framing{ToolsJSON: `[{"name": "any", "parameters": {}}]`}}
+	judged := Judged{trial: &Trial{Text: `{"name": "any", "arguments": {}}`}}
+	judged.Outcome, _, _ = judge(v, &ReviewedCase{answers: [][]WantedCall{nil}}, judged.trial)
+	var score Score
+	var tally Tally
+	if score.count(&tally, judged); judged.Outcome != CallInText || score.CallsInText != 1 || tally.Answered != 1 || tally.Right != 0 {
+		t.Errorf("%s is counted as %+v", judged.Outcome, score)
+	}
+}

@@ -40,6 +40,8 @@ type Score struct {
 	Answered int       `json:"answered"`
 	Failed   int       `json:"failed"`
 	CutOff   int       `json:"cut_off"`
+	// CallsInText counts the replies whose call the server left in the text. They are answered, and wrong.
+	CallsInText int `json:"calls_in_text"`
 	// Tokens is the mean of those sent and received in a trial, and MS the median time.
 	Tokens     *float64    `json:"tokens,omitempty"`
 	MS         *float64    `json:"ms,omitempty"`
@@ -163,6 +165,8 @@ func (s *Score) count(tally *Tally, judged Judged) {
 		return
 	case CutOff:
 		s.CutOff++
+	case CallInText:
+		s.CallsInText++
 	case Right:
 		tally.Right++
 	}
@@ -200,7 +204,7 @@ func (e *Experiment) matrix(s *Score) Matrix {
 		if at := s.variant.rank(name); at >= 0 {
 			return at
 		}
-		return len(s.variant.Tools) + 1 + slices.Index([]string{noTool, WrongArguments, Forbidden, CutOff, RunFailed, Failed}, name)
+		return len(s.variant.Tools) + 1 + slices.Index([]string{noTool, WrongArguments, Forbidden, CallInText, CutOff, RunFailed, Failed}, name)
 	}
 	byRank := func(a, b string) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b)) }
 	slices.SortFunc(m.Rows, byRank)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"loupe/core/chat"
+	"loupe/core/schema"
 	"loupe/internal/arguments"
 	"loupe/internal/jsonutil"
 )
@@ -59,19 +60,21 @@ func AskAgain(ctx context.Context, model chat.Model, request chat.Request) Sprea
 		spread.Caveat = simulatedCaveat
 	}
 	for _, trial := range e.trials {
-		choice, form := trial.gist()
+		choice, form := trial.gist(request.Tools)
 		spread.Asked, spread.Choices = spread.Asked+1, tallied(spread.Choices, choice, form)
 	}
 	return spread
 }
 
 // gist spells a reply so that two with the same calls are the same, whatever their order and spacing.
-func (t *Trial) gist() (choice, form string) {
+func (t *Trial) gist(offered []schema.Function) (choice, form string) {
 	switch {
 	case t.failed():
 		return Failed, t.Failure.Message
 	case t.cutOff():
 		return CutOff, t.Text
+	case t.callInText(offered) != "":
+		return CallInText, t.Text
 	}
 	var tools, calls []string
 	for _, call := range t.Calls {

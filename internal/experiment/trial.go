@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"loupe/core/chat"
+	"loupe/core/schema"
+	"loupe/internal/lint"
+	"loupe/internal/textcall"
 )
 
 // Trial is what came of asking one case under one variant. It is stored.
@@ -74,6 +77,15 @@ func (t *Trial) cutOff() bool {
 // failed reports a failure of the endpoint's, as against the model's.
 func (t *Trial) failed() bool { return t.Failure != nil && !t.cutOff() }
 
+// callInText names an offered tool that the last reply only wrote a call of.
+func (t *Trial) callInText(offered []schema.Function) string {
+	name := textcall.Find(t.Text, offered)
+	if slices.ContainsFunc(t.Calls, func(call TrialCall) bool { return call.Name == name }) {
+		return ""
+	}
+	return name
+}
+
 func (t *Trial) note(message string) { t.Notices = append(t.Notices, TrialNotice{Message: message}) }
 
 func (c *ReviewedCase) request(v *Prepared, f Framing) chat.Request {
@@ -88,7 +100,7 @@ func (c *ReviewedCase) systemAfter(instructions string) string {
 // ask adds a reply to the trial, and tells onWait of each wait before a retry.
 func (t *Trial) ask(ctx context.Context, model chat.Model, request chat.Request, onWait func(time.Duration)) (chat.Reply, error) {
 	sent := time.Now()
-	reply, err := model.Complete(ctx, request, func(progress chat.Progress) {
+	reply, err := lint.Blaming{Model: model}.Complete(ctx, request, func(progress chat.Progress) {
 		notice, ok := progress.(chat.Notice)
 		if ok {
 			t.Notices = append(t.Notices, TrialNotice{notice.Message, notice.Changed})

@@ -62,6 +62,10 @@ func (e *Experiment) remarks(s *Score) []string {
 	if lacking != nil {
 		remarks = append(remarks, "Cases that expect "+strings.Join(lacking, " or ")+" will be wrong, as it is not offered.")
 	}
+	if s.CallsInText > 0 {
+		remarks = append(remarks, "In "+counted(s.CallsInText, "trial")+" the server left the model's call in the text, which counts as wrong. "+
+			"Check its tool-call parser before you change the tools.")
+	}
 	if c := s.Comparison; c != nil && c.shown > 0 {
 		remarks = append(remarks, "Its accuracy includes "+counted(c.shown, "case")+" that it was drafted from, but its verdict does not.")
 	}

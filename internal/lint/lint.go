@@ -11,8 +11,8 @@ import (
 
 	"loupe/core/schema"
 	"loupe/internal/diag"
-	"loupe/internal/endpoint"
 	"loupe/internal/lint/sourcemap"
+	"loupe/internal/project"
 	"loupe/internal/source"
 )
 
@@ -52,8 +52,8 @@ const (
 	maxFindingsOfRule = 20
 )
 
-// Check advises on the tools that one agent sends to the endpoint at baseURL. [LookAlikes] compares them.
-func Check(tools []Tool, baseURL string) []Finding {
+// Check advises on the tools that one agent sends to a model, which is nil if it is simulated. [LookAlikes] compares them.
+func Check(tools []Tool, model *project.Model) []Finding {
 	var findings []Finding
 	if count := len(tools); count > advisedTools && count <= refusedTools {
 		findings = append(findings, Finding{
@@ -62,15 +62,13 @@ func Check(tools []Tool, baseURL string) []Finding {
 			Fix:     "Leave out those that this agent does not need, or share them among the members of a team.",
 		})
 	}
-	toGemini := endpoint.ServiceAt(baseURL).GeminiSchemas
 	for _, t := range tools {
 		c := checker{Tool: t, nodes: nodesOf(t.Parameters), said: map[string]int{}}
 		c.checkName()
 		c.checkDescriptions()
 		c.checkStrays()
 		if !t.Unsendable {
-			c.checkStrict()
-			c.checkGemini(toGemini)
+			c.checkRefusals(model)
 		}
 		findings = append(findings, c.findings...)
 	}

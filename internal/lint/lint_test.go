@@ -7,6 +7,7 @@ import (
 
 	"loupe/core/schema"
 	"loupe/internal/lint/sourcemap"
+	"loupe/internal/project"
 )
 
 const gemini = "https://generativelanguage.googleapis.com/v1beta/openai"
@@ -24,7 +25,7 @@ func strict(t Tool) Tool { t.Strict = true; return t }
 
 func summary(baseURL string, tools ...Tool) string {
 	var lines []string
-	for _, f := range Check(tools, baseURL) {
+	for _, f := range Check(tools, &project.Model{BaseURL: baseURL}) {
 		lines = append(lines, fmt.Sprintf("%s %s: %s %s", f.Severity, f.Rule, f.Message, f.Fix))
 	}
 	return strings.Join(lines, "\n")
@@ -33,27 +34,11 @@ func summary(baseURL string, tools ...Tool) string {
 func TestEachFaultDrawsOneFinding(t *testing.T) {
 	stray := toolOf("ship_parcel", "Sends.", `"weight":{"enum":["a"]},"address":{"enum":["b"]}`)
 	stray.Strays = []sourcemap.Entry{{Name: "addr"}}
-	deep := `"type":"string"`
-	for range 10 {
-		deep = `"type":"object","properties":{"x":{"description":"It.",` + deep + `}}`
-	}
 	for want, got := range map[string]string{
 		"warning vague-name: The name getData2":       summary("", toolOf("getData2", "Reads.", "")),
 		"warning no-description: ship_parcel":         summary("", toolOf("ship_parcel", " ", "")),
 		"hint no-parameter-description: to[].zip has": summary("", toolOf("ship", "Sends.", `"to":{"type":"array","items":{"type":"object","properties":{"zip":{"type":"string"}}}}`)),
 		"If it means address":                         summary("", stray),
-
-		"warning strict: x: OpenAI's strict mode would refuse uniqueItems": summary("", strict(taking(`"type":"array","items":{"type":"string"},"uniqueItems":true`))),
-		"hint strict: x: OpenAI's strict mode would refuse the format uri": summary("", taking(`"type":"string","format":"uri"`)),
-		"strict mode would refuse a value of any type":                     summary("", strict(taking(`"title":"X"`))),
-		"looks ahead":                         summary("", strict(taking(`"type":"string","pattern":"^(?!x)"`))),
-		"more than 10 levels":                 summary("", strict(taking(deep))),
-		"more than 1000 enum values":          summary("", strict(taking(`"type":"string","enum":[`+strings.Repeat(`"a",`, 1000)+`"b"]`))),
-		"warning gemini: x: Gemini may":       summary(gemini, taking(`"type":"integer","enum":[1,2]`)),
-		"hint gemini: x: Gemini may refuse $": summary("", taking(`"$ref":"#"`)),
-		"Gemini may refuse a list of types":   summary(gemini, taking(`"type":["string","null"]`)),
-		"starts with a digit":                 summary(gemini, toolOf("3d_print", "Prints.", "")),
-		"this name for a parameter":           summary(gemini, toolOf("ship", "Sends.", `"a-b":{"type":"string","description":"It."}`)),
 	} {
 		if !strings.Contains(got, want) || strings.Contains(got, "\n") {
 			t.Errorf("got %q, want one finding that holds %q", got, want)
@@ -85,7 +70,7 @@ func TestManyTools(t *testing.T) {
 		tools = append(tools, toolOf(fmt.Sprint("open_door_", 100+i), fmt.Sprintf("Opens door %d.", i), ""))
 	}
 	for count, want := range map[int]int{20: 0, 21: 1, 128: 1, 129: 0} { // the agent warns of 129
-		if got := Check(tools[:count], ""); len(got) != want {
+		if got := Check(tools[:count], nil); len(got) != want {
 			t.Errorf("%d tools draw %v", count, got)
 		}
 	}

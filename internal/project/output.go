@@ -48,3 +48,17 @@ func (s OutputSchema) MarshalJSON() ([]byte, error) {
 	}
 	return json.Marshal(string(s))
 }
+
+// OutputTypes names the types of the source that the agent and its members answer with.
+func (a *Agent) OutputTypes() (names []string) {
+	if a == nil {
+		return nil
+	}
+	if name := a.OutputSchema.TypeName(); name != "" {
+		names = append(names, name)
+	}
+	for i := range a.Members {
+		names = append(names, a.Members[i].OutputTypes()...)
+	}
+	return names
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,7 +20,7 @@ import (
 func sourceMethods() Methods {
 	return Methods{
 		"describe": (*Service).describe, "check": (*Service).check, "lint": (*Service).lint,
-		"detect": (*Service).detect, "schemas": (*Service).schemas,
+		"detect": (*Service).detect, "schemas": (*Service).schemas, "providers": (*Service).providers,
 	}
 }
 
@@ -30,6 +31,9 @@ type Description struct {
 	Diagnostics diag.List         `json:"diagnostics"`
 	// Details also covers excluded tools and those of a team's members.
 	Details []ToolDetail `json:"details"`
+	// Outputs are the output schemas of the agent and of its members, and Types the source's types that one may name.
+	Outputs []OutputDetail `json:"outputs,omitempty"`
+	Types   []string       `json:"types,omitempty"`
 	// Script is absent unless the source names a prompt or a model.
 	Script *Script `json:"script,omitempty"`
 
@@ -78,7 +82,7 @@ func (b *blueprint) describe(ctx context.Context) Description {
 		if call.Prompt != "" || call.Model != nil {
 			d.Script = &Script{call.Prompt, call.Model}
 		}
-		d.declaration = call.Declaration
+		d.declaration, d.Types = call.Declaration, slices.Sorted(maps.Keys(call.Declaration.Types))
 		b.build(call)
 		b.describeAgent(b.withToolkits(ctx), b.agent, "", &d)
 	}
@@ -100,6 +104,7 @@ func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member st
 		b.diagnostics.Add(diag.Hint, 0, "The members do the tasks, so only the tools that they name are offered.")
 		offers = nil
 	}
+	d.addOutput(a, member)
 	d.Details = slices.Grow(d.Details, len(offers))
 	for _, offer := range offers {
 		t := offer.Tool

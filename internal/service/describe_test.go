@@ -37,4 +37,4 @@ func BenchmarkKeystroke(b *testing.B) {
 }
 
 // sourceTypes are those of sourceMethods that the page needs.
-var sourceTypes = []any{Description{}, Advice{}, Comparison{}, languages.Detected{}}
+var sourceTypes = []any{Description{}, Advice{}, ProviderView{}, Comparison{}, languages.Detected{}}

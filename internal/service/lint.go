@@ -61,12 +61,8 @@ func (s *Service) lint(ctx context.Context, r request) (any, error) {
 			advice.Tokens += tokens
 		}
 	}
-	var baseURL string
-	if b.project.Model != nil {
-		baseURL = b.project.Model.BaseURL
-	}
 	for _, member := range members {
-		for _, finding := range append(lint.Check(offered[member], baseURL), lint.LookAlikes(ctx, offered[member])...) {
+		for _, finding := range append(lint.Check(offered[member], b.project.Model), lint.LookAlikes(ctx, offered[member])...) {
 			finding.Member = member
 			advice.Findings = append(advice.Findings, finding)
 		}

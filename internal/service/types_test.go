@@ -17,6 +17,7 @@ import (
 	"loupe/internal/convert/agentsyaml"
 	"loupe/internal/convert/importer"
 	"loupe/internal/diag"
+	"loupe/internal/lint"
 	"loupe/internal/project"
 	"loupe/internal/provider"
 	"loupe/internal/runner/protocol"
@@ -39,18 +40,20 @@ var projectTypes = []any{
 
 // spelled holds the types whose JSON is not their Go shape, or whose values are few.
 var spelled = map[reflect.Type]string{
-	reflect.TypeFor[json.RawMessage]():   "unknown",
-	reflect.TypeFor[[]byte]():            "string",
-	reflect.TypeFor[provider.Cause]():    `"ok" | "no_call" | "unreachable" | "bad_key" | "redirect" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other"`,
-	reflect.TypeFor[project.Recording](): "RunEvent[]",
-	reflect.TypeFor[agent.Log]():         "RunEvent[]",
-	reflect.TypeFor[agent.PauseKind]():   `"confirmation" | "user_input" | "external_execution" | "interrupted" | "stdin" | "step"`,
-	reflect.TypeFor[chat.MediaKind]():    `"image" | "audio" | "video" | "file"`,
-	reflect.TypeFor[chat.Role]():         `"system" | "developer" | "user" | "assistant" | "tool"`,
-	reflect.TypeFor[diag.Severity]():     `"error" | "warning" | "hint"`,
-	reflect.TypeFor[project.Strings]():   "string | string[]",
-	reflect.TypeFor[project.Overrides](): "Partial<ToolOptions>",
-	reflect.TypeFor[[]project.ToolRef](): "(string | ToolRef)[]",
+	reflect.TypeFor[json.RawMessage]():      "unknown",
+	reflect.TypeFor[[]byte]():               "string",
+	reflect.TypeFor[provider.Cause]():       `"ok" | "no_call" | "unreachable" | "bad_key" | "redirect" | "wrong_path" | "wrong_api" | "unknown_model" | "no_tools" | "other"`,
+	reflect.TypeFor[project.Recording]():    "RunEvent[]",
+	reflect.TypeFor[agent.Log]():            "RunEvent[]",
+	reflect.TypeFor[agent.PauseKind]():      `"confirmation" | "user_input" | "external_execution" | "interrupted" | "stdin" | "step"`,
+	reflect.TypeFor[chat.MediaKind]():       `"image" | "audio" | "video" | "file"`,
+	reflect.TypeFor[lint.Effect]():          `"refused" | "ignored"`,
+	reflect.TypeFor[chat.Role]():            `"system" | "developer" | "user" | "assistant" | "tool"`,
+	reflect.TypeFor[diag.Severity]():        `"error" | "warning" | "hint"`,
+	reflect.TypeFor[project.Strings]():      "string | string[]",
+	reflect.TypeFor[project.OutputSchema](): "string | Record<string, unknown>",
+	reflect.TypeFor[project.Overrides]():    "Partial<ToolOptions>",
+	reflect.TypeFor[[]project.ToolRef]():    "(string | ToolRef)[]",
 }
 
 type typeScript struct {
@@ -132,7 +135,7 @@ func schemaOf(t reflect.Type) *jsonschema.Schema {
 	switch t {
 	case reflect.TypeFor[project.Strings]():
 		return orString(&jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Type: "string"}})
-	case reflect.TypeFor[project.ToolChoice]():
+	case reflect.TypeFor[project.ToolChoice](), reflect.TypeFor[project.OutputSchema]():
 		return orString(&jsonschema.Schema{Type: "object"})
 	case reflect.TypeFor[project.Values]():
 		return &jsonschema.Schema{Type: "object"}

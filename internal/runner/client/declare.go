@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -76,8 +75,14 @@ func declare(d *protocol.Declaration, body gjson.Result, c conversation, line in
 			if value.Get("disable_parallel_tool_use").Bool() && passed[api] != nil {
 				extra["parallel_tool_calls"] = false
 			}
-		case slices.Contains([]string{"response_format", "text", "output_config", "output_format"}, name) && format.Exists() && passed[api] != nil:
-			setFormat(extra, format, api)
+		case slices.Contains([]string{"response_format", "text", "output_config", "output_format"}, name) && format.Exists():
+			if schema := first(format, "json_schema.schema", "schema"); schema.IsObject() {
+				settings["output_schema"] = json.RawMessage(schema.Raw)
+			} else if passed[api] != nil {
+				setFormat(extra, format.Get("type").Str, api)
+			} else if format.Get("type").Str == "json_object" {
+				settings["output_schema"] = object{"type": "object"}
+			}
 		case slices.Contains(passed[api], strings.TrimSuffix(name, "_sequences")):
 			extra[strings.TrimSuffix(name, "_sequences")] = json.RawMessage(value.Raw)
 		default:
@@ -113,18 +118,11 @@ func insist(extra object, choice, api string) {
 	}
 }
 
-// setFormat asks for structured output, in the words of the project's API.
-func setFormat(extra object, given gjson.Result, api string) {
-	kind, format, inner := given.Get("type").Str, object{}, first(given, "json_schema", "@this")
-	if kind == "json_schema" {
-		format = object{"name": cmp.Or(inner.Get("name").Str, "output"), "schema": json.RawMessage(cmp.Or(inner.Get("schema").Raw, "{}")), "strict": inner.Get("strict").Bool()}
-	}
-	switch {
-	case api == "responses":
-		format["type"], extra["text"] = kind, object{"format": format}
-	case kind == "json_schema":
-		extra["response_format"] = object{"type": kind, kind: format}
-	default:
+// setFormat asks for a kind of answer that has no schema, in the words of the project's API.
+func setFormat(extra object, kind, api string) {
+	if api == "responses" {
+		extra["text"] = object{"format": object{"type": kind}}
+	} else {
 		extra["response_format"] = object{"type": kind}
 	}
 }

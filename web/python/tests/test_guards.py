@@ -43,7 +43,7 @@ def test_a_guard_that_cannot_be_applied_is_an_error(
 @pytest.mark.parametrize(
     ("code", "severities"),
     [
-        ("Agent(reasoning=True, output_schema=dict, verbose=True)", ["warning"] * 3),
+        ("Agent(reasoning=True, use_json_mode=True, verbose=True)", ["warning"] * 3),
         ("agent = Agent()\nagent.retries = 2", ["warning"]),
         ("Agent().run('Go', ticket=7)", ["warning"]),
         ("Agent(pre_hooks=[], post_hooks=None, approval=False, telemetry=False)", []),

@@ -12,6 +12,7 @@ from loupe.runner.link import Json
 from loupe.runner.patches import Patch, around
 
 _KEY = "__loupe_agent"
+_CLIENTS = ("langchain_openai.", "langchain_anthropic.")
 # A middleware's methods that come between a reply and its tools.
 _BETWEEN = ("after_model", "wrap_model_call", "wrap_tool_call")
 
@@ -33,7 +34,7 @@ class LangChain(Framework):
             "langchain.chat_models.base": _use_any_provider,
             "langchain_openai.chat_models._client_utils": _make_no_connection,
             "langchain_anthropic._client_utils": _make_no_connection,
-            "langchain.agents.factory": lambda module: around(module, "create_agent")(_create),
+            "langchain.agents.factory": _patch_factory,
             "langchain.agents.middleware.human_in_the_loop": _ask_once,
             "langgraph.prebuilt.chat_agent_executor": lambda module: around(module, "create_react_agent")(_create),
             "langgraph.prebuilt.tool_node": _take_settled,
@@ -98,6 +99,15 @@ def _result_of(output: Any) -> Result:
     content = told.content if told else ""
     text = content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
     return Result(text, made, bool(told and told.status == "error"))
+
+
+def _patch_factory(module: Any) -> None:
+    around(module, "create_agent")(_create)
+
+    @around(module, "_supports_provider_strategy")
+    def _(supports: Any, model: Any, **options: Any) -> Any:
+        """The project's model answers any client, and the engine asks it for a schema in its own form."""
+        return type(model).__module__.startswith(_CLIENTS) or supports(model, **options)
 
 
 def _create(create: Any, *args: Any, **options: Any) -> Any:

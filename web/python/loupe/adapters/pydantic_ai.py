@@ -90,6 +90,11 @@ def _patch(framework: Any) -> None:
     def _(_infer: Any, model: Any, *_args: Any, **_options: Any) -> Any:
         return _model() if isinstance(model, str) else model
 
+    @around(framework.models.Model, "_default_structured_output_mode")
+    def _(default: Any, model: Any, *args: Any) -> Any:
+        """Unless the script has chosen, the engine gets output_type as a schema, which it sends and checks."""
+        return "native" if model.profile.get("supports_json_schema_output") else default(model, *args)
+
     @around(framework.Agent, "__init__")
     def _(init: Any, agent: Any, *args: Any, **options: Any) -> None:
         init(agent, *args, **options)

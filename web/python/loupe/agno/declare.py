@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from loupe.agno import builtin, knowledge, recorder
+from loupe.agno import builtin, knowledge, recorder, structured
 from loupe.agno.builtin import BuiltIn
 from loupe.agno.settings import Settings
 from loupe.agno.tools import HOOK_OPTIONS, PLAIN_OPTIONS, TOOLKIT_OPTIONS, Function, Toolkit, options_of
-from loupe.runner import adapter, execution, frameworks
+from loupe.runner import adapter, answers, execution, frameworks
 from loupe.runner.context import RunContext
 from loupe.runner.execution import Handle
 from loupe.runner.link import Json
@@ -59,6 +59,7 @@ class Declarer:
             settings["tool_choice"] = agent.tool_choice.get("name", agent.tool_choice)
         dependencies = self._dependencies(run)
         settings |= {"instructions": self._instructions(run, dependencies), "dependencies": dependencies or None}
+        settings["output_schema"], own_types = structured.declare(self._option("output_schema"))
         settings["tool_hooks"] = [self._handle(hook) for hook in agent.tool_hooks or []]
         for key in ("callable_tools_cache_key", "callable_knowledge_cache_key"):
             if function := getattr(agent, key):
@@ -74,6 +75,7 @@ class Declarer:
         return {
             **self.tools([] if callable(agent.tools) else agent.tools or []),
             "agent": to_plain(settings, what="the agent's options"),
+            "types": answers.types_of(self.owner, own_types),
             "members": [Declarer(member, agent).declaration(run) for member in agent.members],
         }
 

@@ -94,7 +94,7 @@ AGENT_IDLE = """
     search_knowledge add_search_knowledge_instructions update_knowledge read_tool_call_history system_message_role
     introduction build_context use_instruction_tags add_location_to_context datetime_format timezone_identifier
     resolve_in_context learning add_learnings_to_context additional_input user_message_role build_user_context retries
-    delay_between_retries exponential_backoff parser_model parser_model_prompt output_schema parse_response output_model
+    delay_between_retries exponential_backoff parser_model parser_model_prompt output_model
     output_model_prompt structured_outputs use_json_mode save_response_to_file followups num_followups followup_model
     store_events events_to_skip culture_manager enable_agentic_culture update_cultural_knowledge add_culture_to_context
     debug_level telemetry mode respond_directly determine_input_for_members delegate_to_all_members max_iterations

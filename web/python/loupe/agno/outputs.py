@@ -62,6 +62,7 @@ class _Outcome:
     session_id: str | None = None
     agent_name: str | None = None
     content: Any = None
+    content_type: str = "str"
     reasoning_content: str | None = None
     tools: list[ToolExecution] = field(default_factory=list)
     requirements: list[RunRequirement] = field(default_factory=list)
@@ -103,7 +104,9 @@ class RunOutput(_Outcome):
         return self.status is RunStatus.paused
 
     def get_content_as_string(self) -> str:
-        return str(self.content or "")
+        if isinstance(self.content, str | None):
+            return self.content or ""
+        return exact.dumps(to_plain(self.content, otherwise=str), ensure_ascii=False)
 
 
 @dataclass(kw_only=True)

@@ -41,6 +41,8 @@ class Recorder:
                     for c in event["message"].get("calls", [])
                 ]
                 output.messages.append(Message("assistant", event["message"]["text"], calls or None))
+            case "Notice" if event.get("correction"):
+                output.messages.append(Message("user", event["correction"]))
             case "ToolCallStarted":
                 yield self._event(RunEvent.tool_call_started, tool=self._execution(event))
             case "ToolCallCompleted":
@@ -89,6 +91,9 @@ class Recorder:
         kind = RunEvent.run_paused if output.is_paused else RunEvent.run_completed
         shared = ("content", "tools", "requirements", "metrics", "session_state")
         return self._event(kind, **{name: getattr(output, name) for name in shared})
+
+    def whole_content(self) -> RunOutputEvent:
+        return self._event(RunEvent.run_content, content=self.output.content, content_type=self.output.content_type)
 
     def _event(self, kind: RunEvent, **fields: Any) -> RunOutputEvent:
         output, name = self.output, f"Team{kind}" if self._is_team else kind.value

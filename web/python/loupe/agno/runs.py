@@ -5,6 +5,7 @@ import functools
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from typing import Any
 
+from loupe.agno import structured
 from loupe.agno.declare import Declarer
 from loupe.agno.options import Options
 from loupe.agno.outputs import Message, RunOutput, RunOutputEvent
@@ -21,6 +22,7 @@ _MEDIA = ("images", "audio", "videos", "files")
 _STREAMING = ("stream", "stream_events", "yield_run_output")
 _OVERRIDES = (
     "markdown",
+    "output_schema",
     "metadata",
     "debug_mode",
     "dependencies",
@@ -108,7 +110,7 @@ def proceed(agent: Settings, paused: Any, options: Json) -> "Call":
         agent.store.reconcile(earlier.recorder.output, call)
     decisions = {call.tool_call_id: decision for call in calls if (decision := call.decision())}
     request = {**earlier.request, "continue": run_id, "decisions": decisions}
-    return Call(agent, earlier.session, earlier.recorder, request, options)
+    return Call(agent, earlier.session, earlier.recorder, request, {**options, "output_schema": earlier.output_schema})
 
 
 class Call:
@@ -120,10 +122,14 @@ class Call:
         self._streams = bool(options.get("stream", agent.stream)) and not request["interactive"]
         self._streams_all = bool(options.get("stream_events", agent.stream_events))
         self._yields_output = bool(options.get("yield_run_output"))
+        self.output_schema = options.get("output_schema", agent.output_schema)
         self._agent = agent
+        self._parses = self.output_schema is not None and agent.parse_response
         self._caller = task.current()
 
     def _hear(self, told: Json, replayed: bool) -> None:
+        if told["type"] == "RunContent" and self._parses:  # the stream has one piece, which is the object
+            return
         for event in self.recorder.take(told):
             self._offer(event, replayed)
 
@@ -137,6 +143,10 @@ class Call:
         try:
             result = await runs.make({**self.request, "stream": self._streams}, self._hear)
             last = self.recorder.finish(result["end"], result["session"].get("session_state", {}))
+            structured.parse(self.recorder.output, self._agent, self.output_schema)
+            if self._parses and not last.is_paused:
+                last.content, last.content_type = self.recorder.output.content, self.recorder.output.content_type
+                self._offer(self.recorder.whole_content(), replayed=False)
             self._keep(self.recorder.output, result["session"].get("memories", []))
             self._offer(last, replayed=False)
             return self.recorder.output

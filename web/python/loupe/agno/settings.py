@@ -20,6 +20,7 @@ _ALWAYS = {
     "resolve_in_context": True,
     "search_knowledge": True,
     "mode": "coordinate",
+    "structured_outputs": True,
 }
 
 
@@ -37,6 +38,8 @@ class Settings:
     expected_output: str | None = None
     additional_context: str | None = None
     markdown: bool | None = None
+    output_schema: Any = None
+    parse_response: bool = True
     add_datetime_to_context: bool = False
     add_name_to_context: bool = False
 

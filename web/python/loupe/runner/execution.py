@@ -58,6 +58,7 @@ class Execution:
     built_in: list[str] = field(default_factory=list)
     # The project's.
     prompt: str = ""
+    output_types: list[str] = field(default_factory=list)
     code: str = ""
     module: types.ModuleType = field(default_factory=lambda: types.ModuleType("__main__"))
     tree: ast.Module = field(default_factory=lambda: ast.Module([], []))

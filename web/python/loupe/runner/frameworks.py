@@ -12,7 +12,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from loupe.runner import adapter, errors, execution, host, runs, task
+from loupe.runner import adapter, answers, errors, execution, host, runs, task
 from loupe.runner.link import Json
 from loupe.runner.sites import Layout
 
@@ -144,8 +144,9 @@ def run_call(asker: Asker | None, declaration: Json) -> Json:
     script = execution.current()
     script.main = script.main or Owner(None)
     tools = [tool.declare() for tool in asker.tools] if asker else []
+    named = answers.types_of(Owner(None))
     return {
-        "declaration": {**declaration, "tools": tools, "diagnostics": script.diagnostics},
+        "declaration": {**declaration, "tools": tools, "types": named, "diagnostics": script.diagnostics},
         "main": is_outside_tools() and script.main.agent is (asker and asker.agent),
         "framework": "" if script.stops else script.framework,
     }

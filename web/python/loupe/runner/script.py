@@ -21,6 +21,7 @@ async def execute(request: Json) -> Json:
     place = host.current
     stops = request["stop"] or not place.can_wait()
     script = execution.begin(request["model_id"], stops, request["built_in"] or [], request.get("prompt", ""))
+    script.output_types = request.get("output_types", [])
     place.reset()
     await place.pull()
     await _attempt(script, lambda: _run(script, request["code"]))

@@ -4,11 +4,11 @@ import { changeExperiment, variants } from "../experiments/design";
 import { toolkitAccess } from "../state/access";
 import { loupe } from "../state/engine";
 import { project } from "../state/project";
-import { JSONLine } from "../ui/Code";
 import { Dialog } from "../ui/Dialog";
 import { counted } from "../ui/format";
 import { isWithin } from "./lighting";
-import { piecesOf } from "./pieces";
+import { MarkedJSON } from "./MarkedJSON";
+import type { Piece } from "./pieces";
 
 interface Framework {
   id: string;
@@ -136,21 +136,7 @@ function AddVariant({ column }: { column: Column }) {
 
 function MarkedSchema({ detail }: { detail: Compared }) {
   const marked = detail.differences.flatMap(({ pointers }) => pointers ?? []);
-  return (
-    <pre class="code">
-      {piecesOf(detail.function_json).map((line, i) => (
-        <JSONLine key={i} indent={line[0]?.lead.length ?? 0}>
-          {line.map(({ lead, text, kind, pointer, entry }, at) => {
-            const differs = marked.some((outer) => isWithin(entry ?? pointer, outer));
-            return (
-              <span key={at} class={`json-${kind}`}>
-                {lead}
-                {differs ? <mark>{text}</mark> : text}
-              </span>
-            );
-          })}
-        </JSONLine>
-      ))}
-    </pre>
-  );
+  const markOf = ({ entry, pointer }: Piece) =>
+    marked.some((outer) => isWithin(entry ?? pointer, outer)) ? "differs" : undefined;
+  return <MarkedJSON json={detail.function_json} markOf={markOf} />;
 }

@@ -8,6 +8,8 @@ import { TransferButtons } from "../transfer/TransferButtons";
 import { counted } from "../ui/format";
 import { CompareButton } from "./CompareButton";
 import { OverallAdvice } from "./Findings";
+import { OutputCard } from "./OutputCard";
+import { ProviderChoice, ProvidersButton } from "./ProviderChoice";
 import { ToolCard } from "./ToolCard";
 
 /** With more tools than this, their schemas start folded. */
@@ -46,9 +48,11 @@ export function SchemaPane() {
               : `${counted(description.value.tools.length, "tool")} offered`}
           </span>
         )}
+        {details.length > 0 && <ProvidersButton />}
         <CompareButton />
         <TransferButtons />
       </header>
+      {details.length > 0 && <ProviderChoice />}
       <div class={isStale.value ? "scroll stale" : "scroll"}>
         {!description.value && <p class="empty">Loading the engine…</p>}
         {description.value && details.length === 0 && (
@@ -59,6 +63,9 @@ export function SchemaPane() {
           </p>
         )}
         {cards.value}
+        {description.value?.outputs?.map((output) => (
+          <OutputCard key={output.member} output={output} />
+        ))}
       </div>
       <OverallAdvice />
       <Problems list={general} />

@@ -6,12 +6,16 @@ import { toolID } from "../state/advice";
 import { agent, changeAgent } from "../state/project";
 import { ImportedToolForm } from "../transfer/ImportedToolForm";
 import { toggled } from "../ui/fields";
+import { lazy } from "../ui/lazy";
 import { Switch } from "../ui/Switch";
 import { CallByHand } from "./CallByHand";
 import { ToolCost, ToolFindings } from "./Findings";
 import { litParts, partAround, partsAtCursor, pointedParts, setParts } from "./lighting";
+import { shownProvider } from "./providers";
 import { SchemaView } from "./SchemaView";
 import { ToolOptionsForm } from "./ToolOptionsForm";
+
+const ProviderSchema = lazy(async () => (await import("./ProviderSchema")).ProviderSchema);
 
 const VIEWS = { schema: "JSON", call: "Call", options: "Options" };
 
@@ -60,6 +64,8 @@ function Heading({ id, name, alone }: { id: string; name: string; alone: boolean
 export function ToolCard({ tool, startsOpen }: { tool: ToolDetail; startsOpen: boolean }) {
   const [view, setView] = useState<keyof typeof VIEWS | undefined>(startsOpen ? "schema" : undefined);
   const id = toolID(tool.name, tool.member);
+  const provider = shownProvider.value;
+  const sent = provider?.tools.find(({ name, member }) => toolID(name, member) === id);
   const hidden = [
     ...(tool.hidden ?? []),
     ...(tool.options.user_input_fields ?? []).map((name) => `${name} (asked of the user)`),
@@ -95,13 +101,14 @@ export function ToolCard({ tool, startsOpen }: { tool: ToolDetail; startsOpen: b
           </span>
         ))}
       </div>
-      {view === "schema" && <SchemaView key={id} tool={id} name={tool.name} json={tool.function_json} />}
+      {provider && sent && <ProviderSchema provider={provider.title} tool={sent} folded={view !== "schema"} />}
+      {view === "schema" && !sent && <SchemaView key={id} tool={id} name={tool.name} json={tool.function_json} />}
       {view === "schema" && hidden.length > 0 && (
         <p class="quiet">
           Hidden from the model: <code>{hidden.join(", ")}</code>
         </p>
       )}
-      <ToolFindings tool={id} folded={view !== "schema"} />
+      {!sent && <ToolFindings tool={id} folded={view !== "schema"} />}
       {view === "call" && <CallByHand tool={tool} />}
       {view === "options" && <ImportedToolForm tool={tool} />}
       {view === "options" && <ToolOptionsForm tool={tool} />}

@@ -1,6 +1,7 @@
 import type { Agent, ToolRef } from "loupe";
 import { useState } from "preact/hooks";
 import { current } from "../../document/library";
+import { OutputSchemaFields } from "../schema/OutputSchemaFields";
 import { description } from "../state/description";
 import { agent, changeAgent } from "../state/project";
 import { CheckField, ListField, NumberField, ObjectField, SelectField, TextField } from "../ui/fields";
@@ -66,6 +67,7 @@ export function AgentForm() {
         label="More tools"
         hint="Names between commas, such as CalculatorTools."
       />
+      <OutputSchemaFields />
       <CheckField label="markdown: ask for answers in Markdown" {...flag("markdown")} />
       <CheckField label="read_chat_history: offer get_chat_history" {...flag("read_chat_history")} />
       <CheckField label="debug_mode: log each step in the trace" {...flag("debug_mode")} />
