@@ -14,7 +14,7 @@ import (
 
 // mayDescribe is mayRun, unless the tools can be known by reading the project.
 func (s *session) mayDescribe() error {
-	if language, err := languages.Named(s.project.Source.Language); (err != nil || !language.Executes()) && len(s.project.MCPServers) == 0 {
+	if language, err := languages.Named(s.project.Source.Language); (err != nil || !language.For(s.project.Source.Code).Executes()) && len(s.project.MCPServers) == 0 {
 		return nil
 	}
 	return s.mayRun()

@@ -109,7 +109,7 @@ func TestBadFields(t *testing.T) {
 		{map[bool]int{}, ``, "keys of type bool"},
 		{struct{ _ int }{}, ``, "no field of the struct is exported"},
 		{"", `json:"°C"`, `pass over the JSON name "°C"`},
-		{"", `jsonschema:"The city"`, "write a description as description=…"},
+		{"", `jsonschema:"city,minLength=1"`, "write a description as description=…"},
 		{"", `jsonschema:"pattern=("`, "missing closing )"},
 		{"", `jsonschema:"minimum=1"`, "minimum applies to numbers only"},
 		{"", `jsonschema:"minItems=1"`, "minItems applies to arrays only"},

@@ -28,8 +28,13 @@ var keywordKinds = map[string][]schema.Kind{
 // applyTag reads a `jsonschema:"key=value,…"` tag, in the vocabulary of
 // invopop/jsonschema. Where that library skips what it cannot read, this
 // reports it: in a playground, a tag that does nothing is a wrong lesson.
+// A tag in plain words is a description, as it is to google/jsonschema-go.
 func (r *reader) applyTag(field *schema.Field, tag reflect.StructTag) (errs []error) {
 	field.Description = cmp.Or(tag.Get("jsonschema_description"), field.Description)
+	if text := tag.Get("jsonschema"); isProse(text) {
+		field.Description = text
+		return nil
+	}
 	value := r.valueType(&field.Type)
 	item := value // on a list, what describes one value describes its items
 	if value.Kind == schema.Array {
@@ -119,6 +124,18 @@ func (r *reader) kindOf(t schema.Type) schema.Kind {
 }
 
 var tagKeyword = regexp.MustCompile(`^ *(\w+=|(required|nullable|uniqueItems)$)`)
+
+var (
+	opensWithSetting = regexp.MustCompile(`^ *(\S*=|\w+ +=)`)
+	opensWithWord    = regexp.MustCompile(`^ *\w*(,|$)`)
+)
+
+// isProse tells "The city, or its code" from "minimum=1" and from "required,minimum=1".
+func isProse(tag string) bool {
+	parts := splitTag(tag)
+	hasKeywords := len(parts) == 0 || opensWithWord.MatchString(tag) && tagKeyword.MatchString(parts[len(parts)-1])
+	return !hasKeywords && !opensWithSetting.MatchString(tag)
+}
 
 // splitTag splits at commas. A comma stays in its value if it is escaped or if
 // no keyword follows it, as in a sentence or in the pattern \d{2,3}.

@@ -66,6 +66,9 @@ func (s *Service) read(r request, purpose purpose) *blueprint {
 	b.diagnostics.AddErr(diag.Error, 0, err)
 	b.model, err = provider.New(b.project.Model, r.Options.access())
 	if b.diagnostics.AddErr(diag.Error, 0, err); err == nil {
+		if language != nil {
+			language = language.For(b.project.Source.Code)
+		}
 		b.code = source.Code{
 			Language: language, Runners: &s.runners,
 			Limit: cmp.Or(project.Seconds(cmp.Or(b.project.Agent, &project.Agent{}).ToolTimeoutSeconds), agent.DefaultToolTimeout),

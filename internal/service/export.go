@@ -10,6 +10,7 @@ import (
 	"loupe/internal/diag"
 	"loupe/internal/host"
 	"loupe/internal/source/golang"
+	"loupe/internal/source/golang/gosource"
 )
 
 // GoProgram is a project as a program on core/.
@@ -20,8 +21,12 @@ func (s *Service) exportGo(ctx context.Context, r request) (any, error) {
 	if b.code.Language == nil {
 		return nil, b.diagnostics.Err()
 	}
-	if b.code.Language != golang.Language && strings.TrimSpace(b.project.Source.Code) != "" {
+	if b.code.Name != golang.Language.Name && strings.TrimSpace(b.project.Source.Code) != "" {
 		return nil, errors.New("Only a project whose source is Go can be exported as a Go program.")
+	}
+	if sdk, ok := gosource.SDKOf(b.project.Source.Code); ok {
+		return nil, fmt.Errorf("This source is written for %s, so it is a Go program already: save it as main.go, and run go mod init, go mod tidy and go run. "+
+			"To export a program on Loupe's library, write its tools as plain functions.", sdk.Title)
 	}
 	b.code.Language = golang.Language
 	call := b.code.Declare(ctx)

@@ -31,6 +31,11 @@ type Language struct {
 	// running it. Otherwise the runner executes the code, and tells what it declares.
 	Read func(code string) protocol.Declaration                          `json:"-"`
 	Load func(ctx context.Context, p *runner.Process, code string) error `json:"-"`
+	// Variant, unless nil, returns the form of the language that code needs, such as one with
+	// another runner. If that executes the code although the language has Read, the code matches
+	// ExecutedIf, a regular expression that the page reads too.
+	Variant    func(code string) *Language `json:"-"`
+	ExecutedIf string                      `json:"executed_if"`
 	// Drives, unless nil, reports whether code may be a script: one that starts runs,
 	// asks for input or has effects of its own. Other code is a list of functions.
 	Drives func(code string) bool `json:"-"`
@@ -61,6 +66,14 @@ type Wording struct {
 	DescribeTool string
 	// DescribeParameter and DescribeField are sentences, in which {name} stands for the name.
 	DescribeParameter, DescribeField string
+}
+
+// For returns the language as it treats the code.
+func (l *Language) For(code string) *Language {
+	if l.Variant == nil {
+		return l
+	}
+	return l.Variant(code)
 }
 
 // Executes reports whether code must run for its tools to be known.

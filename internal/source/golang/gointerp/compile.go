@@ -48,15 +48,20 @@ func tuple(all ...types.Type) *types.Tuple {
 
 // check type-checks the source itself, because the interpreter stops at the first error.
 func (s *Server) check(source protocol.Source) (diag.List, error) {
-	_, diagnostics := s.typeCheck(source.Code)
-	return diagnostics, nil
+	return s.parsed(source, func(file *ast.File) (diag.List, error) { return s.typeCheck(file), nil })
 }
 
-func (s *Server) typeCheck(code string) (*ast.File, diag.List) {
-	file, diagnostics := gosource.Parse(s.ixgo.FileSet, code)
+func (s *Server) compile(source protocol.Source) (diag.List, error) { return s.parsed(source, s.load) }
+
+func (s *Server) parsed(source protocol.Source, use func(*ast.File) (diag.List, error)) (diag.List, error) {
+	file, diagnostics := gosource.Parse(s.ixgo.FileSet, source.Code)
 	if file == nil {
-		return nil, diagnostics
+		return diagnostics, nil
 	}
+	return use(file)
+}
+
+func (s *Server) typeCheck(file *ast.File) (diagnostics diag.List) {
 	config := types.Config{Importer: s.ixgo.Importer, Error: func(err error) {
 		fault, _ := errors.AsType[types.Error](err)
 		at := s.ixgo.FileSet.Position(fault.Pos)
@@ -65,12 +70,13 @@ func (s *Server) typeCheck(code string) (*ast.File, diag.List) {
 		}
 	}}
 	_, _ = config.Check(file.Name.Name, s.ixgo.FileSet, []*ast.File{file}, nil) // each error has gone to config.Error
-	return file, diagnostics
+	return diagnostics
 }
 
 // explain adds the fix to the two errors that come from the sandbox's packages.
 func explain(message string) string {
-	available := slices.DeleteFunc(ixgo.PackageList(), func(name string) bool { return strings.Contains(name, ".") })
+	available := slices.Compact(slices.Sorted(slices.Values(append(ixgo.PackageList(), gosource.HeavyPackages...))))
+	available = slices.DeleteFunc(available, func(name string) bool { return strings.Contains(name, ".") })
 	if missing, found := strings.CutPrefix(message, "could not import "); found {
 		missing, _, _ = strings.Cut(missing, " ")
 		return fmt.Sprintf("the package %s is not available here; these are: %s", missing, strings.Join(available, ", "))
@@ -83,9 +89,9 @@ func explain(message string) string {
 	return message
 }
 
-func (s *Server) compile(source protocol.Source) (diagnostics diag.List, err error) {
-	file, diagnostics := s.typeCheck(source.Code)
-	if diagnostics != nil {
+// load makes the file the server's program.
+func (s *Server) load(file *ast.File) (diagnostics diag.List, err error) {
+	if diagnostics = s.typeCheck(file); diagnostics != nil {
 		return diagnostics, nil
 	}
 	defer func() {

@@ -34,6 +34,9 @@ func (s *Server) redirectOutput() {
 		"fmt.Print":              func(args ...any) (int, error) { return fmt.Fprint(stdout, args...) },
 		"fmt.Println":            func(args ...any) (int, error) { return fmt.Fprintln(stdout, args...) },
 		"fmt.Printf":             func(format string, args ...any) (int, error) { return fmt.Fprintf(stdout, format, args...) },
+		"log.Fatal":              func(args ...any) { panic(fatal(fmt.Sprint(args...))) },
+		"log.Fatalln":            func(args ...any) { panic(fatal(fmt.Sprintln(args...))) },
+		"log.Fatalf":             func(format string, args ...any) { panic(fatal(fmt.Sprintf(format, args...))) },
 		"(*os.File).Write":       func(file *os.File, data []byte) (int, error) { return stream{file, s}.Write(data) },
 		"(*os.File).WriteString": func(file *os.File, text string) (int, error) { return stream{file, s}.WriteString(text) },
 	} {

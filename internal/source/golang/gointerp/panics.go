@@ -22,12 +22,17 @@ func (s *Server) notePanic(info *ixgo.PanicInfo) {
 	}
 }
 
+// fatal is the message of log.Fatal, which ends the call and not the runner.
+type fatal string
+
 // panicked describes what ended the task.
 func (t *task) panicked(cause any) error {
-	if fatal, ok := cause.(ixgo.FatalError); ok {
-		cause = fatal.Value
+	if uncaught, ok := cause.(ixgo.FatalError); ok {
+		cause = uncaught.Value
 	}
-	switch cause.(type) {
+	switch message := cause.(type) {
+	case fatal:
+		return fmt.Errorf("the code called log.Fatal: %s", strings.TrimSpace(string(message)))
 	case ixgo.PanicError, ixgo.RuntimeError, ixgo.PlainError: // for any other, the line is that of an earlier panic
 		if line := t.panicLine.Load(); line > 0 {
 			return fmt.Errorf("panic at line %d: %v", line, asCompiled(cause))

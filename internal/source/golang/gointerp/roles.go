@@ -24,10 +24,11 @@ func (t *task) perform() (outcome protocol.Outcome, err error) {
 	var result any
 	switch t.Role {
 	case protocol.TopLevel:
-		if err := t.server.interp.RunInit(); err != nil {
-			return outcome, fmt.Errorf("the source's top-level code failed: %w", t.panicked(err))
+		if t.Execution != nil {
+			outcome.Declared, err = t.execute()
+			return outcome, err
 		}
-		return outcome, nil
+		return outcome, t.initialise()
 	case protocol.Tool:
 		var bound tool.Tool
 		if bound, err = t.server.toolOf(t.Invocation); err == nil {
@@ -54,6 +55,13 @@ func (t *task) perform() (outcome protocol.Outcome, err error) {
 		outcome.Value.Kept = t.server.kept.add(result)
 	}
 	return outcome, err
+}
+
+func (t *task) initialise() error {
+	if err := t.server.interp.RunInit(); err != nil {
+		return fmt.Errorf("the source's top-level code failed: %w", t.panicked(err))
+	}
+	return nil
 }
 
 // callByType calls a hook or factory, which declares by their types which of

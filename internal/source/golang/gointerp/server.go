@@ -25,6 +25,7 @@ type Server struct {
 	peer   *rpc.Peer
 	ixgo   *ixgo.Context
 	interp *ixgo.Interp
+	sdks   sdks
 
 	mu    sync.Mutex
 	tasks []*task // oldest first
@@ -85,7 +86,7 @@ func (s *Server) cancel(params protocol.Task) {
 }
 
 func (s *Server) invoke(invocation protocol.Invocation) (protocol.Outcome, error) {
-	if s.interp == nil {
+	if s.interp == nil && invocation.Execution == nil {
 		return protocol.Outcome{}, errors.New("no source has been compiled")
 	}
 	t := &task{Invocation: invocation, server: s, goroutine: ixgo.GoroutineID()}

@@ -1,11 +1,9 @@
 package gointerp
 
-// The standard packages that typed-in Go can import. Each adds to the download.
+// The standard packages that typed-in Go can import, with those of full.go. Each adds to the download.
 //
 //nolint:revive // importing a package is what registers it
 import (
-	_ "time/tzdata" // a browser has no zoneinfo files
-
 	_ "github.com/goplus/ixgo/pkg/bufio"
 	_ "github.com/goplus/ixgo/pkg/bytes"
 	_ "github.com/goplus/ixgo/pkg/cmp"
@@ -25,6 +23,7 @@ import (
 	_ "github.com/goplus/ixgo/pkg/encoding/json"
 	_ "github.com/goplus/ixgo/pkg/encoding/xml"
 	_ "github.com/goplus/ixgo/pkg/errors"
+	_ "github.com/goplus/ixgo/pkg/flag"
 	_ "github.com/goplus/ixgo/pkg/fmt"
 	_ "github.com/goplus/ixgo/pkg/hash"
 	_ "github.com/goplus/ixgo/pkg/hash/crc32"
@@ -40,7 +39,6 @@ import (
 	_ "github.com/goplus/ixgo/pkg/math/bits"
 	_ "github.com/goplus/ixgo/pkg/math/rand"
 	_ "github.com/goplus/ixgo/pkg/math/rand/v2"
-	_ "github.com/goplus/ixgo/pkg/net/http"
 	_ "github.com/goplus/ixgo/pkg/net/mail"
 	_ "github.com/goplus/ixgo/pkg/net/netip"
 	_ "github.com/goplus/ixgo/pkg/net/url"

@@ -1,14 +1,10 @@
 package gointerp
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"log"
-	"net/http"
 	"os"
 	"reflect"
 	"slices"
@@ -23,27 +19,25 @@ var errNoCall = errors.New("no call is under way")
 
 // OwnProcess makes the server the default HTTP transport and logger's output of a process that is only a runner.
 func (s *Server) OwnProcess() {
-	http.DefaultTransport = s
+	s.ownNetwork()
 	log.SetOutput(stream{os.Stderr, s})
 }
 
 // redirect gives the program the workspace in place of a disk, and the broker in place of a network.
 func (s *Server) redirect() {
 	s.redirectOutput()
+	s.redirectNetwork()
 	s.refuse("os", func(name string, signature reflect.Type) bool {
 		harmless := name == "Setenv" || name == "Unsetenv" || name == "NewSyscallError"
 		return name == "NewFile" || name == "DirFS" || canFail(signature) && !harmless
 	})
 	for pkg, prefixes := range map[string][]string{
-		"path/filepath": {"Walk", "Glob", "EvalSymlinks"}, "text/template": {"ParseFiles", "ParseGlob"}, "net/http": {"ListenAndServe"},
+		"path/filepath": {"Walk", "Glob", "EvalSymlinks"}, "text/template": {"ParseFiles", "ParseGlob"},
 	} {
 		s.refuse(pkg, func(name string, _ reflect.Type) bool {
 			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 		})
 	}
-	s.ixgo.RegisterExternal("(*net/http.Transport).RoundTrip", func(_ *http.Transport, request *http.Request) (*http.Response, error) {
-		return s.RoundTrip(request)
-	})
 	s.ixgo.RegisterExternal("os.ReadFile", func(name string) ([]byte, error) { return s.file("read", name, nil) })
 	s.ixgo.RegisterExternal("os.WriteFile", func(name string, data []byte, _ fs.FileMode) error {
 		if len(data) > protocol.MaxFileBytes { // to send it could take all the runner's memory
@@ -98,39 +92,4 @@ func (s *Server) file(method, name string, data []byte) ([]byte, error) {
 		return nil, &fs.PathError{Op: method, Path: name, Err: err}
 	}
 	return answer.Data, nil
-}
-
-// RoundTrip sends a request through the engine's broker.
-func (s *Server) RoundTrip(request *http.Request) (*http.Response, error) {
-	t := s.current()
-	if t == nil {
-		return nil, errNoCall
-	}
-	brokered := protocol.Request{Task: t.Task, Method: request.Method, URL: request.URL.String(), Header: map[string]string{}}
-	for name, values := range request.Header {
-		brokered.Header[strings.ToLower(name)] = strings.Join(values, ", ")
-	}
-	if request.Body != nil {
-		defer request.Body.Close()
-		var err error
-		if brokered.Body, err = io.ReadAll(request.Body); err != nil {
-			return nil, err
-		}
-	}
-	ctx, cancel := context.WithCancel(request.Context())
-	defer cancel()
-	defer context.AfterFunc(t.ctx, cancel)()
-	var answer protocol.Response
-	if err := s.peer.Call(ctx, "fetch", brokered, &answer); err != nil {
-		return nil, err
-	}
-	response := &http.Response{
-		StatusCode: answer.Status, Status: fmt.Sprintf("%d %s", answer.Status, http.StatusText(answer.Status)),
-		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Header: http.Header{}, Request: request,
-		Body: io.NopCloser(bytes.NewReader(answer.Body)), ContentLength: int64(len(answer.Body)),
-	}
-	for name, value := range answer.Header {
-		response.Header.Set(name, value)
-	}
-	return response, nil
 }

@@ -27,9 +27,9 @@ func SnakeCase(name string) string {
 	return out.String()
 }
 
-// docText is a doc comment without its directives, and without the name with
+// DocText is a doc comment without its directives, and without the name with
 // which Go's convention starts it.
-func docText(doc *ast.CommentGroup, name string) string {
+func DocText(doc *ast.CommentGroup, name string) string {
 	text := strings.TrimSpace(doc.Text())
 	rest, found := strings.CutPrefix(text, name)
 	if next, _ := utf8.DecodeRuneInString(rest); !found || rest != "" && !unicode.IsSpace(next) && next != ':' {

@@ -19,15 +19,10 @@ import (
 // Read returns the tools of a source: its exported functions, and the exported
 // methods of each variable marked //loupe:toolkit.
 func Read(code string) protocol.Declaration {
-	r := &reader{
-		files: token.NewFileSet(), imports: map[string]string{}, typeSpecs: map[string]*ast.TypeSpec{},
-		methods: map[string][]*ast.FuncDecl{}, functions: map[string]*ast.FuncDecl{}, resolved: map[string]*gotype.Type{},
-		claimed: map[*ast.Comment]bool{},
-	}
-	if r.file, r.Diagnostics = Parse(r.files, code); r.file == nil {
+	r := newReader(code)
+	if r.file == nil || r.refuseOtherSDKs() {
 		return r.Declaration
 	}
-	r.index()
 	r.Tools = slices.Grow(r.Tools, len(r.functions))
 	for _, decl := range r.file.Decls {
 		switch decl := decl.(type) {
@@ -60,6 +55,19 @@ type reader struct {
 	tooDeep   bool
 	// claimed holds the directives that have been read.
 	claimed map[*ast.Comment]bool
+}
+
+// newReader leaves the file nil if the code does not parse.
+func newReader(code string) *reader {
+	r := &reader{
+		files: token.NewFileSet(), imports: map[string]string{}, typeSpecs: map[string]*ast.TypeSpec{},
+		methods: map[string][]*ast.FuncDecl{}, functions: map[string]*ast.FuncDecl{}, resolved: map[string]*gotype.Type{},
+		claimed: map[*ast.Comment]bool{},
+	}
+	if r.file, r.Diagnostics = Parse(r.files, code); r.file != nil {
+		r.index()
+	}
+	return r
 }
 
 func (r *reader) line(node ast.Node) int { return r.files.Position(node.Pos()).Line }
@@ -108,7 +116,7 @@ func (r *reader) readTool(decl *ast.FuncDecl, function, toolkit string) {
 		r.fail(decl, "%s is generic, so it cannot be a tool; start its name with a small letter", decl.Name.Name)
 		return
 	}
-	goFunc := gotype.Func{Name: SnakeCase(decl.Name.Name), Doc: docText(decl.Doc, decl.Name.Name), Line: r.line(decl)}
+	goFunc := gotype.Func{Name: SnakeCase(decl.Name.Name), Doc: DocText(decl.Doc, decl.Name.Name), Line: r.line(decl)}
 	r.readParams(decl.Type.Params, &goFunc, &declared)
 	if decl.Type.Results != nil {
 		for _, result := range decl.Type.Results.List {

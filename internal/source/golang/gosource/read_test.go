@@ -73,6 +73,9 @@ func TestSources(t *testing.T) {
 		"name as a prefix":   {"// Adding is fun.\nfunc Add() {}", `"Adding is fun."`},
 		"directive":          {"//loupe:tool description=\"Says \\\"hi\\\".\" strict=false\n//loupe:tool tool_hooks=h,h cache_ttl=0.5\nfunc F() {}\nfunc h() int", `{"cache_ttl":0.5,"description":"Says \"hi\".","strict":false,"tool_hooks":["h","h"]}`},
 		"agent directive":    {"//loupe:agent tools_factory=pick markdown instructions=\"A, b.\"\nfunc pick() {}", `agent {"instructions":"A, b.","markdown":true,"tools_factory":"pick"}`},
+		"plain tag":          {"type A struct {\n\tB int `jsonschema:\"How many, if n=1\"` // Not this.\n}\nfunc F(a A) {}", `"description":"How many, if n=1"`},
+		"tag of one word":    {"type A struct {\n\tB *int `jsonschema:\"required, in metres\"`\n}\nfunc F(a A) {}", `"description":"required, in metres"`},
+		"description tag":    {"type A struct {\n\tB int `jsonschema:\"required,minimum=1\" jsonschema_description:\"How many.\"`\n}\nfunc F(a A) {}", `"description":"How many.","minimum":1`},
 		"toolkit":            {"type K struct{}\nfunc (K) Ping() {}\n//loupe:toolkit\nvar k = new(K)", `ping ""`},
 
 		"syntax error":      {"\nfunc F(a int {", "error at 2: missing ','"},
@@ -87,6 +90,8 @@ func TestSources(t *testing.T) {
 		"generic function":  {"func F[T any](a T) {}", "is generic"},
 		"context by value":  {"import \"loupe/core/tool\"\nfunc F(run tool.RunContext) {}", "only a parameter of type *tool.RunContext"},
 		"unreadable tag":    {"type A struct {\n\tB int `json: \"b\"`\n}\nfunc F(a A) {}", "error at 2: Go cannot read this tag"},
+		"misspelt keyword":  {"type A struct {\n\tB int `jsonschema:\"requried,minimum=1\"`\n}\nfunc F(a A) {}", `"requried" is not a keyword`},
+		"another SDK":       {"import (\n\t\"github.com/mark3labs/mcp-go/mcp\"\n)\nfunc F(a mcp.CallToolRequest) {}", "error at 2: Loupe cannot run mcp-go, so keep only the body"},
 		"mistyped option":   {"//loupe:tool cache_ttl=soon\nfunc F() {}", "cache_ttl must be set to a number"},
 		"alias of itself":   {"type A = A\nfunc F(a A) {}", "nested deeper"},
 		"endless generic":   {"type G[T any] struct{ A *G[[]T]; B *G[*T] }\nfunc F(g G[int]) {}", "nested deeper"},

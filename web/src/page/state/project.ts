@@ -10,9 +10,12 @@ export const record = computed(() => current.value.record.value);
 export const project = computed(() => record.value.project);
 export const projectID = computed(() => record.value.id);
 export const language = computed(() => project.value.source?.language ?? languageNamed().name);
-/** Whether the source must run for its tools to be known. */
-export const executes = computed(() => languageNamed(language.value).executes);
 export const code = computed(() => project.value.source?.code ?? "");
+/** Whether the source must run for its tools to be known. */
+export const executes = computed(() => {
+  const { executes: always, executed_if: pattern } = languageNamed(language.value);
+  return always || (pattern !== "" && new RegExp(pattern).test(code.value));
+});
 export const agent = computed<Agent>(() => project.value.agent ?? {});
 export const files = computed(() => current.value.workspace.files.value);
 
