@@ -33,8 +33,6 @@ type Service struct {
 	LimitField string `json:"-"`
 	// CallIDs are the ids that it takes, if not all. They must include any nine hexadecimal digits.
 	CallIDs *regexp.Regexp `json:"-"`
-	// GeminiSchemas says that it reads schemas in Gemini's narrower format.
-	GeminiSchemas bool `json:"-"`
 	// NeedsSignatures and NeedsReasoning say what it demands back with a call on Chat Completions, whoever made the call.
 	NeedsSignatures bool `json:"-"`
 	NeedsReasoning  bool `json:"-"`
@@ -95,7 +93,7 @@ var Services = []Service{
 	{
 		Name: "Gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta", NeedsPath: true, KeyVariable: "GEMINI_API_KEY",
 		API: "gemini", Hint: "This uses its own API, which takes more of JSON Schema than its Chat Completions does.",
-		CompatiblePath: "/v1beta/openai", GeminiSchemas: true, NeedsSignatures: true,
+		CompatiblePath: "/v1beta/openai", NeedsSignatures: true,
 	},
 	{Name: "DeepSeek", BaseURL: "https://api.deepseek.com/v1", KeyVariable: "DEEPSEEK_API_KEY", NeedsReasoning: true},
 	{Name: "OpenRouter", BaseURL: "https://openrouter.ai/api/v1", NeedsPath: true, KeyVariable: "OPENROUTER_API_KEY"},

@@ -14,6 +14,7 @@ import (
 	"loupe/core/chat"
 	"loupe/core/tool"
 	"loupe/internal/diag"
+	"loupe/internal/lint"
 	"loupe/internal/project"
 	"loupe/internal/provider"
 	"loupe/internal/runner/protocol"
@@ -74,7 +75,7 @@ func (s *Service) read(r request, purpose purpose) *blueprint {
 			Limit: cmp.Or(project.Seconds(cmp.Or(b.project.Agent, &project.Agent{}).ToolTimeoutSeconds), agent.DefaultToolTimeout),
 			Execution: protocol.Execution{
 				Code: b.project.Source.Code, Prompt: b.project.Prompt, ModelID: b.model.Info().ID, API: b.model.Info().API,
-				BuiltIn: slices.Sorted(maps.Keys(builtInCatalog())),
+				BuiltIn: slices.Sorted(maps.Keys(builtInCatalog())), OutputTypes: b.project.Agent.OutputTypes(),
 			},
 		}
 	}
@@ -96,6 +97,7 @@ func (b *blueprint) build(call protocol.RunCall) {
 		spec.Description = strings.TrimSpace(strings.Join(append(system, spec.Description), "\n\n"))
 	}
 	b.agent = b.agentOf(spec, b.sourceTools(spec))
+	b.setOutputs(b.agent, spec, call.Declaration)
 	b.addMembers(b.agent, call.Declaration)
 	if b.checkLeftToScript(call.Declaration, spec); call.Turn != nil && call.Turn.Later {
 		b.agent.Tools = append(b.agent.Tools, absentTools(slices.AppendSeq(slices.Clone(spec.ExcludeTools), maps.Keys(spec.ToolOptions))))
@@ -108,7 +110,9 @@ func (b *blueprint) build(call protocol.RunCall) {
 
 // declaredAgent builds an agent of a script's on which the project has no say but the timeout.
 func (b *blueprint) declaredAgent(declaration protocol.Declaration, tools []declaredEntry, timeout time.Duration) *agent.Agent {
-	a := b.agentOf(project.Project{}.AgentOver(declaration.Agent, &b.diagnostics), providersIn(tools))
+	spec := project.Project{}.AgentOver(declaration.Agent, &b.diagnostics)
+	a := b.agentOf(spec, providersIn(tools))
+	b.setOutputs(a, spec, declaration)
 	a.ToolTimeout = cmp.Or(a.ToolTimeout, timeout)
 	b.addMembers(a, declaration)
 	return a
@@ -123,7 +127,7 @@ func (b *blueprint) addMembers(leader *agent.Agent, declaration protocol.Declara
 // agentOf builds an agent that offers first and then what the spec names.
 func (b *blueprint) agentOf(spec project.Agent, first tool.List) *agent.Agent {
 	a := &agent.Agent{
-		Name: spec.Name, Role: spec.Role, Model: b.model,
+		Name: spec.Name, Role: spec.Role, Model: lint.Blaming{Model: b.model},
 		Settings: chat.Settings{
 			Temperature: spec.Temperature, MaxOutputTokens: spec.MaxTokens, ToolChoice: string(spec.ToolChoice), ExtraBody: spec.ExtraBody,
 		},

@@ -7,8 +7,10 @@ import (
 	"maps"
 	"slices"
 
+	"loupe/internal/diag"
 	"loupe/internal/project"
 	"loupe/internal/provider"
+	sources "loupe/internal/source"
 )
 
 // offeredUnasked are the project's own tools, except those that a member names or a factory chooses among.
@@ -26,6 +28,7 @@ func (e *exporter) writeAgent(wanted string, spec project.Agent, tools []string,
 	name, b := e.function(wanted, "", "(model chat.Model) *agent.Agent")
 	b.line("a := &agent.Agent{Model: model}")
 	writeSettings(b, spec)
+	e.writeOutputSchema(b, spec.OutputSchema)
 	if leads {
 		b.rawMap("a.SessionState", "map[string]any", e.project.SessionState)
 	}
@@ -51,6 +54,18 @@ func (e *exporter) writeAgent(wanted string, spec project.Agent, tools []string,
 	e.writeTeam(b, spec)
 	b.end("a")
 	return name
+}
+
+// writeOutputSchema writes a type's schema out, since reflection would miss its comments and constants.
+func (e *exporter) writeOutputSchema(b *block, setting project.OutputSchema) {
+	built, _, err := sources.OutputSchema(setting, e.declaration)
+	if e.diagnostics.AddErr(diag.Error, 0, err); built == "" {
+		return
+	}
+	if name := setting.TypeName(); name != "" {
+		b.comment("The answer is JSON that json.Unmarshal reads into " + name + ".")
+	}
+	b.line("a.Settings.OutputSchema = %s", jsonLiteral([]byte(built), 0))
 }
 
 func writeSettings(b *block, spec project.Agent) {

@@ -300,7 +300,7 @@ export interface Agent {
   description?: string;
   instructions?: string | string[];
   markdown?: boolean;
-  output_schema?: string;
+  output_schema?: string | Record<string, unknown>;
   temperature?: number;
   tool_choice?: string;
   max_tokens?: number;
@@ -632,6 +632,12 @@ export interface ToolDetail {
   line?: number;
 }
 
+export interface OutputDetail {
+  schema_json: string;
+  wrapped?: boolean;
+  member?: string;
+}
+
 export interface ScriptModel {
   base_url: string;
   id: string;
@@ -647,6 +653,8 @@ export interface Description {
   tools: unknown[];
   diagnostics: Diagnostic[];
   details: ToolDetail[];
+  outputs?: OutputDetail[];
+  types?: string[];
   script?: Script;
 }
 
@@ -683,6 +691,35 @@ export interface Advice {
   findings: Finding[];
   tools: ToolAdvice[];
   tokens: number;
+}
+
+export interface Citation {
+  title: string;
+  url: string;
+}
+
+export interface Mark {
+  effect: "refused" | "ignored";
+  pointer: string;
+  keyword: string;
+  path?: string;
+  what: string;
+  fix: string;
+  source: Citation;
+  strict?: boolean;
+}
+
+export interface ProviderTool {
+  name: string;
+  member?: string;
+  json: string;
+  marks: Mark[];
+}
+
+export interface ProviderView {
+  title: string;
+  in_use: boolean;
+  tools: ProviderTool[];
 }
 
 export interface Difference {
@@ -838,6 +875,7 @@ export interface Score {
   answered: number;
   failed: number;
   cut_off: number;
+  calls_in_text: number;
   tokens?: number;
   ms?: number;
   tallies: Tally[];

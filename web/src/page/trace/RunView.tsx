@@ -154,7 +154,7 @@ function Completion({ run, ending: { content, usage, time } }: { run: Run; endin
       {content !== run.turn?.text && (
         <div class="answer">
           <span class="badge">answer</span>
-          <Markdown text={content} complete />
+          {run.turn?.sent.settings?.output_schema ? <Code text={content} /> : <Markdown text={content} complete />}
         </div>
       )}
       <p class="quiet">

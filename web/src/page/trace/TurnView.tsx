@@ -61,7 +61,10 @@ export function TurnView({ turn, Items }: Props) {
         )}
       </div>
       <Items items={turn.remarks} />
-      {turn.text && <Markdown text={turn.text} complete={response !== undefined} />}
+      {turn.text && turn.sent.settings?.output_schema && <Code text={turn.text} />}
+      {turn.text && !turn.sent.settings?.output_schema && (
+        <Markdown text={turn.text} complete={response !== undefined} />
+      )}
       {turn.calls.map((call, i) => (
         <CallView key={i} call={call} turn={turn}>
           <Items items={call.items} />
