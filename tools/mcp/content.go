@@ -2,63 +2,12 @@ package mcp
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"fmt"
-	"reflect"
-	"slices"
 	"strings"
 	"sync"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
-
-	"loupe/internal/jsonutil"
 )
-
-// resultText is what a model gets of a result: its blocks, and then its structured content unless they repeat it.
-func resultText(result *sdk.CallToolResult) string {
-	var parts []string
-	for _, block := range result.Content {
-		parts = append(parts, blockText(block))
-	}
-	if result.StructuredContent != nil {
-		structured := gjson.ParseBytes(jsonutil.Must(result.StructuredContent))
-		// Python's servers wrap a plain value as {"result": …}, and give the value itself as text.
-		wrapsText := structured.Get("@keys").Raw == `["result"]` && slices.ContainsFunc(result.Content, isText)
-		repeats := func(text string) bool {
-			return gjson.Valid(text) && reflect.DeepEqual(gjson.Parse(text).Value(), structured.Value())
-		}
-		if structured.Type != gjson.Null && !wrapsText && !slices.ContainsFunc(parts, repeats) {
-			parts = append(parts, structured.Raw)
-		}
-	}
-	return strings.Join(parts, "\n")
-}
-
-func isText(block sdk.Content) bool {
-	_, ok := block.(*sdk.TextContent)
-	return ok
-}
-
-// blockText describes what is not text, since a tool message carries nothing else.
-func blockText(block sdk.Content) string {
-	kind := "content"
-	switch block := block.(type) {
-	case *sdk.TextContent:
-		return block.Text
-	case *sdk.ResourceLink:
-		return fmt.Sprintf("[link to %s: %s]", block.Name, block.URI)
-	case *sdk.EmbeddedResource:
-		resource := cmp.Or(block.Resource, &sdk.ResourceContents{})
-		return cmp.Or(resource.Text, fmt.Sprintf("[resource %s, not shown]", resource.URI))
-	case *sdk.ImageContent:
-		kind = block.MIMEType
-	case *sdk.AudioContent:
-		kind = block.MIMEType
-	}
-	return fmt.Sprintf("[%s, not shown]", kind)
-}
 
 // rawSchemas keeps each tool's schema as the server wrote it. The SDK decodes one
 // into a map, which loses the order of its properties and the digits of large

@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -15,6 +13,7 @@ import (
 
 	"loupe/core/fetch"
 	"loupe/core/tool"
+	"loupe/internal/mcptext"
 	"loupe/tools/internal/web"
 )
 
@@ -98,7 +97,7 @@ func (c *Client) list(ctx context.Context) (tools []tool.Tool, serverNames []str
 		for _, listed := range page.Tools {
 			serverNames = append(serverNames, listed.Name)
 			tools = append(tools, tool.Tool{
-				Name: modelName(listed.Name, taken), Description: c.transport.web.Redact(listed.Description),
+				Name: mcptext.Name(listed.Name, taken), Description: c.transport.web.Redact(listed.Description),
 				Parameters: c.schemas.of(listed.Name, c.transport.web.Redact), OpenParameters: true,
 				Revision: c.transport.url, Run: c.runner(listed.Name),
 			})
@@ -108,19 +107,6 @@ func (c *Client) list(ctx context.Context) (tools []tool.Tool, serverNames []str
 		}
 	}
 	return nil, nil, errors.New("the MCP server's list of tools does not end")
-}
-
-var refusedInNames = regexp.MustCompile(`[^\w-]`)
-
-// modelName returns a name of at most 64 plain characters that is not yet taken, and takes it.
-func modelName(serverName string, taken map[string]bool) string {
-	plain := refusedInNames.ReplaceAllString(serverName, "_")
-	name := plain[:min(len(plain), 64)]
-	for n := 2; taken[name] || name == ""; n++ {
-		name = fmt.Sprintf("%.58s_%d", plain, n)
-	}
-	taken[name] = true
-	return name
 }
 
 func (c *Client) runner(name string) func(context.Context, *tool.Call) (any, error) {
@@ -133,7 +119,7 @@ func (c *Client) runner(name string) func(context.Context, *tool.Call) (any, err
 		if err != nil {
 			return nil, err
 		}
-		text := c.transport.web.Redact(resultText(result))
+		text := c.transport.web.Redact(mcptext.Of(result))
 		if result.IsError {
 			return nil, errors.New(cmp.Or(text, "the MCP tool failed and gave no reason"))
 		}

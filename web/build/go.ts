@@ -28,6 +28,8 @@ const COMPRESSORS = {
 
 interface Build {
   small?: boolean;
+  /** A build tag, which makes another program of the same folder. */
+  tag?: string;
   maxMemoryBytes?: number;
   compression?: keyof typeof COMPRESSORS;
 }
@@ -35,17 +37,18 @@ interface Build {
 /** Programs are compiled one by one, so that each finds the packages that it shares with the last. */
 let compiling: Promise<unknown> = Promise.resolve();
 
-function compile(name: string, flags: string[]): Promise<Buffer> {
+function compile(folder: string, name: string, flags: string[]): Promise<Buffer> {
   const output = join(cacheDir, `${name}.wasm`);
   const args = ["build", "-C", root, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", ...flags, "-o", output];
-  compiling = compiling.then(() => run("go", [...args, `./wasm/${name}`], { env: { GOOS: "js", GOARCH: "wasm" } }));
+  compiling = compiling.then(() => run("go", [...args, `./wasm/${folder}`], { env: { GOOS: "js", GOARCH: "wasm" } }));
   return compiling.then(() => readFileSync(output));
 }
 
 /** Builds a program of wasm/ and adds it to the site. */
-export async function addGoProgram(name: string, build: Build): Promise<Asset> {
+export async function addGoProgram(folder: string, build: Build): Promise<Asset> {
   const { extension, compress } = COMPRESSORS[build.compression ?? "gzip"];
-  const linked = await compile(name, build.small ? SMALL : []);
+  const name = build.tag ? `${build.tag}-${folder}` : folder;
+  const linked = await compile(folder, name, [`-tags=${build.tag ?? ""}`, ...(build.small ? SMALL : [])]);
   const compressed = await remembered(`${name}.wasm`, [linked, Buffer.from(JSON.stringify(build)), ...RECIPE], () => {
     const program = withDirectJumps(linked);
     return compress(build.maxMemoryBytes ? withMemoryLimit(program, build.maxMemoryBytes) : program);

@@ -4,6 +4,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildExamples } from "./examples";
 import { addGoProgram } from "./go";
+import { goRunners } from "./go-runners";
 import { buildLessons } from "./lessons";
 import { writeLicences } from "./licences";
 import { localModelAssets } from "./local-model";
@@ -14,8 +15,6 @@ import { addRelease } from "./release";
 import { catalogAsset, toolkitRunners } from "./toolkits";
 import { buildTypeScript } from "./typescript";
 
-const RUNNER_MEMORY_BYTES = 512 << 20;
-
 rmSync(dist, { recursive: true, force: true });
 cpSync(join(web, "public"), dist, { recursive: true });
 
@@ -25,7 +24,7 @@ buildExamples();
 // The slow parts are made side by side, in other processes.
 const packages = buildPackages();
 const [go, engine, workbench, toolkits, markdown, python, typescript, catalog] = await Promise.all([
-  addGoProgram("gorunner", { maxMemoryBytes: RUNNER_MEMORY_BYTES, compression: "xz" }),
+  goRunners(),
   addGoProgram("engine", { small: true, compression: "slowestXZ" }),
   addGoProgram("workbench", { small: true, compression: "xz" }),
   toolkitRunners(),
@@ -54,11 +53,7 @@ const assets: typeof ASSETS = {
   sandbox: addAsset("sandbox.html", readFileSync(join(web, "src/sandbox/frame.html"))),
   runners: {
     ...toolkits,
-    go: {
-      label: "Go runner",
-      script: addAsset("go-runner.js", bundle("src/sandbox/go-runner.ts")),
-      files: { wasm: go },
-    },
+    ...go,
     python,
     typescript: typescript.runner,
   },

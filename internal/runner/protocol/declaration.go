@@ -63,11 +63,11 @@ type DeclaredTool struct {
 	Params []string `json:"params"`
 	Hidden []string `json:"hidden"`
 	// Options has the keys of the project file's tool_options.
-	Options json.RawMessage `json:"options"`
+	Options json.RawMessage `json:"options,omitempty"`
 	Toolkit string          `json:"toolkit"`
 	// Reference, if set, is an entry of the project file's agent.tools that stands
 	// at this place among the source's tools. No other field is then set.
-	Reference json.RawMessage `json:"reference"`
+	Reference json.RawMessage `json:"reference,omitempty"`
 }
 
 // DeclaredToolkit is a group of declared tools.

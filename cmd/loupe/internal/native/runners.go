@@ -35,7 +35,7 @@ type runners struct {
 // StartRunner gives the user's code a child process, and runs Loupe's own in this one.
 func (r *runners) StartRunner(ctx context.Context, name string, receive func([]byte)) (host.Runner, error) {
 	switch name {
-	case golang.Language.Runner.Name:
+	case golang.Language.Runner.Name, golang.FullRunner.Name:
 		return r.startChild(ctx, receive, r.goCommand, nil)
 	case python.Language.Runner.Name:
 		return r.startChild(ctx, receive, r.pythonCommand, r.Console.Err)
