@@ -26,12 +26,8 @@ export interface GoListener {
   died(reason: string): void;
 }
 
-export function gunzip(gzipped: ArrayBuffer): ReadableStream {
-  return new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
-}
-
 /** Starts a Go program in this worker, and returns the functions that it serves. */
-export async function startGo<Exports>(program: BodyInit, listener: GoListener): Promise<Exports> {
+export async function startGo<Exports>(program: BodyInit | null, listener: GoListener): Promise<Exports> {
   const go = new scope.Go();
   const decoder = new TextDecoder();
   let lastWords = "";

@@ -1,3 +1,4 @@
+import { gunzip } from "../gunzip";
 import type { Assets } from "./assets";
 import { messageOf } from "./engine/messages";
 
@@ -41,10 +42,9 @@ export class Sandboxes {
 
   /** A runner holds a stranger's code, so it can name only what its own index lists. */
   async #archives({ label, files: { index } }: (typeof ASSETS.runners)[string], names: string[]) {
-    const gzipped = new Blob(await this.assets.load(label, index ? [index] : []));
-    const { archives }: { archives: Record<string, Asset> } = await new Response(
-      gzipped.stream().pipeThrough(new DecompressionStream("gzip")),
-    ).json();
+    const [gzipped] = await this.assets.load(label, index ? [index] : []);
+    if (!gzipped) return [];
+    const { archives }: { archives: Record<string, Asset> } = await gunzip(gzipped).json();
     const wanted = Object.entries(archives).flatMap(([name, asset]) => (names.includes(name) ? [asset] : []));
     return this.assets.load(`${label} packages`, wanted);
   }

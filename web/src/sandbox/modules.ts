@@ -1,10 +1,8 @@
 /**
- * Imports code as a module. It goes by a data: URL, since WebKit refuses a blob: one to a worker with no origin.
+ * Imports code as a module. It goes by a data: URL, since WebKit reads no Blob in a worker that has no origin.
  * It is given a name, or each line of a stack trace would hold the whole URL.
  */
-export async function importModule<Module>(code: BlobPart): Promise<Module> {
-  const reader = new FileReader();
-  reader.readAsDataURL(new Blob([code, "\n//# sourceURL=module.js"], { type: "text/javascript" }));
-  await new Promise((resolve) => reader.addEventListener("loadend", resolve));
-  return import(String(reader.result));
+export function importModule<Module>(code: BufferSource): Promise<Module> {
+  const named = `${new TextDecoder().decode(code)}\n//# sourceURL=module.js`;
+  return import(`data:text/javascript,${encodeURIComponent(named)}`);
 }

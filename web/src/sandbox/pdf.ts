@@ -14,7 +14,7 @@ function fromBase64(text: string): Uint8Array {
 
 const open: Library<{ data: string }> = async (files) => {
   /** The character maps that Chinese, Japanese and Korean documents refer to by name. */
-  const cmaps: Record<string, string> = JSON.parse((await files.cmaps?.text()) ?? "{}");
+  const cmaps: Record<string, string> = JSON.parse(new TextDecoder().decode(files.cmaps));
   class BinaryDataFactory {
     async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
       const content = cmaps[filename];

@@ -11,8 +11,11 @@ interface Request {
 
 const open: Library<Request> = async ({ server, initdb, data }) => {
   if (!server || !initdb || !data) throw new Error("Postgres was not handed its files");
-  const compile = async (file: Blob) => WebAssembly.compile(await file.arrayBuffer());
-  const parts = { pgliteWasmModule: await compile(server), initdbWasmModule: await compile(initdb), fsBundle: data };
+  const parts = {
+    pgliteWasmModule: await WebAssembly.compile(server),
+    initdbWasmModule: await WebAssembly.compile(initdb),
+    fsBundle: { arrayBuffer: async () => data.slice(0) } as Blob, // WebKit could not read a real one here
+  };
   // The first is started here, because loading does not count against a tool's time.
   let spare: PGlite | undefined = await PGlite.create(parts);
   const databases = new Map<string, PGlite>();

@@ -1,6 +1,7 @@
 import { unzipSync } from "fflate";
 import type { loadPyodide, PyodideAPI } from "pyodide";
 import { messageOf } from "../api/engine/messages";
+import { gunzip } from "../gunzip";
 import { importModule } from "./modules";
 import { type EngineLink, serveRunner } from "./serve";
 
@@ -47,14 +48,14 @@ serveRunner(async ({ interpreter = new ArrayBuffer(0), index }, engine) => {
   const { ROOT, MAX_FILE_BYTES } = pyodide.pyimport("loupe.browser.workspace");
   const takeRefused = limitFiles(pyodide.FS as never, ROOT, MAX_FILE_BYTES);
   const download = unpacker(pyodide.FS, pyodide.pyimport("loupe.browser.packages").ROOT, engine);
-  return pyodide.pyimport("loupe.browser.host").start(engine.send, takeRefused, await inflate(index).text(), download);
+  return pyodide.pyimport("loupe.browser.host").start(engine.send, takeRefused, await gunzip(index).text(), download);
 });
 
 /** Returns the download of Python's packages module, which takes the archives' names as JSON. */
 function unpacker(fs: PyodideAPI["FS"], root: string, engine: EngineLink): (names: string) => Promise<void> {
   const folders = new Set<string>();
   const unpack = async (archive: ArrayBuffer) => {
-    const files = unzipSync(new Uint8Array(await inflate(archive).arrayBuffer()));
+    const files = unzipSync(new Uint8Array(await gunzip(archive).arrayBuffer()));
     for (const [name, content] of Object.entries(files)) {
       const path = `${root}/${name}`;
       const folder = path.slice(0, path.lastIndexOf("/"));
@@ -80,10 +81,6 @@ function saveTrampoline(module: Emscripten): () => void {
   const slot = (module.__PyRuntime + (module.HEAP32[module.__PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET / 4] ?? 0)) / 4;
   const chosen = module.HEAP32.slice(slot, slot + 1);
   return () => module.HEAP32.set(chosen, slot);
-}
-
-function inflate(gzipped: ArrayBuffer): Response {
-  return new Response(new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip")));
 }
 
 /** Pyodide's memory may grow to 4 GB. A growth that fails reaches Python as a MemoryError. */

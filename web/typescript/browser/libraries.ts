@@ -1,5 +1,5 @@
 // Loads the site's bundles of the frameworks into the sandbox, which can import nothing by its address.
-import { gunzip } from "../../src/go";
+import { gunzip } from "../../src/gunzip";
 import type { EngineLink } from "../../src/sandbox/serve";
 import { FAMILIES, familyOf, packageOf } from "../libraries";
 import { Failed } from "../runner/errors";
@@ -48,7 +48,7 @@ export class Libraries {
       this.download([file]),
       ...needs.map((need) => this.#import(need)),
     ]);
-    const code = await new Response(gunzip(gzipped ?? new ArrayBuffer(0))).text();
+    const code = await gunzip(gzipped ?? new ArrayBuffer(0)).text();
     const module = { exports: {} };
     const run = new Function("module", "require", "importLater", `"use strict";${code}`);
     run(
