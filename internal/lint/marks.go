@@ -50,6 +50,8 @@ type Citation struct {
 type subject struct {
 	schema.Function
 	nodes []node
+	// references are the nodes that have a $ref.
+	references []node
 	// faults are what makes its parameters no JSON Schema of draft 2020-12.
 	faults []arguments.SchemaFault
 }
@@ -57,6 +59,7 @@ type subject struct {
 // subjectOf spares a schema that Loupe has built the check of its validity.
 func subjectOf(function schema.Function, builtByLoupe bool) *subject {
 	s := &subject{Function: function, nodes: nodesOf(function.Parameters)}
+	s.references = slices.DeleteFunc(slices.Clone(s.nodes), func(n node) bool { return !n.has("$ref") })
 	if !builtByLoupe {
 		s.faults = arguments.SchemaFaults(function.Parameters)
 	}
@@ -124,7 +127,14 @@ func (m *marker) each(effect Effect, chosen func(keyword string) bool) {
 }
 
 func among(keywords string) func(string) bool {
-	return func(keyword string) bool { return strings.Contains(" "+keywords+" ", " "+keyword+" ") }
+	return func(keyword string) bool {
+		for listed := range strings.SplitSeq(keywords, " ") {
+			if listed == keyword {
+				return true
+			}
+		}
+		return false
+	}
 }
 
 func outside(keywords string) func(string) bool {

@@ -33,8 +33,8 @@ func (s *subject) recurs(n node) bool {
 			return false
 		}
 		seen[pointer] = true
-		for _, inner := range s.nodes {
-			if strings.HasPrefix(inner.pointer+"/", rootPointer+pointer+"/") && (inner.pointer == n.pointer || leadsBack(inner.get("$ref").Str)) {
+		for _, inner := range s.references {
+			if rest, within := strings.CutPrefix(inner.pointer[len(rootPointer):], pointer); within && (rest == "" || rest[0] == '/') && (inner.pointer == n.pointer || leadsBack(inner.get("$ref").Str)) {
 				return true
 			}
 		}

@@ -10,8 +10,9 @@ import (
 )
 
 func TestMarksPointIntoWhatEachProviderIsSent(t *testing.T) {
-	const code = "//loupe:tool strict\nfunc Mail(in struct {\nTo string `json:\"to\" jsonschema:\"pattern=^(?!<)$,minLength=2\"`\n}) {}"
-	views := describeGo(t, "providers", code, `"model":{"base_url":"http://localhost:11434/v1"}`)
+	const tool = `{"name":"mail","strict":true,"parameters":{"type":"object","additionalProperties":false,"required":["to"],` +
+		`"properties":{"to":{"type":"string","pattern":"^(?!<)$","minLength":2}}}}`
+	views := describeGo(t, "providers", "", `"model":{"base_url":"http://localhost:11434/v1"},"imported_tools":[`+tool+`]`)
 	want(t, views, "#(in_use==true)#.title", `["Ollama"]`)
 	for _, view := range views.Array() {
 		sent, marks := gjson.Parse(view.Get("tools.0.json").Str), view.Get(`tools.0.marks.#(keyword!="strict")#`).Array()
