@@ -13,10 +13,12 @@ func TestTypeScriptLanguagesMatchGo(t *testing.T) {
 	type row struct {
 		*source.Language
 		Executes bool `json:"executes"`
+		// StarterIsScript says that the starter brings its own prompt.
+		StarterIsScript bool `json:"starter_is_script"`
 	}
 	var rows []row
 	for _, language := range languages.All {
-		rows = append(rows, row{language, language.Executes()})
+		rows = append(rows, row{language, language.Executes(), language.Drives != nil && language.Drives(language.Starter)})
 	}
 	encoded, err := json.MarshalIndent(rows, "", "  ")
 	if err != nil {

@@ -86,7 +86,8 @@ func TestNodeReportsAFaultAtItsLine(t *testing.T) {
 		"\nimport pad from 'no-such-package';":                                          "no-such-package",
 		"import { nope } from 'zod';\nnope();":                                          "zod has no export named nope",
 		"\nnamespace N { export const a = 1 }":                                          "namespace",
-		"\n//loupe:tool requires_confirmation\nexport function f() {}":                  "tool_options",
+		"\n//loupe:tool requires_confirmation\nfunction f() {}":                         "applies to nothing",
+		"//loupe:tool require_confirmation\nexport function f() {}":                     "requires_confirmation",
 		"\nprocess.exit(3)":                                                             "process.exit(3)",
 		"import { tool } from 'ai';\nconst f = tool({ parameters: {}, execute() {} });": "inputSchema",
 	} {
@@ -119,12 +120,13 @@ func TestNodeCarriesValues(t *testing.T) {
 
 func TestNodeRunsHooksWithTheSession(t *testing.T) {
 	const code = `import { type RunContext, Stop } from "loupe";
+//loupe:tool tool_hooks=twice
 export function add(n: number, run: RunContext) { return (run.sessionState.sum += n); }
 function double(call) { call.arguments.n *= 2; }
 async function twice(call, next, run) { await next(); return [await next({ n: 1 }), run.userId]; }
 function finish(call) { throw new Stop(JSON.stringify(call.result)); }`
 	const keys = `,"prompt":"Go.","user_id":"ann","session_state":{"sum":10},` +
-		`"agent":{"tool_options":{"add":{"pre_hook":"double","tool_hooks":["twice"],"post_hook":"finish"}}}`
+		`"agent":{"tool_options":{"add":{"pre_hook":"double","post_hook":"finish"}}}`
 	h := newNodeHost(t, `add {"n":3}`)
 	_, events := h.ask("run", code, keys, "")
 	want(t, events, "@reverse.0.content", `[17,"ann"]`)
@@ -156,4 +158,18 @@ func TestNodeNamesATypeAsTheOutputSchema(t *testing.T) {
 		_, events := h.ask("run", code, `,"prompt":"Go.","agent":{"output_schema":"`+name+`"}`, "")
 		want(t, events, "@reverse.0.content", answer)
 	}
+}
+
+func TestNodePausesAtAQuestion(t *testing.T) {
+	const code = `import { createInterface } from "node:readline/promises";
+import { generateText } from "ai";
+const prompt = await createInterface({ input: process.stdin }).question("You: ");
+await generateText({ model: "m", prompt });`
+	h := newNodeHost(t)
+	_, events := h.ask("run", code, "", "")
+	want(t, events, "@reverse.0.pending.0.kind", "stdin")
+	decision := fmt.Sprintf(`,"events":%s,"decisions":{%s:{"result":"Hello."}}`, events.Raw, events.Get("@reverse.0.pending.0.call_id").Raw)
+	_, events = h.ask("resume", code, "", decision)
+	want(t, events, ending, "RunCompleted")
+	want(t, h.requests[0], "messages.0.content", "Hello.")
 }

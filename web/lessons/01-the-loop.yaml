@@ -92,3 +92,20 @@ lesson:
 
 
       agent = Agent(tools=[get_weather, what_to_pack])
+    typescript: |
+      /**
+       * Reports the weather in a city.
+       * @param city Such as Oslo.
+       */
+      export function get_weather(city: string) {
+        // Sample data. A real tool would ask a service.
+        return `12 degrees and cloudy in ${city}`;
+      }
+
+      /**
+       * Suggests clothes for a temperature.
+       * @param degrees In Celsius.
+       */
+      export function what_to_pack(degrees: number) {
+        return degrees < 15 ? "a coat" : "a sun hat";
+      }

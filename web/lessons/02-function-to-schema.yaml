@@ -19,7 +19,8 @@ lesson:
         `words` and of `characters`. Run it with the prompt `Count the words: small tools make good agents`.
       hint: |
         In Go, return a `map[string]int`, and import `strings` for `strings.Fields`. In Python, return a `dict`, use
-        `text.split()`, and add the function to `tools`. Describe `text` the way that `kilometres` is described.
+        `text.split()`, and add the function to `tools`. In TypeScript, export the function, and use `text.split(" ")`.
+        Describe `text` the way that `kilometres` is described.
       checks:
         - { label: word_count has a description, count: tools, where: { name: word_count, description: "" } }
         - label: Its parameter text has one too
@@ -43,6 +44,18 @@ lesson:
             ) map[string]int {
             	return map[string]int{"words": len(strings.Fields(text)), "characters": len([]rune(text))}
             }
+        typescript:
+          replace: type Unit
+          with: |-
+            /**
+             * Counts the words and characters of a text.
+             * @param text The passage to measure.
+             */
+            export function word_count(text: string) {
+              return { words: text.split(" ").length, characters: text.length };
+            }
+
+            type Unit
         python:
           replace: agent = Agent(tools=[convert_distance])
           with: |
@@ -115,3 +128,18 @@ lesson:
 
 
       agent = Agent(tools=[convert_distance])
+    typescript: |
+      type Unit = "miles" | "feet";
+
+      /**
+       * Converts from kilometres.
+       * @param kilometres The distance.
+       * @param unit What to convert it to.
+       */
+      export function convert_distance(
+        kilometres: number,
+        unit: Unit,
+      ) {
+        if (unit === "feet") return kilometres * 3280.84;
+        return kilometres / 1.609344;
+      }

@@ -106,3 +106,30 @@ lesson:
       def opening_hours() -> str:
           """Say when the shop is open."""
           return "9 to 17"
+    typescript: |
+      // All five return sample data.
+
+      /** Stops an order. */
+      export function cancel_order(id: string) {
+        return `${id} is cancelled`;
+      }
+
+      /** Buys the same again. */
+      export function repeat_order(id: string) {
+        return `${id} is ordered again`;
+      }
+
+      /** Gives the amount paid. */
+      export function order_invoice(id: string) {
+        return `${id} cost 30 euros`;
+      }
+
+      /** Looks up an order. */
+      export function locate(id: string) {
+        return `${id} has left the depot`;
+      }
+
+      /** Says when the shop is open. */
+      export function opening_hours() {
+        return "9 to 17";
+      }

@@ -14,14 +14,15 @@ lesson:
   exercises:
     - task: Set the limit to 3, and run into it. Then find `tool_choice` in the last **Request**.
       hint: |
-        Under **Agent**, fill in **Tool call limit**. Or add `tool_call_limit=3` to the `//loupe:agent` line in Go, or
-        to `Agent(…)` in Python.
+        Under **Agent**, fill in **Tool call limit**. Or add `tool_call_limit=3` to the `//loupe:agent` line in Go and
+        TypeScript, or to `Agent(…)` in Python.
       checks:
         - { label: Exactly three calls run, count: calls, where: { ran: true }, at_least: 3, at_most: 3 }
         - { label: A call is refused, count: calls, where: { error: limit of 3 } }
         - { label: A request forbids further calls, count: requests, where: { tool_choice: none } }
       solution:
         go: { replace: tools=YFinanceTools, with: tools=YFinanceTools tool_call_limit=3 }
+        typescript: { replace: tools=YFinanceTools, with: tools=YFinanceTools tool_call_limit=3 }
         python: { replace: "[YFinanceTools()]", with: "[YFinanceTools()], tool_call_limit=3" }
     - task: The limit counts calls, not turns. Keep it, and have two calls refused in turn 1.
       hint: Without "one at a time", the demo model asks for all five at once.
@@ -57,3 +58,7 @@ lesson:
       from agno.tools.yfinance import YFinanceTools
 
       agent = Agent(tools=[YFinanceTools()])
+    typescript: |
+      // The one tool comes from a built-in toolkit.
+
+      //loupe:agent tools=YFinanceTools

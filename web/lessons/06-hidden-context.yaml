@@ -15,8 +15,8 @@ lesson:
   exercises:
     - task: Mend `list_orders` so that the same prompt gives only the orders of the user who is asking.
       hint: |
-        Replace `customer` with the run context, as `add_to_basket` declares it. The user is `run.UserID` in Go, and
-        `run_context.user_id` in Python.
+        Replace `customer` with the run context, as `add_to_basket` declares it. The user is `run.UserID` in Go,
+        `run.userId` in TypeScript, and `run_context.user_id` in Python.
       checks:
         - { label: u1 asks about u2, count: runs, where: { user_id: u1, prompt: u2 } }
         - { label: The tool returns u1's teapot, count: calls, where: { name: list_orders, result: teapot } }
@@ -25,6 +25,7 @@ lesson:
         go:
           replace: "customer string) string {"
           with: "run *tool.RunContext) string {\n\tcustomer := run.UserID"
+        typescript: { replace: "customer: string) {", with: "run: RunContext) {\n  const customer = run.userId;" }
         python:
           replace: "agent = Agent("
           with: |-
@@ -102,3 +103,23 @@ lesson:
 
 
       agent = Agent(tools=[list_orders, add_to_basket])
+    typescript: |
+      import type { RunContext } from "loupe";
+
+      // Sample data.
+      const orders: Record<string, string> = {
+        u1: "a teapot",
+        u2: "a wedding ring",
+      };
+
+      /** Lists what a customer has bought. */
+      export function list_orders(customer: string) {
+        return orders[customer];
+      }
+
+      /** Adds an item, and returns them all. */
+      export function add_to_basket(run: RunContext, item: string) {
+        run.sessionState.basket ??= [];
+        run.sessionState.basket.push(item);
+        return run.sessionState.basket;
+      }

@@ -13,12 +13,13 @@ lesson:
     otherwise. The cache outlives a reload; **Agent** has a button to clear it.
   exercises:
     - task: Turn on `cache_results`, and run again. See which lines are still printed.
-      hint: Add `cache_results` to the `//loupe:tool` line in Go, or `cache_results=True` to `@tool(…)` in Python.
+      hint: Add `cache_results` to the `//loupe:tool` line in Go and TypeScript, or `cache_results=True` to `@tool(…)` in Python.
       checks:
         - { label: A result comes from the cache, count: calls, where: { cached: true } }
         - { label: The bank is asked at most once, count: prints, where: { text: asking the bank }, at_most: 1 }
       solution:
         go: { replace: tool_hooks=announce, with: tool_hooks=announce cache_results }
+        typescript: { replace: tool_hooks=announce, with: tool_hooks=announce cache_results }
         python: { replace: "tool_hooks=[announce]", with: "tool_hooks=[announce], cache_results=True" }
     - task: The function `guard` is not used yet. Make it the `pre_hook`, and ask `Get the rate for GOLD`.
       hint: Add `pre_hook=guard` beside `tool_hooks`. A pre-hook that fails blocks the call.
@@ -28,6 +29,7 @@ lesson:
       solution:
         prompt: Get the rate for GOLD
         go: { replace: tool_hooks=announce, with: tool_hooks=announce pre_hook=guard }
+        typescript: { replace: tool_hooks=announce, with: tool_hooks=announce pre_hook=guard }
         python: { replace: "tool_hooks=[announce]", with: "tool_hooks=[announce], pre_hook=guard" }
   quiz:
     - question: A result comes from the cache. Does `announce` run?
@@ -100,3 +102,23 @@ lesson:
 
 
       agent = Agent(tools=[get_rate])
+    typescript: |
+      /** Gives a currency's price in euros. */
+      //loupe:tool tool_hooks=announce
+      export function get_rate(currency: string) {
+        console.log("asking the bank about", currency);
+        return 0.085; // sample data
+      }
+
+      async function announce(call, next) {
+        console.log("before", call.name);
+        const result = await next(call.arguments);
+        console.log("after", call.name);
+        return result;
+      }
+
+      function guard(call) {
+        if (call.arguments.currency.length !== 3) {
+          throw new Error("a currency has three letters");
+        }
+      }

@@ -15,13 +15,17 @@ lesson:
   exercises:
     - task: Make `delete_note` wait for confirmation. Run, and approve the call.
       hint: |
-        In Go, put `//loupe:tool requires_confirmation` on the line above the function. In Python, put
-        `@tool(requires_confirmation=True)` there.
+        In Go and TypeScript, put `//loupe:tool requires_confirmation` on the line above the function. In Python,
+        put `@tool(requires_confirmation=True)` there.
       checks:
         - { label: The run pauses at delete_note, count: pauses, where: { name: delete_note, kind: confirmation } }
         - { label: The call then runs, count: calls, where: { name: delete_note, ran: true } }
       solution:
         go: &confirmed-go { replace: func DeleteNote, with: "//loupe:tool requires_confirmation\nfunc DeleteNote" }
+        typescript:
+          &confirmed-typescript
+          replace: export function delete_note
+          with: "//loupe:tool requires_confirmation\nexport function delete_note"
         python:
           &confirmed-python { replace: def delete_note, with: "@tool(requires_confirmation=True)\ndef delete_note" }
         decision: { approve: true }
@@ -32,6 +36,7 @@ lesson:
           where: { name: delete_note, ran: false, error: keep }
       solution:
         go: *confirmed-go
+        typescript: *confirmed-typescript
         python: *confirmed-python
         decision: { approve: false, note: Keep it }
   quiz:
@@ -78,3 +83,13 @@ lesson:
 
 
       agent = Agent(tools=[read_note, delete_note])
+    typescript: |
+      /** Gives the text of a note. */
+      export function read_note(title: string) {
+        return `${title}: take the night train`; // sample data
+      }
+
+      /** Removes a note for good. */
+      export function delete_note(title: string) {
+        return `deleted ${title}`;
+      }

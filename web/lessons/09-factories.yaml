@@ -10,7 +10,7 @@ lesson:
     Press **Run**. You are `guest`, so the **Request** of turn 1 has only `find_order`, and the demo model makes do with
     that. No prompt can get a refund, because for this run there is no such tool.
 
-    What a factory returns is kept under the user's id, or else the session's (in Python, only while the script runs).
+    What a factory returns is kept under the user's id, or else the session's (in Python and TypeScript, only while the run lasts).
     If its choice depends on more, such as a role that may change, give it a key function or turn `cache_callables` off.
   exercises:
     - task: Get the refund without changing the code.
@@ -31,6 +31,7 @@ lesson:
         go:
           replace: case "manager"
           with: "case \"auditor\":\n\t\treturn []string{\"list_refunds\"}\n\tcase \"manager\""
+        typescript: { replace: 'case "manager"', with: "case \"auditor\":\n      return [\"list_refunds\"];\n    case \"manager\"" }
         python:
           replace: return [find_order]
           with: return [list_refunds] if run_context.user_id == "auditor" else [find_order]
@@ -106,3 +107,30 @@ lesson:
 
 
       agent = Agent(tools=tools_for)
+    typescript: |
+      import type { RunContext } from "loupe";
+
+      //loupe:agent tools_factory=toolsFor
+
+      function toolsFor(run: RunContext) {
+        switch (run.userId) {
+          case "manager":
+            return ["find_order", "refund_order", "list_refunds"];
+        }
+        return ["find_order"];
+      }
+
+      /** Says what an order cost. */
+      export function find_order(id: string) {
+        return `${id} cost 30 euros`; // sample data
+      }
+
+      /** Pays an order back. */
+      export function refund_order(id: string) {
+        return `${id} is refunded`;
+      }
+
+      /** Lists this month's refunds. */
+      export function list_refunds() {
+        return ["A09", "A12"]; // sample data
+      }

@@ -66,3 +66,13 @@ lesson:
       def find_train(city: str) -> str:
           """Find the next train to a city."""
           return f"the 08:25 to {city}"  # sample data
+    typescript: |
+      /** Reports the weather in a city. */
+      export function get_weather(city: string) {
+        return `12 degrees and cloudy in ${city}`; // sample data
+      }
+
+      /** Finds the next train to a city. */
+      export function find_train(city: string) {
+        return `the 08:25 to ${city}`; // sample data
+      }

@@ -16,9 +16,9 @@ async function play(api, project, history = [], decision = { approve: true }) {
   return { events, ...completedRuns(traceOf([...history, ...events])).at(-1) };
 }
 
-function solved(project, { go, python, decision: _, agent, ...changes }) {
+function solved(project, { go, python, typescript, decision: _, agent, ...changes }) {
   const { language, code } = project.source;
-  const edit = { go, python }[language];
+  const edit = { go, python, typescript }[language];
   if (edit) expect(code).toContain(edit.replace);
   const source = { language, code: edit ? code.replace(edit.replace, () => edit.with) : code };
   return { ...project, ...changes, source, agent: { ...project.agent, ...agent } };

@@ -83,7 +83,7 @@ export interface DeclaredTool {
   name_at?: Range;
   doc_at?: Range;
   hidden?: string[];
-  options?: { requires_confirmation: boolean };
+  options?: Record<string, unknown>;
 }
 
 export interface Diagnostic {
@@ -95,6 +95,7 @@ export interface Diagnostic {
 
 export interface Declaration {
   tools?: DeclaredTool[];
+  agent?: Record<string, unknown>;
   sites?: Site[];
   types?: Record<string, DeclaredTool | null>;
   diagnostics?: Diagnostic[];

@@ -1,5 +1,6 @@
 // Starts the runner in the user's Node. It is plain JavaScript, because the transpiler has yet to be installed.
 const { spawnSync } = require("node:child_process");
+const { writeSync } = require("node:fs");
 const { join } = require("node:path");
 const { install } = require("./install.cjs");
 
@@ -19,7 +20,9 @@ function launch() {
       env: { ...process.env, NODE_PATH: modules },
     },
   );
-  if (signal === "SIGABRT") throw new Error(`out of memory (a runner may use ${MEMORY_MB} MB)`);
+  // Otherwise the engine would take V8's whole report as the reason.
+  const reason = `out of memory (a runner may use ${MEMORY_MB} MB)`;
+  if (signal === "SIGABRT") writeSync(1, `${JSON.stringify({ method: "died", params: { reason } })}\n`);
   return status ?? 1;
 }
 

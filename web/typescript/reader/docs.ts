@@ -17,7 +17,7 @@ export interface Tag extends Pick<Spec, "tag" | "name" | "type" | "optional" | "
   start: number;
 }
 
-const FOR_A_TOOL = /^\s*(@ts-|eslint-|biome-ignore|prettier-ignore|#?(end)?region\b)/;
+const FOR_A_TOOL = /^\s*(loupe:|@ts-|eslint-|biome-ignore|prettier-ignore|#?(end)?region\b)/;
 const isJSDoc = ({ type, value }: ast.Comment) => type === "CommentBlock" && value.startsWith("*");
 
 export class Docs {
@@ -37,10 +37,18 @@ export class Docs {
     }
   }
 
+  /** The comments that lead up to a node, with no blank line after any but a JSDoc. */
+  above(node: Stretch): ast.Comment[] {
+    const comments: ast.Comment[] = [];
+    for (let found = this.#before.get(node.start ?? -1); found; found = this.#before.get(found.start ?? -1))
+      comments.push(found);
+    return comments.reverse();
+  }
+
   /** The JSDoc above a node, or else the plain comments directly above or beside it. */
   of(node: Stretch): Doc | undefined {
     const above: ast.Comment[] = [];
-    for (let found = this.#before.get(node.start ?? -1); found; found = this.#before.get(found.start ?? -1)) {
+    for (const found of this.above(node).reverse()) {
       const doc = isJSDoc(found) && this.#read([found]);
       if (doc) return doc.tags.some(({ tag }) => tag === "typedef") ? this.#read(above) : doc;
       if (!FOR_A_TOOL.test(found.value)) above.unshift(found);

@@ -1,5 +1,6 @@
 // What one execution of the source has made so far.
 import type { Arguments, Diagnostic, Execution, RunCall } from "../protocol";
+import { Directives } from "../reader/directives";
 import { Places } from "../reader/places";
 import { Source } from "../reader/source";
 import { TypeReader } from "../reader/types";
@@ -18,13 +19,14 @@ export class Script {
   readonly handles = new Map<string, Handle>();
   readonly module: { exports: Module } = { exports: {} };
   readonly reader: TypeReader;
+  readonly directives: Directives;
   /** Evaluates a name at the source's top level, once that has begun. */
   evaluate: (name: string) => unknown = () => undefined;
 
   /** The agent of the first run call, and the title of its framework. */
   main?: { agent?: object };
   framework = "";
-  /** The tools of the framework's agent that asked first, which a comparison takes. */
+  /** The frameworks' tools that are declared, which a comparison takes. */
   offered: Tool[] = [];
   /** The line of the latest run call. */
   line = 0;
@@ -45,6 +47,7 @@ export class Script {
     readonly source: Source,
   ) {
     this.reader = new TypeReader(source, (name, key) => this.lookup(name, key));
+    this.directives = new Directives(source);
     this.stopped = new Promise((resolve) => (this.stop = resolve));
   }
 
@@ -55,6 +58,11 @@ export class Script {
 
   get isFaulty(): boolean {
     return this.diagnostics.some(({ severity }) => severity === "error");
+  }
+
+  /** Comes once all that can claim a directive has. */
+  checkDirectives(): void {
+    for (const { message, line } of this.directives.faults()) this.report("error", message, line);
   }
 
   lookup(dotted: string, key?: string): unknown {
@@ -135,7 +143,9 @@ export class Script {
     },
   };
 
+  /** Gives up on all that is under way. */
   close(): void {
+    this.#work.clear();
     for (const timer of this.#timers.keys()) this.timers.clearTimeout(timer);
   }
 }

@@ -83,6 +83,7 @@ export async function ask(route: string, body: string): Promise<Answer> {
   const [own, task] = [script, currentTask()];
   const asker = task.isScript ? askers.getStore() : undefined;
   own.main ??= {};
+  if (task.isScript) own.checkDirectives();
   const tools = asker?.tools.map(declare) ?? [];
   const call: RunCall = {
     declaration: { tools, sites: own.reader.sites, diagnostics: own.diagnostics },

@@ -6,6 +6,7 @@ import { Failed, FILENAME, lineOf, Retry, Stop, summary } from "./errors";
 import { script } from "./execution";
 import { frameworks } from "./frameworks";
 import { host, type Module, type Wrapping } from "./host";
+import { READLINE } from "./stdin";
 import { currentTask } from "./task";
 
 interface Import {
@@ -17,6 +18,8 @@ interface Import {
 }
 
 const packages = new Map<string, Promise<Module>>([["loupe", Promise.resolve({ Retry, Stop })]]);
+for (const name of ["readline", "readline/promises", "node:readline", "node:readline/promises"])
+  packages.set(name, Promise.resolve(READLINE));
 
 /** A package's module, as the frameworks' adapters have amended it. */
 export function importPackage(specifier: string): Promise<Module> {

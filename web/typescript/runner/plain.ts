@@ -26,8 +26,10 @@ export function exportedFunctions(): Plain[] {
       source.exported.get(local) ??
       (isWhole ? local : Object.keys(module.exports).find((key) => module.exports[key] === written));
     if (!name || binding.value?.type === "ClassExpression") return [];
-    if (isFunction(binding.value))
-      return { ...readFunction(reader, name, binding, binding.value), written: written as Plain["written"] };
+    if (isFunction(binding.value)) {
+      const options = script.directives.claim("tool", reader.docs.above(binding.statement));
+      return { ...readFunction(reader, name, binding, binding.value), options, written: written as Plain["written"] };
+    }
     script.report(
       "warning",
       `The parameters of ${name} are not written here, so it is no tool.`,

@@ -36,7 +36,7 @@ export class Performance {
 
   /** What the function did to the session is kept even if it fails. */
   async outcome(): Promise<Outcome> {
-    const outcome = await Promise.race([this.#perform(), this.task.failed]).catch((error) => ({
+    const outcome = await Promise.race([this.task.failure(), this.#perform()]).catch((error) => ({
       failure: failureOf(error),
     }));
     try {

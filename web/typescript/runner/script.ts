@@ -13,31 +13,12 @@ import type { Tool } from "./tools";
 /** Returns the run call that the engine has yet to make, if there is one, and the diagnostics. */
 export async function execute(request: Execution, task: Task): Promise<RunCall> {
   begin(request, new Source(""));
-  await attempt(task, async () => {
-    begin(request, parse(request.code));
-    refuseDirectives();
-  });
+  await attempt(task, async () => begin(request, parse(request.code)));
   if (!script.isFaulty) await attempt(task, () => run(script.source, script.module));
 
-  let found: Tool[] = [];
   let call: RunCall | undefined;
-  if (!script.main && !script.isFaulty) {
-    const starters = script
-      .topLevel()
-      .flatMap(([, value]) => frameworks.flatMap((one) => one.starterOf?.(value) ?? []));
-    const lastAgent = starters.at(-1);
-    if (lastAgent) await attempt(task, lastAgent);
-    else
-      await attempt(undefined, async () => {
-        found = await toolsAtTopLevel();
-        call = {
-          main: true,
-          declaration: { tools: found.length > 0 ? found.map(declare) : exportedFunctions().map(declarePlain) },
-        };
-      });
-  }
-  if (request.through && !script.isFaulty)
-    call = await compare(found.length > 0 ? found : script.offered, request.through);
+  if (!script.main && !script.isFaulty) await attempt(task, async () => (call = await withoutRunCall()));
+  if (request.through && !script.isFaulty) call = await compare(script.offered, request.through);
   call ??= script.declared ?? { declaration: {}, main: true, framework: request.stop ? "" : script.framework };
   const types = script.isFaulty ? undefined : outputTypes();
   return {
@@ -46,31 +27,33 @@ export async function execute(request: Execution, task: Task): Promise<RunCall> 
   };
 }
 
+/** Runs the last agent, or else describes the run of one that has the frameworks' tools or the exported functions. */
+async function withoutRunCall(): Promise<RunCall | undefined> {
+  const starters = script.topLevel().flatMap(([, value]) => frameworks.flatMap((one) => one.starterOf?.(value) ?? []));
+  if (starters.length > 0) return void (await starters.at(-1)?.());
+  script.offered = await toolsAtTopLevel();
+  const tools = script.offered.length > 0 ? script.offered.map(declare) : exportedFunctions().map(declarePlain);
+  const agent = script.directives.claim("agent");
+  script.checkDirectives();
+  return { main: true, declaration: { tools, agent } };
+}
+
 /** Does the work and all that it starts, unless the script is stopped or the task fails first. */
-async function attempt(task: Task | undefined, work: () => Promise<unknown>): Promise<void> {
+async function attempt(task: Task, work: () => Promise<unknown>): Promise<void> {
   try {
-    await (task ? Promise.race([work().then(() => script.idle()), script.stopped, task.failed]) : work());
+    await Promise.race([task.failure(), script.stopped, work().then(() => script.idle())]);
   } catch (error) {
+    script.close();
     if (script.declared || (error instanceof Exit && error.status === 0)) return;
     const line = lineOf(error) || script.line;
     if (script.misled) {
-      const message = "The schema is read without network or writes, so the script stopped here";
+      const message = "The schema is read without network, writes or input, so the script stopped here";
       script.report("warning", `${message}: ${summary(error)}`, line);
     } else {
       const message = explain(error).replace(` (line ${line})`, "");
       script.report("error", message, line, error instanceof Failed ? error.column : 0);
     }
   }
-}
-
-/** Go's directives may be guards, and must not pass for comments. */
-function refuseDirectives(): void {
-  for (const comment of script.source.comments.filter(({ value }) => /^\s*loupe:\w/.test(value)))
-    script.report(
-      "error",
-      "TypeScript has no directives. Set this in the project's tool_options.",
-      script.source.line(comment),
-    );
 }
 
 /** A tool may also stand in a list, or in an object under its name. */

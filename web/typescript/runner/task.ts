@@ -15,9 +15,8 @@ export const running = new Map<number, Task>();
 export class Task {
   readonly isScript: boolean;
   readonly cancellation = new AbortController();
-  /** Rejects with an error that the task's code threw where nothing could catch it. */
-  readonly failed: Promise<never>;
-  fail!: (error: unknown) => void;
+  /** Takes an error that the task's code threw where nothing could catch it. */
+  fail: (error: unknown) => void = () => {};
   /** Counts the executions that the runner has begun. A task serves only the code of its own. */
   readonly #era: number;
   static #eras = 0;
@@ -30,8 +29,11 @@ export class Task {
   constructor(readonly invocation: Invocation) {
     this.isScript = invocation.role === "top_level";
     this.#era = this.isScript ? ++Task.#eras : Task.#eras;
-    this.failed = new Promise((_, reject) => (this.fail = reject));
-    this.failed.catch(() => {}); // it may come when nobody waits any more
+  }
+
+  /** Rejects with the next error that the task is failed with. */
+  failure(): Promise<never> {
+    return new Promise((_, reject) => (this.fail = reject));
   }
 
   /** Code whose own task has ended, such as a queue that the top level set up, works for the oldest. */
