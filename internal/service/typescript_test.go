@@ -173,3 +173,12 @@ await generateText({ model: "m", prompt });`
 	want(t, events, ending, "RunCompleted")
 	want(t, h.requests[0], "messages.0.content", "Hello.")
 }
+
+func TestNodeLinksTheSchemaToTheSource(t *testing.T) {
+	const origins = `tools.0.origins.#.[pointer,spans.#.line]`
+	h := newNodeHost(t)
+	advice, _ := h.ask("lint", "/** Gö.\n * @param a One.\n * @param gone Two. */\nexport function f(\n  a: string) {}", "", "")
+	want(t, advice, origins, `[["/name",[4]],["/description",[1]],["/parameters/properties/a",[5,2]]]`, `findings.#(message%"*gone*")#|#`, "1")
+	advice, _ = h.ask("lint", typeScriptFor(t, "openai_agents"), "", "")
+	want(t, advice, origins, `[["/name",[5]],["/description",[6]],["/parameters/properties/room",[7]],["/parameters/properties/hours",[7]]]`)
+}

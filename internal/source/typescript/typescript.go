@@ -18,9 +18,9 @@ var Language = &source.Language{
 	Name: "typescript", Title: "TypeScript", Starter: starter, ToolIs: "an exported function",
 	Extension: ".ts", OtherExtensions: []string{".mts", ".cts", ".js", ".mjs", ".cjs"},
 	Wording: source.Wording{
-		GoodName: "cancel_order", DescribeTool: "Say in a JSDoc comment above the function, or in its description,",
-		DescribeParameter: `Add "@param {name} …" to the function's comment, or .describe("…") to its schema.`,
-		DescribeField:     `Say in a comment above it what it means, or add .describe("…") to its schema.`,
+		GoodName: "cancel_order", DescribeTool: "Say in a JSDoc comment above the function",
+		DescribeParameter: `Add "@param {name} …" to the function's comment.`,
+		DescribeField:     `Say in a comment above it what it means, with its format or an example.`,
 	},
 	Runner: runner.Kind{Name: "typescript", Preheat: true},
 	Drives: drives, Imports: imports, Frameworks: frameworks,
