@@ -48,6 +48,8 @@ func (s *Service) lint(ctx context.Context, r request) (any, error) {
 			entries := source.Entries(declared)
 			t.Origins = source.Origins(declared, entries, detail.function)
 			t.Strays = strays(declared, entries)
+		} else if declared != nil && detail.Line > 0 { // a framework's tool, of which the runner may have found the parts
+			t.Origins = source.Origins(declared, nil, detail.function)
 		}
 		tokens := lint.Tokens(detail.FunctionJSON)
 		advice.Tools = append(advice.Tools, ToolAdvice{detail.Name, detail.Member, tokens, t.Origins})

@@ -11,6 +11,8 @@ import (
 var (
 	docstringOpening = regexp.MustCompile(`^[a-zA-Z]?("""|'''|"|')`)
 	headerEnd        = regexp.MustCompile(`:\s*(#.*)?$`)
+	// takesComment matches the header of a function that is described above it, and not in a docstring.
+	takesComment = regexp.MustCompile(`^\s*(func|export |async function|const )`)
 )
 
 // Redescribed returns the source with a new description in place of the old one in a tool's doc
@@ -43,7 +45,7 @@ func (m *Map) Redescribed(declared *protocol.DeclaredTool, old, description stri
 			return "", false
 		}
 		text = before + continued(description, margin) + m.text[to-1].string[last.EndColumn-1:]
-	case strings.HasPrefix(strings.TrimSpace(lines[header]), "func"):
+	case takesComment.MatchString(lines[header]):
 		if from = header; m.text.holds(declared.DocAt) {
 			from, description = declared.DocAt.Line-1, description+"\n"
 		}

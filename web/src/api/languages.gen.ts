@@ -19,7 +19,8 @@ export const LANGUAGES = [
         "compared": false
       }
     ],
-    "executes": false
+    "executes": false,
+    "starter_is_script": false
   },
   {
     "name": "python",
@@ -80,7 +81,8 @@ export const LANGUAGES = [
         "compared": false
       }
     ],
-    "executes": true
+    "executes": true,
+    "starter_is_script": true
   },
   {
     "name": "typescript",
@@ -121,6 +123,7 @@ export const LANGUAGES = [
         "compared": false
       }
     ],
-    "executes": true
+    "executes": true,
+    "starter_is_script": false
   }
 ] as const;

@@ -52,14 +52,15 @@ export function changeToolOptions(tool: string, changes: Partial<ToolOptions>): 
 export function switchLanguage(next: string, given?: string): void {
   if (next === language.value) return;
   const { shelf } = record.value;
-  const { starter, executes } = languageNamed(next);
+  const { starter, executes, starter_is_script } = languageNamed(next);
   const source = {
     language: next,
     code: given ?? shelf.sources?.[next] ?? project.value.lesson?.sources?.[next] ?? starter,
   };
   // A script brings its own prompt, which the starter's must not hide.
-  const setAside = executes && project.value.prompt === STARTER_PROMPT ? STARTER_PROMPT : undefined;
-  const forStarter = !executes && source.code === starter ? STARTER_PROMPT : undefined;
+  const mayBeScript = source.code === starter ? starter_is_script : executes;
+  const setAside = mayBeScript && project.value.prompt === STARTER_PROMPT ? STARTER_PROMPT : undefined;
+  const forStarter = !mayBeScript && source.code === starter ? STARTER_PROMPT : undefined;
   const prompt = setAside ? undefined : (project.value.prompt ?? shelf.prompt ?? forStarter);
   current.value.change(patched(project.value, { source, prompt }), { prompt: setAside });
 }
