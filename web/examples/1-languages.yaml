@@ -1,6 +1,6 @@
 # A group of the Examples gallery. tests/examples.test.ts runs each example on the demo model, and looks for the text
 # of `shows` in its events.
-title: Functions in each language
+title: Basics
 examples:
   - title: A struct as arguments
     about: Tags, comments and typed constants become limits, descriptions and an enum.
@@ -101,4 +101,30 @@ examples:
           		return "", fmt.Errorf("there is no order %s; ask the customer to check the number", orderID)
           	}
           	return "cancelled", nil
+          }
+
+  - title: A real model in the page
+    about: A small model chooses between two tools on your own computer. It asks before it downloads.
+    shows: Tuesday
+    project:
+      version: 1
+      prompt: When will order ORD-123 arrive?
+      model: { api: local, base_url: "", id: granite-4.0-350m }
+      source:
+        language: go
+        code: |
+          package tools
+
+          // TrackOrder finds when an order will arrive.
+          func TrackOrder(
+          	orderID string, // Such as ORD-123.
+          ) string {
+          	return orderID + " arrives on Tuesday" // sample data
+          }
+
+          // CancelOrder cancels an order that the customer no longer wants.
+          func CancelOrder(
+          	orderID string, // Such as ORD-123.
+          ) string {
+          	return orderID + " is cancelled" // sample data
           }

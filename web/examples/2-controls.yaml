@@ -238,3 +238,28 @@ examples:
         members:
           - { name: Forecaster, role: Knows the weather, tools: [get_weather] }
       source: { language: go, code: *weather }
+
+  - title: Structured output
+    about: The answer must fit a type's schema. One that does not is sent back to the model.
+    shows: '\"arrives\"'
+    project:
+      version: 1
+      prompt: When will order ORD-123 arrive?
+      agent: { output_schema: Delivery }
+      source:
+        language: go
+        code: |
+          package tools
+
+          // Delivery is the form of the final answer.
+          type Delivery struct {
+          	OrderID string `json:"order_id"`
+          	Arrives string `json:"arrives"` // A day of the week.
+          }
+
+          // LookupOrder finds when an order will arrive.
+          func LookupOrder(
+          	orderID string, // Such as ORD-123.
+          ) string {
+          	return orderID + " arrives on Tuesday" // sample data
+          }

@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { expect, test } from "@playwright/test";
 import { parse } from "yaml";
 import { LANGUAGES } from "../src/api/languages.gen";
+import { LOCAL_MODEL } from "../src/page/local/model";
 import { checkProject } from "../src/page/share/schema";
 
 const pathTo = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -25,8 +26,9 @@ test("the gallery has an example of each language and framework", () => {
 for (const { title, project, shows, fails = false } of examples) {
   test(`the example "${title}" (${project.source?.language ?? "no code"}) does what it says`, async () => {
     checkProject(project);
+    if (project.model) expect(project.model).toEqual(LOCAL_MODEL); // no other needs no key
     const file = test.info().outputPath("project.json");
-    writeFileSync(file, JSON.stringify(project));
+    writeFileSync(file, JSON.stringify({ ...project, model: undefined }));
     const args = ["run", file, "--json", "--python", pathTo(".cache/frameworks/bin/python")];
     const env = { PATH: process.env.PATH, HOME: test.info().outputDir, AGNO_TELEMETRY: "false" };
     const { stdout, stderr } = spawn(pathTo("bin/loupe"), args, { env, cwd: test.info().outputDir });

@@ -3,6 +3,7 @@
 import type { Project } from "loupe";
 import { messageOf } from "../../api/engine/messages";
 import { tell } from "../../document/alerts";
+import { dialog } from "../state/dialog";
 import { loupe } from "../state/engine";
 import { logDialog } from "../transfer/log";
 import { openGuest } from "./guest";
@@ -15,8 +16,15 @@ async function open(name: string, read: () => Promise<unknown>): Promise<void> {
   }
 }
 
-/** Opens a project file, and any other as a log. One that is neither is refused as the kind that it resembles. */
+async function restore(file: File): Promise<void> {
+  const restoring = import("../backup/backup").then(({ restoreBackup }) => restoreBackup(file));
+  const lines = await restoring.catch((error) => [`${file.name} was not restored: ${messageOf(error)}.`]);
+  tell(lines.join(" "), { label: "Show what is saved", take: () => (dialog.value = "saved") });
+}
+
+/** Restores a backup, opens a project file, and opens any other as a log. A file that is none is refused as what it resembles. */
 export async function openFile(file: File): Promise<void> {
+  if (/\.zip$/i.test(file.name)) return restore(file);
   const read = import("./file").then(({ readFile }) => readFile(file));
   const version = await read.then(
     (value) => (value as Partial<Project> | null)?.version,
@@ -45,12 +53,12 @@ export function followSharedLinks(): Promise<void> {
   return openLink();
 }
 
-/** Opens a file that is dropped on the page. Drop zones keep theirs, and the editor takes all but JSON and logs as text. */
+/** Opens a file that is dropped on the page. Drop zones keep theirs, and the editor takes all but JSON, logs and backups as text. */
 export function followDrops(): void {
   addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
   const onDrop = (event: DragEvent) => {
     const [file, ...others] = event.dataTransfer?.files ?? [];
-    const taken = /\.(jsonl?|ndjson|har|log)$/i.test(file?.name ?? "") ? ".drop" : ".drop, .editor";
+    const taken = /\.(jsonl?|ndjson|har|log|zip)$/i.test(file?.name ?? "") ? ".drop" : ".drop, .editor";
     if (!file || (event.target instanceof Element && event.target.closest(taken))) return;
     event.preventDefault();
     event.stopPropagation();
