@@ -182,3 +182,11 @@ func TestNodeLinksTheSchemaToTheSource(t *testing.T) {
 	advice, _ = h.ask("lint", typeScriptFor(t, "openai_agents"), "", "")
 	want(t, advice, origins, `[["/name",[5]],["/description",[6]],["/parameters/properties/room",[7]],["/parameters/properties/hours",[7]]]`)
 }
+
+func TestNodeSendsOnlyDefaultsThatAreWrittenOut(t *testing.T) {
+	const code = `enum E { A = "a" }
+const LIMIT = 3, SECRET = process.env.PATH;
+export function f(a = LIMIT, b: E = E.A, c: string = SECRET) {}`
+	described, _ := newNodeHost(t).ask("describe", code, "", "")
+	want(t, described, "tools.0.function.parameters.properties.@values.#.default", `[3,"a"]`)
+}

@@ -123,12 +123,12 @@ function fieldOf(reader: TypeReader, { node, target, tag, initial }: Parameter, 
 }
 
 function withDefault(reader: TypeReader, field: Field, initial?: ast.Node): Field {
-  return initial ? { ...field, optional: true, default: constantOf(initial, reader.lookup) } : field;
+  return initial ? { ...field, optional: true, default: constantOf(initial, reader) } : field;
 }
 
-function inferred({ lookup }: TypeReader, initial?: ast.Node): Type {
+function inferred(reader: TypeReader, initial?: ast.Node): Type {
   if (initial?.type === "NewExpression" && nameOf(initial.callee) === "Date") return DATE;
-  const value = initial && constantOf(initial, lookup);
+  const value = initial && constantOf(initial, reader);
   return (value !== null && typeOfValue(value, 0, false)) || ANY;
 }
 

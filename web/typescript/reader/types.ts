@@ -73,7 +73,7 @@ export class TypeReader {
       case "TSNamedTupleMember":
         return node.optional ? undefined : read(node.elementType);
       case "TSLiteralType": {
-        const value = constantOf(node.literal, this.lookup);
+        const value = constantOf(node.literal, this);
         if (value !== undefined) return literal(value);
         if (node.literal.type !== "TemplateLiteral") return;
         const fixed = node.literal.quasis.map(({ value }) => value.cooked?.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));

@@ -2,7 +2,7 @@
 import type * as ast from "@babel/types";
 import type { Type } from "../protocol";
 import { DATE, literal, type Shapes, union } from "./shapes";
-import { bare, nameOf } from "./source";
+import { bare, nameOf, type Source } from "./source";
 
 /** Gives the value of a dotted name at the source's top level, or of a key of that. It gives undefined for none. */
 export type Lookup = (name: string, key?: string) => unknown;
@@ -14,8 +14,8 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 const isScalar = (value: unknown) =>
   value === null || typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
 
-/** The JSON value of an expression that is the same at every call, or else undefined. */
-export function constantOf(expression: ast.Node, lookup: Lookup): unknown {
+/** The JSON value of an expression that is written out, or else undefined. What is computed may change, or be a secret. */
+export function constantOf(expression: ast.Node, scope: { source: Source; lookup: Lookup }): unknown {
   const node = bare(expression);
   const scalar = (value: unknown) => (isScalar(value) ? value : undefined);
   switch (node.type) {
@@ -31,19 +31,25 @@ export function constantOf(expression: ast.Node, lookup: Lookup): unknown {
       return node.operator === "-" && node.argument.type === "NumericLiteral"
         ? scalar(-node.argument.value)
         : undefined;
-    case "Identifier":
-      return scalar(lookup(node.name));
-    case "MemberExpression":
-      return node.computed || node.object.type !== "Identifier"
-        ? undefined
-        : scalar(lookup(node.object.name, nameOf(node.property)));
+    case "Identifier": {
+      const { statement, value } = scope.source.bindings.get(node.name) ?? {};
+      const isConstant = statement && /^(export\s+)?const\b/.test(scope.source.text(statement));
+      return isConstant && value ? constantOf(value, scope) : undefined;
+    }
+    case "MemberExpression": {
+      const [owner = "", key = ""] = [nameOf(node.object), nameOf(node.property)];
+      if (node.computed) return;
+      return scope.source.types.has(owner)
+        ? scalar(scope.lookup(owner, key))
+        : Object(constantOf(node.object, scope))[key];
+    }
     case "ArrayExpression": {
-      const items = node.elements.map((item) => (item ? constantOf(item, lookup) : undefined));
+      const items = node.elements.map((item) => (item ? constantOf(item, scope) : undefined));
       return items.includes(undefined) ? undefined : items;
     }
     case "ObjectExpression": {
       const entries = node.properties.map((part) =>
-        part.type === "ObjectProperty" && !part.computed ? [nameOf(part.key), constantOf(part.value, lookup)] : [],
+        part.type === "ObjectProperty" && !part.computed ? [nameOf(part.key), constantOf(part.value, scope)] : [],
       );
       return entries.some(([, value]) => value === undefined) ? undefined : Object.fromEntries(entries);
     }

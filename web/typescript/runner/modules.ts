@@ -184,13 +184,14 @@ function compile(source: Source): string {
     return !isFunction(node) && node.type !== "ClassBody" && node.type !== "ObjectMethod";
   });
   try {
-    const code = wrap(source.code, [...wrappings, ...(host.instrument?.(source) ?? [])]);
+    const code = wrap(source.code, [...(host.instrument?.(source) ?? []), ...wrappings]);
     return transform(code, { transforms: ["typescript", "imports"], disableESTransforms: true }).code;
   } catch (error) {
     throw syntaxFault(error);
   }
 }
 
+/** Of two around the same stretch, the first is the outer. */
 function wrap(code: string, wrappings: Wrapping[]): string {
   const outermostFirst = wrappings.toSorted((a, b) => (a.start ?? 0) - (b.start ?? 0) || (b.end ?? 0) - (a.end ?? 0));
   const insertions = [
