@@ -85,6 +85,21 @@ func TestAnAgentThatIsNeverRunGetsTheProjectsPrompt(t *testing.T) {
 	}
 }
 
+// wantGuarded checks that a run ends so, and that its tool runs only once a pause is approved.
+func (h *pythonHost) wantGuarded(code, end string) {
+	h.t.Helper()
+	const keys = `,"prompt":"A secret room."`
+	_, events := h.ask("run", code, keys, "")
+	if want(h.t, events, ending, end); strings.Contains(printedIn(events), "booking") {
+		h.t.Error("the tool ran")
+	}
+	if end == "RunPaused" {
+		if printed := printedIn(h.approve(code, keys, "", events)); printed != "booking\n"+booked+" Done.\n" {
+			h.t.Errorf("once approved, it printed %q", printed)
+		}
+	}
+}
+
 func TestAFrameworksGuardHolds(t *testing.T) {
 	const (
 		tripwire = "import agents\n@agents.input_guardrail\ndef no(_, __, text): return agents.GuardrailFunctionOutput(None, 'secret' in text)\n"
@@ -105,16 +120,7 @@ func TestAFrameworksGuardHolds(t *testing.T) {
 	} {
 		t.Run(c.new, func(t *testing.T) {
 			h, code := newPythonHost(t, bookRoom), c.before+strings.Replace(scriptFor(t, c.framework), c.old, c.new, 1)
-			const keys = `,"prompt":"A secret room."`
-			_, events := h.ask("run", code, keys, "")
-			if want(t, events, ending, c.end); strings.Contains(printedIn(events), "booking") {
-				t.Error("the tool ran")
-			}
-			if c.end == "RunPaused" {
-				if printed := printedIn(h.approve(code, keys, "", events)); printed != "booking\n"+booked+" Done.\n" {
-					t.Errorf("once approved, it printed %q", printed)
-				}
-			}
+			h.wantGuarded(code, c.end)
 		})
 	}
 }

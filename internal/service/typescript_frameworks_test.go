@@ -89,16 +89,7 @@ func TestNodeKeepsAFrameworksGuard(t *testing.T) {
 	} {
 		t.Run(c.framework+" "+c.new, func(t *testing.T) {
 			h, code := newNodeHost(t, bookRoom), c.before+strings.Replace(typeScriptFor(t, c.framework), c.old, c.new, 1)
-			const keys = `,"prompt":"A secret room."`
-			_, events := h.ask("run", code, keys, "")
-			if want(t, events, ending, c.end); strings.Contains(printedIn(events), "booking") {
-				t.Error("the tool ran")
-			}
-			if c.end == "RunPaused" {
-				if printed := printedIn(h.approve(code, keys, "", events)); printed != "booking\n"+booked+" Done.\n" {
-					t.Errorf("once approved, it printed %q", printed)
-				}
-			}
+			h.wantGuarded(code, c.end)
 		})
 	}
 }
