@@ -4,7 +4,7 @@ title: Basics
 examples:
   - title: A struct as arguments
     about: Tags, comments and typed constants become limits, descriptions and an enum.
-    shows: large
+    shows: 2 × large
     project:
       version: 1
       prompt: Order a large pizza with quantity 2.
@@ -34,7 +34,7 @@ examples:
 
   - title: Type hints and a docstring
     about: A plain function is a tool. Its hints and its Args section make the schema.
-    shows: fahrenheit
+    shows: '\"degrees\":54'
     project:
       version: 1
       prompt: What is the weather in Oslo in fahrenheit?
@@ -53,6 +53,25 @@ examples:
               """
               degrees = 12 if unit == "celsius" else 54  # sample data
               return {"city": city, "degrees": degrees, "unit": unit}
+
+  - title: Types and JSDoc
+    about: An exported function is a tool. Its types and its comment make the schema.
+    shows: '\"degrees\":54'
+    project:
+      version: 1
+      prompt: What is the weather in Oslo in fahrenheit?
+      source:
+        language: typescript
+        code: |
+          /**
+           * Report today's weather in a city.
+           * @param city The city's name, such as Lima.
+           * @param unit The scale of the temperature.
+           */
+          export function get_weather(city: string, unit: "celsius" | "fahrenheit" = "celsius") {
+            const degrees = unit === "celsius" ? 12 : 54; // sample data
+            return { city, degrees, unit };
+          }
 
   - title: Several calls and turns
     about: Two calls share the first turn, and a third gets a turn of its own.
@@ -101,6 +120,31 @@ examples:
           		return "", fmt.Errorf("there is no order %s; ask the customer to check the number", orderID)
           	}
           	return "cancelled", nil
+          }
+
+  - title: Tools that look alike
+    about: Lint says which tools a model could take for each other.
+    shows: 3 kinds of lamps
+    project:
+      version: 1
+      prompt: Search products for "lamps".
+      source:
+        language: go
+        code: |
+          package tools
+
+          // SearchProducts searches the catalogue for products.
+          func SearchProducts(
+          	query string, // Words to look for.
+          ) string {
+          	return "3 kinds of " + query // sample data
+          }
+
+          // FindProducts finds products in the catalogue.
+          func FindProducts(
+          	query string, // Words to look for.
+          ) string {
+          	return "nothing for " + query
           }
 
   - title: A real model in the page

@@ -122,7 +122,7 @@ examples:
 
   - title: A limit on calls
     about: The model asks for three calls. The third is refused, and it must answer.
-    shows: limit
+    shows: '"tool_choice":"none"'
     fails: true
     project:
       version: 1
@@ -221,7 +221,7 @@ examples:
 
   - title: Web search on sample data
     about: A built-in toolkit that here answers from invented pages, with no network.
-    shows: sample
+    shows: Sample data
     project:
       version: 1
       prompt: Search the web for solar power.

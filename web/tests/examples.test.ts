@@ -19,7 +19,7 @@ test("the gallery has an example of each language and framework", () => {
   for (const { name, frameworks } of LANGUAGES) {
     const titles = examples.filter(({ project }) => project.source?.language === name).map(({ title }) => title);
     expect(titles, name).not.toEqual([]);
-    for (const { title } of frameworks ?? []) expect(titles.join(), name).toContain(title);
+    for (const { title } of frameworks ?? []) expect(titles.join(), name).toContain(title.replace(/^the /, ""));
   }
 });
 
@@ -44,6 +44,6 @@ for (const { title, project, shows, fails = false } of examples) {
       events.some(({ error }) => error),
       log,
     ).toBe(fails);
-    expect(JSON.stringify(events.filter(({ type }) => type !== "ModelRequestStarted"))).toContain(shows);
+    expect(JSON.stringify(events)).toContain(shows);
   });
 }

@@ -44,7 +44,7 @@ function excerptOf(text: string, kind: Message["kind"]): string {
   const isSmallObject = text.length < 20 * EXCERPT_LENGTH && text.trimStart().startsWith("{") && isJSON(text);
   const whole = isSmallObject ? [...membersOf(text)].map((member) => member.join(": ")).join("\n") : text;
   const start = whole.length > EXCERPT_LENGTH ? `${whole.slice(0, EXCERPT_LENGTH)}…` : whole;
-  return kind === "answer" ? withoutMarks(start).replace(/(^|\n)\s*(?:(?:[-*]|#+) )?/g, "$1") : start;
+  return kind === "answer" ? withoutMarks(start).replace(/(^|\n)\s*(?:(?:[-*>]|#+) )?/g, "$1") : start;
 }
 
 function Arrow({ from, to, kind, title, text, within }: Message) {

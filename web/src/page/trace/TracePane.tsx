@@ -67,8 +67,9 @@ function RecordedRun() {
         <span class="badge sample">recorded</span> A run of this example on the simulated model. Press Run to make your
         own.
       </p>
-      <RealModelOffer />
-      <Views trace={traceOf(RECORDED_RUN.events)} />
+      <Views trace={traceOf(RECORDED_RUN.events)}>
+        <RealModelOffer />
+      </Views>
     </ShownLog.Provider>
   );
 }

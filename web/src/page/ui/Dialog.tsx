@@ -16,13 +16,13 @@ export function Dialog({ title, help, onClose, children }: Props) {
   useEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>
-      <header>
+      <div class="title-bar">
         <h2>{title}</h2>
         <button type="button" onClick={() => dialog.current?.close()}>
           Done
         </button>
         {help && <ManualLink to={help}>Help</ManualLink>}
-      </header>
+      </div>
       <div class="stack">{children}</div>
     </dialog>
   );

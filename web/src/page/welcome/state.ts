@@ -1,4 +1,4 @@
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import type { Document } from "../../document/document";
 import { embedded } from "../../document/embedded";
 import { current, documents } from "../../document/library";
@@ -33,5 +33,10 @@ export const showsWelcome = computed(() => welcomed.value === current.value);
 export function welcomeNewcomer(): void {
   if (documents.value.length > 0 || !showsRecordedRun.value) return;
   welcomed.value = current.value;
-  if (matchMedia("(width < 960px)").matches) pane.value = "trace"; // of one pane at a time, the run says most
+  if (matchMedia("(width >= 960px)").matches) return;
+  // With room for one pane, the run says most, and the visitor's own needs the welcome's room too.
+  pane.value = "trace";
+  effect(() => {
+    if (isRunning.value) welcomed.value = undefined;
+  });
 }
