@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { addAsset, cacheDir, contentsOf, remembered, root, run, xz } from "./output";
 import { withDirectJumps } from "./wasm-jumps";
-import { withMemoryLimit } from "./wasm-module";
+import { withJoinedData, withMemoryLimit } from "./wasm-module";
 
 // Without inlining the engine is about a twelfth smaller. The packages that handle every token keep it.
 const HOT_PACKAGES = [
@@ -50,7 +50,7 @@ export async function addGoProgram(folder: string, build: Build): Promise<Asset>
   const name = build.tag ? `${build.tag}-${folder}` : folder;
   const linked = await compile(folder, name, [`-tags=${build.tag ?? ""}`, ...(build.small ? SMALL : [])]);
   const compressed = await remembered(`${name}.wasm`, [linked, Buffer.from(JSON.stringify(build)), ...RECIPE], () => {
-    const program = withDirectJumps(linked);
+    const program = withJoinedData(withDirectJumps(linked));
     return compress(build.maxMemoryBytes ? withMemoryLimit(program, build.maxMemoryBytes) : program);
   });
   return addAsset(`${name}.wasm.${extension}`, compressed);

@@ -1,7 +1,8 @@
 // As much of WebAssembly's binary format as it takes to amend a linked module.
 
-export const SECTION = { memory: 5, code: 10 } as const;
+export const SECTION = { memory: 5, code: 10, data: 11 } as const;
 const PAGE_BYTES = 65536;
+const ONE_SEGMENT_AT_ZERO = Uint8Array.from([1, 0, 0x41, 0, 0x0b]);
 
 export class Reader {
   at = 0;
@@ -65,5 +66,21 @@ export function withMemoryLimit(module: Buffer, bytes: number): Buffer {
   return withSection(module, SECTION.memory, (memories) => {
     memories.at = 2; // one memory, with no maximum
     return Uint8Array.from([1, 1, ...leb128(memories.number()), ...leb128(bytes / PAGE_BYTES)]);
+  });
+}
+
+/**
+ * Joins a module's data into one segment. Go's linker parts it at every run of zeros,
+ * and the addresses of 100,000 segments compress far worse than the zeros do.
+ */
+export function withJoinedData(module: Buffer): Buffer {
+  return withSection(module, SECTION.data, (data) => {
+    const segments = Array.from({ length: data.number() }, () => {
+      const [, , address = 0] = data.numbers(4); // memory 0; i32.const address; end
+      return { address, bytes: data.sized() };
+    });
+    const memory = Buffer.alloc(segments.reduce((end, { address, bytes }) => Math.max(end, address + bytes.length), 0));
+    for (const { address, bytes } of segments) memory.set(bytes, address);
+    return Buffer.concat([ONE_SEGMENT_AT_ZERO, ...sized(memory)]);
   });
 }
