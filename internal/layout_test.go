@@ -45,8 +45,8 @@ var goLayers = []layer{
 
 // Biome forbids circles.
 var webLayers = []layer{
-	{"web/src/api web/src/go web/src/gunzip", ""},
-	{"web/src/sandbox", "web/src/api web/src/go web/src/gunzip"},
+	{"web/src/api web/src/go", ""},
+	{"web/src/sandbox", "web/src/api web/src/go"},
 	{"web/src/document", "web/src/api web/src/sandbox internal/secret"},
 	{"web/src/trace", "web/src/api web/src/sandbox web/src/document"},
 	{"web/src/page web/src/offline", "web/src/api web/src/sandbox web/src/document web/src/trace web/public"},

@@ -1,6 +1,6 @@
-import { gunzip } from "../gunzip";
 import type { Assets } from "./assets";
 import { messageOf } from "./engine/messages";
+import { gunzip } from "./gunzip";
 
 /** The frames in which runners live. Removing a frame stops its runner, whatever that is doing. */
 export class Sandboxes {

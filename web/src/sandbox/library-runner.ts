@@ -1,7 +1,7 @@
 // A runner that serves a JavaScript library to the toolkits: the PDF reader or Postgres. The library
 // comes as a file, since it is too large for the URL from which a sandbox starts its worker.
 import { messageOf } from "../api/engine/messages";
-import { gunzip } from "../gunzip";
+import { gunzip } from "../api/gunzip";
 import { importModule } from "./modules";
 import { serveRunner } from "./serve";
 

@@ -1,7 +1,7 @@
 import { unzipSync } from "fflate";
 import type { loadPyodide, PyodideAPI } from "pyodide";
 import { messageOf } from "../api/engine/messages";
-import { gunzip } from "../gunzip";
+import { gunzip } from "../api/gunzip";
 import { importModule } from "./modules";
 import { type EngineLink, serveRunner } from "./serve";
 

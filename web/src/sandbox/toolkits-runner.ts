@@ -1,6 +1,7 @@
 // Runs wasm/toolkits or wasm/mcp, whichever it is handed.
+
+import { gunzip } from "../api/gunzip";
 import { startGo } from "../go";
-import { gunzip } from "../gunzip";
 import { serveRunner } from "./serve";
 
 serveRunner(async ({ wasm }, engine) => {

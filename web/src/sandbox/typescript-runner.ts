@@ -1,5 +1,5 @@
 // The runner itself is in web/typescript. It comes as a file, so that it is kept offline only by those who use it.
-import { gunzip } from "../gunzip";
+import { gunzip } from "../api/gunzip";
 import { importModule } from "./modules";
 import { type EngineLink, serveRunner } from "./serve";
 

@@ -1,5 +1,5 @@
 // Loads the site's bundles of the frameworks into the sandbox, which can import nothing by its address.
-import { gunzip } from "../../src/gunzip";
+import { gunzip } from "../../src/api/gunzip";
 import type { EngineLink } from "../../src/sandbox/serve";
 import { FAMILIES, familyOf, packageOf } from "../libraries";
 import { Failed } from "../runner/errors";

@@ -1,7 +1,7 @@
 // Renders Markdown with goldmark. The first message is the program; each later
 // one is a text, and is answered in turn with its HTML.
 import { startGo } from "../../go";
-import { gunzip } from "../../gunzip";
+import { gunzip } from "../gunzip";
 
 export type FromMarkdownWorker = { html: string } | { died: string };
 
