@@ -105,7 +105,7 @@ func (s *subject) refusals(model *project.Model) []*refusal {
 func (r *refusal) text(tool string) string {
 	place := tool
 	if r.Path != "" {
-		place = r.Path + " of " + tool
+		place += "." + r.Path
 	}
 	who, verb, when := r.by[0], "refuses", ""
 	if last := len(r.by) - 1; last > 0 {
