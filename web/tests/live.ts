@@ -7,8 +7,8 @@ const { LOUPE_BASE_URL, LOUPE_MODEL, LOUPE_API_KEY, LOUPE_API = "chat", LOUPE_TO
 
 async function expectToolLoop(app) {
   await app.button("Run").click();
-  await expect(app.button("Stop")).toBeVisible();
-  await expect(app.button("Stop")).toBeHidden();
+  await app.button("New session").waitFor(); // so the recorded run has gone
+  await expect(app.trace).toContainText(/Completed in|The run failed/);
   console.log(await app.trace.innerText());
   await expect(app.trace).toContainText(/lookup_order.*"status": "shipped".*Completed in/s, { timeout: 1000 });
 }
@@ -27,7 +27,7 @@ else
   test("the model in the page completes a tool loop offline, with no key", async ({ app, context, site }) => {
     await useLocalModel(app);
     await app.button("Saved").click();
-    for (const part of ["The page", "llama.cpp"])
+    for (const part of [/^The page/, /^llama.cpp/])
       await expect(app.page.getByRole("listitem").filter({ hasText: part })).toContainText("works offline");
     site.close();
     await context.setOffline(true);

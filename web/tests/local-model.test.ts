@@ -1,10 +1,11 @@
 // The model in the page, with the real llama.cpp and a tiny model.
+import { readFileSync } from "node:fs";
 import { partsOf } from "../src/api/local/prompt";
 import { sharesOf } from "../src/api/local/shares";
-import { PIECE_SIZE, PUBLISHED } from "../src/api/local/sources";
+import { MANIFEST, PIECE_SIZE, PUBLISHED } from "../src/api/local/sources";
 import { LOCAL, likelihoodsOf, siteWith } from "./support/local-model";
 import { expect, playgroundOf, test } from "./support/playground";
-import { CORS, serveSite } from "./support/servers";
+import { builtFile, CORS, serveSite } from "./support/servers";
 import { TINY_ANSWER, TINY_CONTEXT, tinyModel } from "./support/tiny-model";
 
 const TOOLS = (cancelling = "stops an order") => `package tools
@@ -138,32 +139,63 @@ test("through loupe.js: files from disk, bad input, an experiment and the publis
 
 test.describe("with the service worker", () => {
   test.use({ serviceWorkers: "allow" });
-  test("the model has threads on a host that sends no special headers", async ({ page }) => {
+  test("the model has threads on a host that sends no special headers, and outlives its process", async ({ page }) => {
     const site = await serveSite(siteWith(tinyModel(), PIECE_SIZE));
     await playgroundOf(page, site.url).open();
     await page.waitForFunction(() => navigator.serviceWorker.controller);
     const project = { version: 1, source: { language: "go", code: TOOLS() }, model: LOCAL };
-    const hardware = await page.evaluate(async (project) => {
+    const seen = await page.evaluate(async (project) => {
       const { localModel } = await (await import("./loupe.js")).start();
       await localModel.download();
       await localModel.limit({ threads: 2 });
-      return localModel.prepare(project);
+      const hardware = await localModel.prepare(project);
+      const request = JSON.stringify({ messages: [{ role: "user", content: "Go." }] });
+      document.querySelector("iframe[src*=llama]").remove();
+      const crash = await localModel.likelihoods(request).catch(({ message }) => message);
+      return { hardware, crash, after: await localModel.likelihoods(request) };
     }, project);
-    expect(hardware).toEqual({ threads: 2, gpu: false });
+    expect(seen).toEqual({
+      hardware: { threads: 2, gpu: false },
+      crash: expect.stringContaining("the model crashed"),
+      after: { tools: [], none: 1 },
+    });
     site.close();
   });
 });
 
-test("a download with a wrong byte is deleted", async ({ page }) => {
-  const weights = Buffer.from("GGUF, or so it claims");
-  const site = await serveSite(siteWith(weights, 8));
-  weights[9]++;
+test("a download that version 1 began goes on, unless there is no room or a byte is wrong", async ({ page }) => {
+  const { files, stores } = JSON.parse(readFileSync(new URL("testdata/weights-v1.json", import.meta.url), "utf8"));
+  const served = { ...files };
+  const site = await serveSite((path) => served[path] ?? builtFile(path));
   await page.goto(`${site.url}blank.html`);
-  const seen = await page.evaluate(async () => {
-    const { localModel } = await (await import("./loupe.js")).start();
-    return [await localModel.download().catch(({ message }) => message), await localModel.stored()];
-  });
-  expect(seen).toEqual([expect.stringContaining("does not have the right hash"), []]);
+  const begin = () =>
+    page.evaluate(async ({ weights, pieces }) => {
+      const opening = indexedDB.open("loupe-weights", 1);
+      opening.onupgradeneeded = () => {
+        opening.result.createObjectStore("weights", { keyPath: "id" });
+        opening.result.createObjectStore("pieces");
+      };
+      await new Promise((resolve) => (opening.onsuccess = resolve));
+      const transaction = opening.result.transaction(["weights", "pieces"], "readwrite");
+      for (const entry of weights) transaction.objectStore("weights").put(entry);
+      for (const [key, text] of pieces) transaction.objectStore("pieces").put(new Blob([text]), key);
+      await new Promise((resolve) => (transaction.oncomplete = resolve));
+    }, stores);
+  const download = () =>
+    page.evaluate(async () => {
+      const { localModel } = await (await import("./loupe.js")).start();
+      return [await localModel.download().catch(({ message }) => message), await localModel.stored()];
+    });
+  const last = Object.keys(files).at(-1);
+
+  await begin();
+  served[last] = files[last].toUpperCase();
+  expect(await download()).toEqual([expect.stringContaining("does not have the right hash"), []]);
+  served[MANIFEST] = JSON.stringify({ ...JSON.parse(files[MANIFEST]), size: 2 ** 50 });
+  expect(await download()).toEqual([expect.stringMatching(/^the weights need \d+ MB, and .* left$/), []]);
+  await begin();
+  Object.assign(served, files);
+  expect(await download()).toEqual([undefined, [{ id: LOCAL.id, size: 12, received: 12, ready: true }]]);
   site.close();
 });
 

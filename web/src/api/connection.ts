@@ -110,7 +110,7 @@ export class Connection {
         void this.#answer(message);
         break;
       case "askLocalModel":
-        void this.local.deliver({ method: "complete", argument: message.body }, message.port);
+        void this.local.complete(message.body, message.port);
         break;
       case "working":
         this.assets.onProgress?.(message.progress);

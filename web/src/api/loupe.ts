@@ -35,7 +35,7 @@ export async function start({ onProgress }: StartOptions = {}): Promise<Loupe> {
     close() {
       engine.close();
       workbench.close();
-      local.close();
+      local.close("the engine was closed");
       markdown.close("the engine was closed");
     },
   };

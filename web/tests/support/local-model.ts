@@ -26,7 +26,7 @@ export async function useLocalModel(app) {
     .getByRole("dialog")
     .getByRole("button", { name: /^Download \d/ })
     .click();
-  await app.page.getByText(/^It runs on/).waitFor();
+  await app.page.getByRole("region", { name: "Weights", includeHidden: true }).waitFor({ state: "detached" });
   await app.button("Done").click();
 }
 

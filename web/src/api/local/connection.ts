@@ -1,7 +1,7 @@
 import type { Assets } from "../assets";
 import { messageOf } from "../engine/messages";
 import {
-  type Answer,
+  answerOn,
   type Call,
   callThrough,
   type FromWorker,
@@ -20,26 +20,37 @@ export class LocalConnection {
 
   call<M extends Method>(method: M, argument: Methods[M][0], listener: Listener<M> = {}): Promise<Methods[M][1]> {
     const signal = AbortSignal.any([this.#closer.signal, ...(listener.signal ? [listener.signal] : [])]);
-    return callThrough((port) => void this.deliver({ method, argument }, port), { ...listener, signal });
+    return callThrough((port) => void this.#deliver({ method, argument }, port), { ...listener, signal });
   }
 
-  /** Hands a call to the worker, which answers on the port. */
-  async deliver(call: Call, port: MessagePort): Promise<void> {
+  /** Answers a request of the engine's, on its port. */
+  complete(body: string, port: MessagePort): Promise<void> {
+    return answerOn<"complete">(port, (listener) => this.call("complete", body, listener));
+  }
+
+  close(reason: string): void {
+    this.#frame?.remove();
+    this.#worker = undefined;
+    this.#closer.abort(new Error(reason));
+    this.#closer = new AbortController();
+  }
+
+  async #deliver(call: Call, port: MessagePort): Promise<void> {
     try {
       this.#worker ??= this.#start();
       (await this.#worker).postMessage(call, [port]);
     } catch (error) {
-      this.#frame?.remove();
-      this.#worker = undefined; // so that the next use tries again
-      port.postMessage({ error: messageOf(error) } satisfies Answer);
+      this.close(messageOf(error)); // so that the next use tries again
     }
   }
 
-  close(): void {
-    this.#frame?.remove();
-    this.#worker = undefined;
-    this.#closer.abort(new Error("the engine was closed"));
-    this.#closer = new AbortController();
+  /** An isolated frame has a process of its own, whose end shows only in that its locks are released. */
+  #watch(lock: string): void {
+    const { signal } = this.#closer;
+    const crashed = () =>
+      signal.aborted ||
+      this.close("the model crashed, most likely for lack of memory. Close other tabs, and try again");
+    void navigator.locks?.request(lock, crashed).catch(() => {}); // where locks are forbidden
   }
 
   async #start(): Promise<MessagePort> {
@@ -53,11 +64,13 @@ export class LocalConnection {
     document.documentElement.append(frame);
     return new Promise((resolve, reject) => {
       worker.onmessage = async ({ data, ports: [answer] }: MessageEvent<FromWorker>) => {
-        if (data === "ready") resolve(worker);
-        else if (data === "failed") reject(new Error(`${script.path} could not be started; try again`));
+        if (data === "failed") reject(new Error(`${script.path} could not be started; try again`));
         else if (data === "runtime")
           answer?.postMessage(await this.assets.load("llama.cpp", [wasm]).then(([file]) => file, messageOf));
-        else this.assets.onProgress?.(data);
+        else if ("lock" in data) {
+          this.#watch(data.lock);
+          resolve(worker);
+        } else this.assets.onProgress?.(data);
       };
     });
   }

@@ -1,4 +1,5 @@
-// What passes to and from the model's worker. Each call has a port of its own, so the engine's worker can be a caller.
+// What passes to and from the model's worker. Each call has a port of its own.
+import { messageOf } from "../engine/messages";
 import type { Progress } from "../options";
 import type { Hardware, Likelihoods, ReplyPoint, StoredWeights, WeightsOffer } from "./types";
 
@@ -23,11 +24,13 @@ export interface Call<M extends Method = Method> {
   argument: Methods[M][0];
 }
 
-export type Answer<M extends Method = Method> =
-  { progress: Methods[M][2] } | { result: Methods[M][1] } | { error: string };
+type Answer<M extends Method> = { progress: Methods[M][2] } | { result: Methods[M][1] } | { error: string };
 
-/** "runtime" asks for llama.cpp, and comes with a port for that or for an error's message. */
-export type FromWorker = "ready" | "failed" | "runtime" | Progress;
+/**
+ * Once it is ready, the worker names a lock that it holds for as long as it lives. "runtime" asks for llama.cpp, and
+ * comes with a port for that or for an error's message.
+ */
+export type FromWorker = { lock: string } | "failed" | "runtime" | Progress;
 
 export interface Listener<M extends Method> {
   signal?: AbortSignal;
@@ -58,4 +61,20 @@ export function callThrough<M extends Method>(
     over.abort();
     port.close();
   });
+}
+
+/** The far end of callThrough. */
+export async function answerOn<M extends Method>(
+  port: MessagePort,
+  work: (listener: Required<Listener<M>>) => Promise<Methods[M][1]>,
+): Promise<void> {
+  const answer = (message: Answer<M>) => port.postMessage(message);
+  const aborter = new AbortController();
+  port.onmessage = () => aborter.abort();
+  try {
+    answer({ result: await work({ signal: aborter.signal, onProgress: (progress) => answer({ progress }) }) });
+  } catch (error) {
+    answer({ error: messageOf(error) });
+  }
+  port.close();
 }

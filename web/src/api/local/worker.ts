@@ -1,8 +1,7 @@
 // The model's worker: it holds the weights and llama.cpp, and serves the calls of messages.ts.
-import { messageOf } from "../engine/messages";
 import { complete, countedParts, read, requestOf } from "./completion";
 import { likelihoods } from "./likelihoods";
-import type { Answer, Call, Method, Methods } from "./messages";
+import { answerOn, type Call, type Method, type Methods } from "./messages";
 import { page, tell } from "./page";
 import { limit, release, tryOut, withModel } from "./runtime";
 import { allEntries, forget } from "./store";
@@ -64,19 +63,14 @@ const handlers: { [M in Method]: Handler<M> } = {
   },
 };
 
-async function serve<M extends Method>({ method, argument }: Call<M>, port: MessagePort): Promise<void> {
-  const answer = (message: Answer<M>) => port.postMessage(message);
-  const aborter = new AbortController();
-  port.onmessage = () => aborter.abort();
-  try {
-    answer({ result: await handlers[method](argument, aborter.signal, (progress) => answer({ progress })) });
-  } catch (error) {
-    answer({ error: messageOf(error) });
-  }
-  port.close();
+function serve<M extends Method>({ method, argument }: Call<M>, port: MessagePort): Promise<void> {
+  return answerOn<M>(port, ({ signal, onProgress }) => handlers[method](argument, signal, onProgress));
 }
 
-void page.then((calls) => {
+void page.then(async (calls) => {
   calls.onmessage = ({ data, ports: [port] }: MessageEvent<Call>) => port && serve(data, port);
-  tell("ready");
+  const lock = `loupe model ${Math.random()}`;
+  const forEver = () => new Promise(() => tell({ lock }));
+  await navigator.locks?.request(lock, forEver).catch(() => {});
+  tell({ lock }); // there are no locks here
 });
