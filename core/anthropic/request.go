@@ -34,7 +34,9 @@ var (
 )
 
 func body(request wire.Request) (jsonutil.Object, error) {
-	request.TakeChatSettings()
+	if request.TakeChatSettings() == "json_object" { // which the API has no setting for
+		request.Instruct("Give your final answer as a JSON object alone.")
+	}
 	turns, err := conversation(request.Messages, !request.FallsBack(withoutEarlierThinking))
 	if err != nil {
 		return nil, err

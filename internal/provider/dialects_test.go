@@ -128,6 +128,11 @@ func TestSettingsGoInEachAPIsWords(t *testing.T) {
 	script("gemini", "h.test").expect(t, asked, "@keys", `["contents","tools","toolConfig","generationConfig"]`, "toolConfig.functionCallingConfig", `{"mode":"ANY"}`,
 		"generationConfig", `{"temperature":0.5,"maxOutputTokens":70,"topP":0.9,"thinkingConfig":{"thinkingLevel":"HIGH","includeThoughts":true}}`)
 
+	anyJSON := with(request, `{"extra_body":{"response_format":{"type":"json_object"}}}`)
+	script("responses", "h.test").expect(t, anyJSON, "text", `{"format":{"type":"json_object"}}`)
+	script("anthropic", "h.test").expect(t, anyJSON, "system", `"Give your final answer as a JSON object alone."`, "response_format", "")
+	script("gemini", "h.test").expect(t, anyJSON, "generationConfig.responseMimeType", `"application/json"`)
+
 	script("responses", "h.test").expect(t, with(request, `{"extra_body":{"reasoning":{"effort":"low","summary":null}}}`), "reasoning", `{"effort":"low"}`)
 	script("anthropic", "h.test").expect(t, with(after(played), `{"extra_body":{"parallel_tool_calls":false,"thinking":{"type":"enabled","budget_tokens":40000}}}`),
 		"tool_choice", `{"type":"auto","disable_parallel_tool_use":true}`, "parallel_tool_calls", "", "max_tokens", "44096")

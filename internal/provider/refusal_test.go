@@ -67,6 +67,13 @@ func TestUnforcingLeavesOtherChoicesAlone(t *testing.T) {
 	}
 }
 
+func TestNoFieldIsChangedBackAndForth(t *testing.T) {
+	model := script("chat", "h.test", refusal("Unrecognized request argument: reasoning_effort"))
+	if _, err := model.ask(t, with(after(played), `{"extra_body":{"reasoning_effort":"low"}}`)); err == nil || len(model.sent) > 3 {
+		t.Errorf("got %v after %d requests", err, len(model.sent))
+	}
+}
+
 func TestARetryDoesNotHideTheFirstRefusal(t *testing.T) {
 	model := script("chat", "h.test", refusal("Tools with reasoning_effort need /v1/responses."), refusal("'none' is not supported."))
 	_, err := model.ask(t, after(played))

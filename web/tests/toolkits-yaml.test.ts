@@ -17,7 +17,7 @@ test("the page opens a file, runs it, and shows it again after a reload", async 
   await open(CREW.replace("[count]", "[nothing]"));
   await expect(page.getByText("agents.yaml, line 19: context names nothing")).toBeVisible();
 
-  await open(CREW);
+  await open(CREW.replace("- CalculatorTools", "- CalculatorTools\n      - tide_table"));
   await expect(page.getByRole("textbox", { name: "Prompt" })).toHaveValue("herons");
   await expect(page.getByRole("region", { name: "Schema" })).toContainText("tide_table");
   await page.getByRole("button", { name: "Run", exact: true }).click();

@@ -49,7 +49,7 @@ func (c *Client) amend(refusal string, request chat.Request, sent []byte, change
 	said, words := explain(parseLoosely(refusal)), Words(refusal)
 	refusal = strings.ToLower(refusal)
 	for _, field := range ownFields {
-		given := request.ExtraBody[field] != nil && jsonutil.ParseObject(sent).Get(field) != nil
+		given := request.ExtraBody[field] != nil && changed[field] == nil && jsonutil.ParseObject(sent).Get(field) != nil
 		if given && slices.Contains(words, field) && holdsAny(refusal, unknownField...) {
 			return Without(field), true
 		}
@@ -70,7 +70,7 @@ func (c *Client) amend(refusal string, request chat.Request, sent []byte, change
 var (
 	// ownFields are settings of one API that a project still holds when it is forked to another.
 	ownFields = strings.Fields(`generationConfig safetySettings output_config cache_control thinking top_k
-		parallel_tool_calls seed stop presence_penalty frequency_penalty verbosity`)
+		parallel_tool_calls seed stop presence_penalty frequency_penalty verbosity reasoning_effort`)
 	unknownField = []string{"unknown name", "unknown parameter", "unrecognized", "extra inputs", "is unsupported"}
 )
 

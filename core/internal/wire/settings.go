@@ -47,11 +47,14 @@ func (c *Client) prepare(given chat.Request) (Request, error) {
 	}
 	mayCall := len(request.Tools) > 0 && request.ToolChoice != "none"
 	if request.OutputSchema != "" && (refused || mayCall && c.service.SchemaStopsCalls) {
-		asked := "Give your final answer as JSON alone, which must fit this JSON Schema:\n" + request.OutputSchema
-		request.System, request.OutputSchema = strings.TrimLeft(request.System+"\n\n"+asked, "\n"), ""
+		request.Instruct("Give your final answer as JSON alone, which must fit this JSON Schema:\n" + request.OutputSchema)
+		request.OutputSchema = ""
 	}
 	return request, nil
 }
+
+// Instruct adds a paragraph to the system message.
+func (r *Request) Instruct(text string) { r.System = strings.TrimPrefix(r.System+"\n\n"+text, "\n\n") }
 
 func (r Request) offers(name string) bool {
 	return slices.ContainsFunc(r.Tools, func(function schema.Function) bool { return function.Name == name })
