@@ -22,8 +22,9 @@ type Exercise struct {
 	Task   string          `json:"task" jsonschema:"required"`
 	Checks []ExerciseCheck `json:"checks" jsonschema:"required,minItems=1"`
 	Hint   string          `json:"hint,omitempty"`
-	// Solution is for the tests of a lesson, and is left out of what students get.
-	Solution json.RawMessage `json:"solution,omitempty"`
+	// Solution and WrongAnswers are for the tests of a lesson, and are left out of what students get.
+	Solution     json.RawMessage   `json:"solution,omitempty"`
+	WrongAnswers []json.RawMessage `json:"wrong_answers,omitempty"`
 }
 
 // ExerciseCheck counts the things of one kind in a run that match Where.

@@ -355,6 +355,7 @@ export interface Exercise {
   checks: ExerciseCheck[];
   hint?: string;
   solution?: unknown;
+  wrong_answers?: unknown[];
 }
 
 export interface QuizAnswer {
