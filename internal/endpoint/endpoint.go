@@ -61,6 +61,18 @@ func ServiceAt(base string) Service {
 	return Service{}
 }
 
+// ServiceBehind returns the service that the start of a reply shows itself to be from, or the zero Service.
+func ServiceBehind(reply string) Service {
+	_, rest, _ := strings.Cut(reply, `"system_fingerprint":`)
+	fingerprint := strings.TrimLeft(rest, ` "`)
+	for _, service := range Services {
+		if service.Fingerprint != nil && service.Fingerprint.MatchString(fingerprint) {
+			return service
+		}
+	}
+	return Service{}
+}
+
 func (s Service) recognises(at *url.URL) bool {
 	if s.Hosts == nil {
 		return strings.HasPrefix(s.BaseURL, "https://"+at.Hostname()+"/")

@@ -15,6 +15,8 @@ type Service struct {
 	// BaseURL's. Path marks a gateway to it on any host.
 	Hosts []string `json:"hosts,omitempty"`
 	Path  string   `json:"path,omitempty"`
+	// Fingerprint matches the system_fingerprint of its replies, which marks it on any port.
+	Fingerprint *regexp.Regexp `json:"-"`
 	// NeedsPath says that its bare host serves nothing, and so stands for BaseURL.
 	NeedsPath bool `json:"-"`
 	// OtherBase is the path of a second base URL, which looks like a route.
@@ -103,7 +105,7 @@ var Services = []Service{
 		CallIDs: regexp.MustCompile(`^[a-zA-Z0-9]{9}$`), RefusedMembers: reasoningMembers,
 	},
 	{
-		Name: "Ollama", BaseURL: "http://localhost:11434/v1", Hosts: []string{":11434"}, SchemaStopsCalls: true,
+		Name: "Ollama", BaseURL: "http://localhost:11434/v1", Hosts: []string{":11434"}, Fingerprint: regexp.MustCompile(`^fp_ollama`), SchemaStopsCalls: true,
 		Hint:  "It answers pages on localhost. Any other must be in OLLAMA_ORIGINS.",
 		Start: "ollama serve", GetModel: "ollama pull {model}", RaiseContext: RaiseOllamaContext,
 		EnableTools:        "Choose a model whose capabilities in “ollama show” include tools.",
@@ -118,13 +120,13 @@ var Services = []Service{
 		AllowOriginCommand: "lms server start --cors",
 	},
 	{
-		Name: "llama.cpp", BaseURL: "http://localhost:8081/v1", Hosts: []string{":8080", ":8081"}, SchemaStopsCalls: true,
+		Name: "llama.cpp", BaseURL: "http://localhost:8081/v1", Hosts: []string{":8080", ":8081"}, Fingerprint: regexp.MustCompile(`^b\d+-`), SchemaStopsCalls: true,
 		Hint:        "Start it with --port 8081, since Loupe's own server takes 8080.",
 		Start:       "llama-server -m model.gguf --jinja --port 8081",
 		EnableTools: "Start llama-server with --jinja, and a model whose chat template has tools.",
 	},
 	{
-		Name: "vLLM", BaseURL: "http://localhost:8000/v1", Hosts: []string{":8000"}, SchemaStopsCalls: true,
+		Name: "vLLM", BaseURL: "http://localhost:8000/v1", Hosts: []string{":8000"}, Fingerprint: regexp.MustCompile(`^vllm`), SchemaStopsCalls: true,
 		Hint:               "For tools it needs --enable-auto-tool-choice and --tool-call-parser.",
 		Start:              "vllm serve MODEL --enable-auto-tool-choice --tool-call-parser PARSER",
 		EnableTools:        "Start vLLM with --enable-auto-tool-choice and the --tool-call-parser of your model.",

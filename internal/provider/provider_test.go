@@ -46,6 +46,7 @@ var (
 func TestEveryKindAnswersAndItsRequestIsRebuilt(t *testing.T) {
 	for _, kind := range Kinds {
 		s := &server{routes: map[string][]answer{
+			"/v1/chat/completions":               {hello},
 			"/v1/chat/completions?key=planted-1": {hello},
 			"/v1/responses?key=planted-1":        {greetings["responses"]},
 			"/v1/messages?key=planted-1":         {greetings["anthropic"]},
@@ -60,11 +61,11 @@ func TestEveryKindAnswersAndItsRequestIsRebuilt(t *testing.T) {
 		if kind.API == "" {
 			spec = nil
 		}
-		model, err := New(spec, Access{Fetch: s.fetch, Play: play})
+		model, err := New(spec, Access{Fetch: s.fetch, Local: s.fetch, Play: play})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if reply, err := model.Complete(t.Context(), request, func(chat.Progress) {}); err != nil || reply.Message.Text == "" || model.Info().Simulated == kind.IsEndpoint() {
+		if reply, err := model.Complete(t.Context(), request, func(chat.Progress) {}); err != nil || reply.Message.Text == "" || model.Info().Simulated != (kind.Manual || spec == nil) {
 			t.Errorf("%s: got %+v, %v from %+v", kind.Label, reply, err, model.Info())
 		}
 		if body, err := Body(model.Info(), request); err != nil || spec != nil && string(body) != string(s.sent[0].Body) {

@@ -58,6 +58,16 @@ func TestARefusedRequestIsPutAnotherWayAndTheLogCanRebuildIt(t *testing.T) {
 	}
 }
 
+func TestAServerWhereASchemaStopsCallsIsKnownOnAnyPort(t *testing.T) {
+	for fingerprint, requests := range map[string]int{"b9222-3c585b3": 2, "fp_ollama": 2, "fp_44709d6fcb": 1} {
+		model := script("chat", "h.test", stream(`{"choices":[{"delta":{"content":"{}"},"finish_reason":"stop"}],"system_fingerprint":"`+fingerprint+`"}`))
+		reply, err := model.ask(t, with(after(played), `{"output_schema":"{}"}`))
+		if sentSchema := strings.Contains(string(model.sent[len(model.sent)-1].Body), "response_format"); reply.Message.Text != "{}" || len(model.sent) != requests || sentSchema != (requests == 1) {
+			t.Errorf("%s: got %+v, %v after %d requests", fingerprint, reply, err, len(model.sent))
+		}
+	}
+}
+
 func TestUnforcingLeavesOtherChoicesAlone(t *testing.T) {
 	for _, choice := range []string{"none", "misspelt"} {
 		model := script("chat", "h.test", refusal("Invalid value for 'tool_choice'"))

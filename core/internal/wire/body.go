@@ -21,15 +21,8 @@ const (
 
 // readReply reads the body as an event stream or, if it opens like JSON, as
 // one whole reply. The content type cannot be trusted to tell which.
-func (t *transfer) readReply(to Reader, reply *Assembly) error {
-	if err := t.checkStatus(); err != nil {
-		return err
-	}
+func (t *transfer) readReply(opening string, to Reader, reply *Assembly) (err error) {
 	defer reply.Flush() // even after a failure, what has arrived is kept
-	opening, err := t.opening()
-	if err != nil {
-		return err
-	}
 	stream := &eventStream{reader: to, reply: reply}
 	if strings.HasPrefix(opening, "{") || strings.HasPrefix(opening, "[") {
 		err = t.readWhole(opening, stream)
@@ -46,8 +39,11 @@ func (t *transfer) readReply(to Reader, reply *Assembly) error {
 	return nil
 }
 
-// opening reads up to the first bytes that tell what the body is.
+// opening checks the status, and reads up to the first bytes that tell what the body is.
 func (t *transfer) opening() (opening string, err error) {
+	if err := t.checkStatus(); err != nil {
+		return "", err
+	}
 	for strings.HasPrefix(byteOrderMark, opening) { // nothing yet, or part of a mark
 		piece, err := t.next()
 		if errors.Is(err, io.EOF) {

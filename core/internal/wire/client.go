@@ -109,6 +109,12 @@ func (c *Client) Complete(ctx context.Context, request chat.Request, progress fu
 		if err != nil && ctx.Err() != nil {
 			return reply, ctx.Err()
 		}
+		if errors.Is(err, errSchemaStopsCalls) {
+			retry := SchemaInPrompt().retry("This server lets a model call no tool while it holds the reply to a schema.")
+			progress(retry)
+			request.ExtraBody = merged(request.ExtraBody, retry.Changed)
+			continue
+		}
 		failure, ok := errors.AsType[*chat.Error](c.redactError(err))
 		if !ok {
 			return reply, err
@@ -139,9 +145,14 @@ func (c *Client) attempt(ctx context.Context, request chat.Request, body []byte,
 		return reply, nil, err
 	}
 	defer response.close()
-	built := &Assembly{progress: progress}
-	if err = response.readReply(c.dialect.NewReader(built, request), built); err == nil {
-		reply, err = built.reply(c.public)
+	opening, err := response.opening()
+	if err == nil && c.schemaStopsCalls(request, opening) {
+		err = errSchemaStopsCalls
+	}
+	if built := (&Assembly{progress: progress}); err == nil {
+		if err = response.readReply(opening, c.dialect.NewReader(built, request), built); err == nil {
+			reply, err = built.reply(c.public)
+		}
 	}
 	reply.Status, reply.Raw = response.Status, c.redact(response.evidence.String())
 	if notice, cut := c.cutPrompt(request, reply); cut {

@@ -22,10 +22,7 @@ const (
 // prompt, which Ollama does with no other sign. It cuts either to the size of
 // the context, a power of two unless someone chose otherwise, or by whole messages.
 func (c *Client) cutPrompt(request chat.Request, reply chat.Reply) (chat.Notice, bool) {
-	advice, read := c.service.RaiseContext, reply.Usage.Input
-	if advice == "" && strings.Contains(reply.Raw, `"fp_ollama"`) {
-		advice = endpoint.RaiseOllamaContext
-	}
+	advice, read := cmp.Or(c.service.RaiseContext, endpoint.ServiceBehind(reply.Raw).RaiseContext), reply.Usage.Input
 	nearest := 1 << bits.Len(uint(read+keptTokens)) / 2
 	atLimit := nearest >= smallestContext/4 && read <= nearest+keptTokens
 	if read == 0 || advice == "" && !atLimit {

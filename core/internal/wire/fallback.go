@@ -3,12 +3,14 @@ package wire
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
 	"loupe/core/chat"
+	"loupe/internal/endpoint"
 	"loupe/internal/jsonutil"
 )
 
@@ -28,6 +30,13 @@ const fallbackPrefix = "loupe:"
 // FallsBack says whether a request is to be put in the fallback's way.
 func (r Request) FallsBack(to Fallback) bool { return r.ExtraBody[fallbackPrefix+to.Name] != nil }
 
+func (f Fallback) retry(why string) chat.Notice {
+	return chat.Notice{
+		Message: fmt.Sprintf("The request goes again %s. %s", f.How, why),
+		Changed: map[string]json.RawMessage{fallbackPrefix + f.Name: json.RawMessage("true")},
+	}
+}
+
 // Unforced is for models that take no forced tool choice, as many do not while they think.
 var Unforced = Fallback{
 	Name: "unforced", Signs: []string{"tool_choice", "tool choice", "forced tool", "forced function"},
@@ -37,6 +46,17 @@ var Unforced = Fallback{
 // SchemaInPrompt is for a model whose refusal of an output schema, alone or beside tools, holds one of the signs.
 func SchemaInPrompt(signs ...string) Fallback {
 	return Fallback{Name: "schema_in_prompt", Signs: signs, How: "with the output schema in the system message"}
+}
+
+var errSchemaStopsCalls = errors.New("the output schema prevents calls")
+
+// schemaStopsCalls tells from the opening of a reply what the server's address did not: that the model had no way to call a tool.
+func (c *Client) schemaStopsCalls(request chat.Request, opening string) bool {
+	if request.OutputSchema == "" || !endpoint.ServiceBehind(opening).SchemaStopsCalls {
+		return false
+	}
+	sent, _ := c.prepare(request) // as it was for the body
+	return sent.OutputSchema != "" && sent.mayCall()
 }
 
 // amend answers a refusal of the body that was sent with a retry that changes it.
@@ -58,10 +78,10 @@ func (c *Client) amend(refusal string, request chat.Request, sent []byte, change
 		if !holdsAny(refusal, fallback.Signs...) {
 			continue
 		}
-		other, change := request, map[string]json.RawMessage{fallbackPrefix + fallback.Name: json.RawMessage("true")}
-		other.ExtraBody = merged(request.ExtraBody, change)
+		other, retry := request, fallback.retry("The endpoint said: "+said)
+		other.ExtraBody = merged(request.ExtraBody, retry.Changed)
 		if body, err := c.Body(other); err == nil && !bytes.Equal(body, sent) {
-			return chat.Notice{Message: fmt.Sprintf("The request goes again %s. The endpoint said: %s", fallback.How, said), Changed: change}, true
+			return retry, true
 		}
 	}
 	return chat.Notice{}, false

@@ -45,8 +45,7 @@ func (c *Client) prepare(given chat.Request) (Request, error) {
 	if refused {
 		request.takeOutputSchema()
 	}
-	mayCall := len(request.Tools) > 0 && request.ToolChoice != "none"
-	if request.OutputSchema != "" && (refused || mayCall && c.service.SchemaStopsCalls) {
+	if request.OutputSchema != "" && (refused || request.mayCall() && c.service.SchemaStopsCalls) {
 		request.Instruct("Give your final answer as JSON alone, which must fit this JSON Schema:\n" + request.OutputSchema)
 		request.OutputSchema = ""
 	}
@@ -55,6 +54,8 @@ func (c *Client) prepare(given chat.Request) (Request, error) {
 
 // Instruct adds a paragraph to the system message.
 func (r *Request) Instruct(text string) { r.System = strings.TrimPrefix(r.System+"\n\n"+text, "\n\n") }
+
+func (r Request) mayCall() bool { return len(r.Tools) > 0 && r.ToolChoice != "none" }
 
 func (r Request) offers(name string) bool {
 	return slices.ContainsFunc(r.Tools, func(function schema.Function) bool { return function.Name == name })
