@@ -1,10 +1,12 @@
 import { EditorView } from "@codemirror/view";
 import type { Model, Source, Variant } from "loupe";
 import { useEffect, useRef } from "preact/hooks";
+import { LOCAL_KIND } from "../../api/local/kind";
 import { originOf } from "../../api/presets";
 import { changeSecrets, secretsOf } from "../../document/secrets";
 import { patched } from "../../document/values";
 import { API_OPTIONS } from "../endpoint/EndpointDialog";
+import { isLocal, LOCAL_MODEL } from "../local/model";
 import { InstructionsField } from "../settings/AgentForm";
 import { editorState } from "../source/editor";
 import { agent, code, language, project } from "../state/project";
@@ -54,6 +56,22 @@ export function VariantDialog({ variant, onChange, onClose }: Props) {
 
 function ModelFields({ model, onChange }: { model: Model; onChange(changes: Partial<Model>): void }) {
   const origin = originOf(model.base_url);
+  const id = <TextField label="Model id" value={model.id || undefined} onChange={(id = "") => onChange({ id })} />;
+  const api = (
+    <SelectField
+      label="API"
+      options={[...API_OPTIONS, [LOCAL_KIND.api, LOCAL_KIND.label]]}
+      value={model.api ?? API_OPTIONS[0]?.[0] ?? ""}
+      onChange={(api) => onChange(api === LOCAL_KIND.api ? LOCAL_MODEL : { api })}
+    />
+  );
+  if (isLocal(model))
+    return (
+      <div class="columns model-fields">
+        {id}
+        {api}
+      </div>
+    );
   return (
     <div class="columns model-fields">
       <TextField
@@ -61,7 +79,7 @@ function ModelFields({ model, onChange }: { model: Model; onChange(changes: Part
         value={model.base_url || undefined}
         onChange={(base_url = "") => onChange({ base_url })}
       />
-      <TextField label="Model id" value={model.id || undefined} onChange={(id = "") => onChange({ id })} />
+      {id}
       <Field label="API key" hint={`It goes only to ${origin || "the base URL"}, and is not part of the project.`}>
         {(attributes) => (
           <input
@@ -74,12 +92,7 @@ function ModelFields({ model, onChange }: { model: Model; onChange(changes: Part
           />
         )}
       </Field>
-      <SelectField
-        label="API"
-        options={API_OPTIONS}
-        value={model.api ?? API_OPTIONS[0]?.[0] ?? ""}
-        onChange={(api) => onChange({ api })}
-      />
+      {api}
     </div>
   );
 }
