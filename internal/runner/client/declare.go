@@ -23,10 +23,12 @@ const largestMeantLimit = 16000
 var settled = strings.Fields(`model messages input system instructions tools previous_response_id thread stream stream_options
 	store metadata user include prompt_cache_key prompt_cache_retention cache_control service_tier safety_identifier`)
 
-// passed are, by the API of the project's model, the fields that go on as they are.
+// passed are, by the API of the project's model, the fields that go on. Its dialect puts them into its own words.
 var passed = map[string][]string{
-	"chat":      {"top_p", "parallel_tool_calls", "seed", "stop", "frequency_penalty", "presence_penalty"},
-	"responses": {"top_p", "parallel_tool_calls"},
+	"chat":      {"top_p", "reasoning_effort", "parallel_tool_calls", "seed", "stop", "frequency_penalty", "presence_penalty"},
+	"responses": {"top_p", "reasoning_effort", "parallel_tool_calls"},
+	"anthropic": {"top_p", "reasoning_effort", "parallel_tool_calls", "top_k", "stop", "thinking"},
+	"gemini":    {"top_p", "reasoning_effort", "top_k", "seed", "stop", "frequency_penalty", "presence_penalty"},
 }
 
 // declare makes a declaration say what a request does. The tools that it had are
@@ -69,19 +71,17 @@ func declare(d *protocol.Declaration, body gjson.Result, c conversation, line in
 		case name == "tool_choice":
 			choice := choiceOf(value)
 			// An agent forces only its first call. A script that insists has its own way to end the run.
-			if settings[name] = choice; len(c.messages) > 0 && c.messages[len(c.messages)-1].Role == chat.Tool && passed[api] != nil {
-				insist(extra, choice, api)
+			if settings[name] = choice; len(c.messages) > 0 && c.messages[len(c.messages)-1].Role == chat.Tool {
+				insist(extra, choice)
 			}
-			if value.Get("disable_parallel_tool_use").Bool() && passed[api] != nil {
+			if value.Get("disable_parallel_tool_use").Bool() && slices.Contains(passed[api], "parallel_tool_calls") {
 				extra["parallel_tool_calls"] = false
 			}
 		case slices.Contains([]string{"response_format", "text", "output_config", "output_format"}, name) && format.Exists():
 			if schema := first(format, "json_schema.schema", "schema"); schema.IsObject() {
 				settings["output_schema"] = json.RawMessage(schema.Raw)
-			} else if passed[api] != nil {
-				setFormat(extra, format.Get("type").Str, api)
-			} else if format.Get("type").Str == "json_object" {
-				settings["output_schema"] = object{"type": "object"}
+			} else {
+				extra["response_format"] = object{"type": format.Get("type").Str}
 			}
 		case slices.Contains(passed[api], strings.TrimSuffix(name, "_sequences")):
 			extra[strings.TrimSuffix(name, "_sequences")] = json.RawMessage(value.Raw)
@@ -106,23 +106,12 @@ func choiceOf(choice gjson.Result) string {
 	return "required"
 }
 
-func insist(extra object, choice, api string) {
-	switch {
-	case choice == "auto" || choice == "none":
-	case choice == "required":
+func insist(extra object, choice string) {
+	switch choice {
+	case "auto", "none":
+	case "required":
 		extra["tool_choice"] = choice
-	case api == "responses":
-		extra["tool_choice"] = object{"type": "function", "name": choice}
 	default:
 		extra["tool_choice"] = object{"type": "function", "function": object{"name": choice}}
-	}
-}
-
-// setFormat asks for a kind of answer that has no schema, in the words of the project's API.
-func setFormat(extra object, kind, api string) {
-	if api == "responses" {
-		extra["text"] = object{"format": object{"type": kind}}
-	} else {
-		extra["response_format"] = object{"type": kind}
 	}
 }
