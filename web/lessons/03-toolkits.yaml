@@ -28,12 +28,29 @@ lesson:
           where: { name: search, arguments.max_results: 3 }
           at_most: 0
         - { label: The instructions ask for links, count: requests, where: { system: [link, source, cite, url] } }
+        - label: They do not forbid links
+          count: requests
+          where: { system: [not cite, never cite, "don't cite", no links, without links] }
+          at_most: 0
+        - { label: The search is for news, count: runs, where: { prompt: news } }
         - { label: The answer has a link, count: runs, where: { answer: "https://" } }
       solution:
         prompt: Search for today's technology news
         agent:
           instructions: [Cite the link of every story.]
           tools: [{ toolkit: DuckDuckGoTools, options: { fixed_max_results: 3 } }]
+      wrong_answers:
+        - { mistake: There is no instruction, after_solution: true, agent: { instructions: [] } }
+        - { mistake: The instruction is about something else, after_solution: true, agent: { instructions: [Be brief.] } }
+        - { mistake: It says the opposite, after_solution: true, agent: { instructions: [Do not cite links.] } }
+        - { mistake: The option is not set, after_solution: true, agent: { tools: [DuckDuckGoTools] } }
+        - mistake: The prompt sets the number
+          after_solution: true
+          prompt: Search for today's technology news, with max results 3
+          agent: { tools: [DuckDuckGoTools] }
+        - mistake: The option has another value
+          after_solution: true
+          agent: { tools: [{ toolkit: DuckDuckGoTools, options: { fixed_max_results: 4 } }] }
   quiz:
     - question: What does the model get for a toolkit with two tools?
       answers:

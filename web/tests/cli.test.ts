@@ -1,13 +1,11 @@
 // The page and the command line have one service between them. The rest of the command line is tested in cmd/loupe.
 import { spawn } from "node:child_process";
 import { text } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { writeLink } from "../src/page/share/link";
+import { LOUPE } from "./support/cli";
 import { goSource, openExperiment, serveChooser, TWENTY } from "./support/experiments";
 import { expect, test } from "./support/playground";
 import { calls, raw, says } from "./support/servers";
-
-const LOUPE = fileURLToPath(new URL("../../bin/loupe", import.meta.url));
 
 test("the page and the command line give the same figures from the same replies", async ({ app }) => {
   const chooser = await serveChooser(({ prompt, system }) => {

@@ -104,3 +104,33 @@ test("the preview is accessible in both themes", async ({ page, site }) => {
   await page.evaluate(() => document.documentElement.removeAttribute("style")); // so that it follows the system's theme
   expect(await seriousViolations(page)).toEqual([]);
 });
+
+test("a narrow embedded lesson draws Markdown, leaves room for the source, and links to the page", async ({
+  page,
+  site,
+}) => {
+  const { recording } = JSON.parse(example);
+  recording.at(-1).content =
+    "# Fish &amp; chips\n\n| A | B |\n|---|---|\n| 1 | 2 |\n\n1. [safe](https://example.org) [bad](javascript:x) <b>raw</b> ![pic](https://example.org/a.png)";
+  const start = JSON.parse(String(builtFile("lessons/the-loop.json")));
+  const lesson = { ...start.lesson, progress: { from: "the-loop", start: { version: 1 } } };
+  const host = await serveHost(site, { "a.json": JSON.stringify({ ...start, lesson, recording }) }, embed("a.json"));
+  await page.goto(host.origin);
+  const frame = frameOf(page, 0);
+  const answer = frame.locator(".markdown").last();
+  await expect(answer.getByRole("heading")).toHaveText("Fish & chips");
+  await expect(answer.getByRole("cell")).toHaveText(["1", "2"]);
+  await expect(answer.getByRole("link")).toHaveText(["safe", "pic"]);
+  await expect(answer.getByRole("listitem")).toHaveText("safe bad <b>raw</b> pic");
+
+  await frame.getByRole("button", { name: "Edit", exact: true }).click();
+  await expect(frame.getByRole("region", { name: "Lesson", exact: true })).toContainText("A model cannot run");
+  await frame.getByRole("button", { name: "Allow it to run" }).click();
+  await expect.poll(async () => (await frame.locator(".cm-editor").boundingBox())?.height).toBeGreaterThan(150);
+  await frame.locator("body").evaluate((body) => {
+    addEventListener("copy", ({ clipboardData }) => body.setAttribute("data-copied", clipboardData.getData("text")));
+  });
+  await frame.getByRole("button", { name: "Copy link" }).click();
+  await expect(frame.locator("body")).toHaveAttribute("data-copied", `${site.url}#lesson=the-loop`);
+  host.close();
+});

@@ -10,7 +10,11 @@ const SAMPLE = readFileSync(new URL("testdata/lesson-v1.yaml", import.meta.url),
 const panelOf = (page) => page.getByRole("region", { name: "Lesson", exact: true });
 const follow = (page, fragment) => page.evaluate((hash) => location.assign(`#${hash}`), fragment);
 
-test("a student works through a lesson, reloads, goes on, and returns to their own work", async ({ app, page }) => {
+test("a student works through a lesson, reloads, goes on, and returns to their own work", async ({
+  app,
+  page,
+  endpoint,
+}) => {
   const lesson = panelOf(page);
   await app.write("func Mine() int { return 1 }");
   await app.button("Lessons").click();
@@ -46,8 +50,13 @@ test("a student works through a lesson, reloads, goes on, and returns to their o
   await expect(app.source).toContainText("func Mine");
   await expect(lesson).toHaveCount(0);
 
-  await follow(page, "lesson=the-loop");
+  await follow(page, "lesson=function-to-schema");
+  await expect(lesson).toContainText("From function to schema");
+  await app.connect(endpoint.model);
+  await app.button("Done").click();
+  await follow(page, "lesson=the-loop"); // which has been begun, with another model
   await expect(lesson).toContainText("Quiz 1/2");
+  await expect(page.getByRole("button", { name: /^Model/ })).toContainText(endpoint.model.id);
   await app.button("Reset").click();
   await expect(lesson).toContainText("Exercises 0/2");
   await expect(app.field("Prompt")).toHaveValue("What is the weather in Oslo?");
@@ -69,6 +78,7 @@ test("links open a lesson in a language or from another host, and say what is wr
     "/page": raw(200, "<!doctype html>"),
     "/cut": raw(200, '{"version": 1, "lesson": {'),
     "/untitled": raw(200, "version: 1\nlesson: {text: Hello}"),
+    "/latin": raw(200, Buffer.from(SAMPLE.replace("Doubling", "Café"), "latin1")),
     "/private": (response) => response.end(SAMPLE),
   });
   for (const [link, message] of [
@@ -78,6 +88,7 @@ test("links open a lesson in a language or from another host, and say what is wr
     [`${endpoint.origin}/page`, "it is a web page"],
     [encodeURIComponent(`${endpoint.origin}/cut`), "neither JSON nor YAML"],
     [`${endpoint.origin}/untitled`, "lesson.title is missing"],
+    [`${endpoint.origin}/latin`, "not text in UTF-8"],
     [`${endpoint.origin}/private`, "CORS"],
   ]) {
     await follow(page, `lesson=${link}`);

@@ -2,15 +2,14 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { seriousViolations } from "./support/axe";
+import { LOUPE } from "./support/cli";
 import { drop } from "./support/drop";
 import { serveChooser } from "./support/experiments";
 import { expect, test } from "./support/playground";
 import { calls } from "./support/servers";
 import { downloaded } from "./support/taken-away";
 
-const LOUPE = fileURLToPath(new URL("../../bin/loupe", import.meta.url));
 const FIX = "Pay back an order that has been delivered.";
 
 const parameters = { type: "object", properties: { id: { type: "string" } }, required: ["id"] };

@@ -40,11 +40,31 @@ function deployment(letter) {
   return read;
 }
 
-test("after one visit the site works with no network, and after one button all of it", async ({ page, endpoint }) => {
+test("after one visit the lessons work with no network, although a download failed once", async ({ page }) => {
+  let failures = 0;
+  const site = await serveSite((path) => {
+    if (path.startsWith("assets/toolkits-") && failures++ === 0) throw new Error("the wifi dropped");
+    return builtFile(path);
+  });
+  const app = await playgroundOf(page, site.url).open();
+  await waitUntilKept(app);
+  expect(failures).toBeGreaterThan(1);
+  site.close();
+
+  await page.goto("about:blank");
+  await page.goto(`${site.url}#lesson=the-call-limit`); // it has a toolkit
+  await expect(app.schema).toContainText("get_current_stock_price");
+  await app.button("Run").click();
+  await expect(app.trace).toContainText(/EEE.*Completed/s);
+  await app.write("func DeleteUser() {}\nfunc RemoveUser() {}"); // lint needs its word vectors
+  await expect(app.schema).toContainText("remove_user seems to do the same job as delete_user");
+});
+
+test("after one button the whole site works with no network", async ({ page, endpoint }) => {
   const site = await serveSite();
   const app = await playgroundOf(page, site.url).open();
   await waitUntilKept(app);
-  expect((await cached(page)).filter((url) => url.endsWith("bin"))).toHaveLength(3); // engine, Go and Markdown
+  expect((await cached(page)).filter((url) => /python|workbench/.test(url) && url.endsWith("bin"))).toEqual([]);
   await app.button("Saved").click();
   await page.getByRole("button", { name: /^Keep everything offline/ }).click();
   await expect(page.getByRole("dialog")).toContainText("Everything works offline.");

@@ -1,9 +1,10 @@
-// An example as it was recorded, drawn with no engine, editor or Markdown renderer.
+// An example as it was recorded, drawn with no engine or editor.
 
 import { useMemo, useState } from "preact/hooks";
 import type { Admitted } from "../page/share/admit";
 import { Code } from "../page/ui/Code";
 import { type Call, type Remark, Run, Turn, traceOf } from "../trace/model";
+import { Answer } from "./Answer";
 
 interface Props extends Admitted {
   start(andRun: boolean): Promise<void>;
@@ -121,18 +122,6 @@ function RecordedTurn({ turn }: { turn: Turn }) {
       ))}
     </>
   );
-}
-
-const MARKED = /(```[^`]+```|`[^`\n]+`|\*\*[^*\n]+\*\*|\B\*\w[^*\n]*\*\B)/;
-
-/** Code, emphasis and bullets are enough for a preview. The Markdown renderer is twenty times the embed's budget. */
-function Answer({ text }: { text: string }) {
-  const pieces = text.split(MARKED).map((piece, i) => {
-    if (i % 2 === 0) return piece.replace(/(\n *)[-*] /g, "$1• ");
-    const Tag = piece.startsWith("`") ? "code" : piece.startsWith("**") ? "b" : "i";
-    return <Tag key={i}>{piece.replace(/^(```.*\n|`+|\*+)|(`{1,3}|\*{1,2})$/g, "")}</Tag>;
-  });
-  return <p>{pieces}</p>;
 }
 
 function RecordedCall({ call: { name, written, items, outcome } }: { call: Call }) {

@@ -2,7 +2,9 @@ import { effect } from "@preact/signals";
 import { tell } from "../document/alerts";
 import { description } from "../page/state/description";
 import { lockName, type ToTab } from "./release";
-import { canWorkOffline, ownRelease, registerWorker, site } from "./tab";
+// Not loaded on use: a browser never asks again for a module that has failed once.
+import { keepWhatIsUsed } from "./store";
+import { canWorkOffline, ownRelease, site } from "./tab";
 
 /** Marks this tab as its release's, until it closes. */
 export function holdRelease(): void {
@@ -14,14 +16,12 @@ export function holdRelease(): void {
   };
 }
 
-/** Stores the site once the first schema is on screen. A failure is shown, and can be retried, under Saved. */
+/** Stores the site once the first schema is on screen. A failure is shown under Saved, and tried again. */
 export function keepOfflineLater(): void {
   let begun = !canWorkOffline;
   effect(() => {
     if (begun || !description.value) return;
     begun = true;
-    registerWorker()
-      .then(async () => (await import("./store")).keepWhatIsUsed())
-      .catch(() => {});
+    keepWhatIsUsed();
   });
 }

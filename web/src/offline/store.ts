@@ -46,8 +46,11 @@ export function keepEverything(): Promise<void> {
   return keep(() => true, "no-cache");
 }
 
-/** Tabs take turns, so that none deletes what another is still storing. */
-async function keep(wanted: (part: Part) => boolean, mode: RequestCache): Promise<void> {
+const FIRST_RETRY_MS = 2000;
+const LONGEST_RETRY_MS = 300_000;
+
+/** Tabs take turns, so that none deletes what another is still storing. After a failure it tries again, ever later. */
+async function keep(wanted: (part: Part) => boolean, mode: RequestCache, retryMs = FIRST_RETRY_MS): Promise<void> {
   try {
     await registerWorker();
     await navigator.locks.request(cacheName(site), async () => {
@@ -56,6 +59,9 @@ async function keep(wanted: (part: Part) => boolean, mode: RequestCache): Promis
     });
   } catch (error) {
     failure.value = isStorageFull(error) ? "the browser's storage is full" : messageOf(error);
+    // The browser's own cache may hold the answer that failed.
+    const retry = () => keep(wanted, "reload", Math.min(2 * retryMs, LONGEST_RETRY_MS));
+    if (!isStorageFull(error)) setTimeout(retry, retryMs);
   } finally {
     progress.value = undefined;
   }
@@ -107,7 +113,11 @@ async function update(cache: Cache, wanted: (part: Part) => boolean, mode: Reque
 
 async function download({ path, size, integrity }: ReleaseFile, mode: RequestCache, count: (bytes: number) => void) {
   try {
-    const response = await fetch(urlOf(path), { integrity, cache: integrity ? "no-cache" : mode, priority: "low" });
+    const response = await fetch(urlOf(path), {
+      integrity,
+      cache: integrity && mode !== "reload" ? "no-cache" : mode,
+      priority: "low",
+    });
     return new Response(await wholeBody(response, size, count), { headers: response.headers });
   } catch (error) {
     throw new Error(`${path} could not be downloaded (${messageOf(error)})`);

@@ -1,5 +1,7 @@
 import type { Exercise } from "loupe";
 import { useEffect, useMemo } from "preact/hooks";
+import type { Run } from "../../trace/model";
+import { code } from "../state/project";
 import { isRunning } from "../state/run";
 import { trace } from "../state/session";
 import { Disclosure } from "../ui/Disclosure";
@@ -7,9 +9,18 @@ import { completedRuns, type Facts, meets, passes } from "./checks";
 import { Prose } from "./Prose";
 import { changeProgress } from "./progress";
 
+const sources = new Map<string | undefined, string>();
+
+/** The source as it was when the run was first seen complete, so that a later edit does not count without a run. */
+function codeOf({ start }: Run): string {
+  const source = sources.get(start?.run_id) ?? code.peek();
+  sources.set(start?.run_id, source);
+  return source;
+}
+
 /** Lists the exercises, and marks those that a run of the session passes. A mark stays until the lesson is reset. */
 export function Exercises({ exercises, passed }: { exercises: Exercise[]; passed: number[] }) {
-  const runs = useMemo(() => completedRuns(trace.value), [trace.value, isRunning.value]);
+  const runs = useMemo(() => completedRuns(trace.value, codeOf), [trace.value, isRunning.value]);
   useEffect(() => {
     const met = exercises.flatMap((exercise, i) => (runs.some((run) => passes(run, exercise)) ? [i] : []));
     if (met.some((i) => !passed.includes(i))) changeProgress({ passed: [...new Set([...passed, ...met])] });

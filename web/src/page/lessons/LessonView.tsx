@@ -1,6 +1,7 @@
 import type { Lesson } from "loupe";
 import type { ComponentChild } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { embedded } from "../../document/embedded";
 import { language } from "../state/project";
 import { isRunning } from "../state/run";
 import { CopyButton } from "../ui/exits";
@@ -9,6 +10,7 @@ import { Exercises } from "./Exercises";
 import { faultOf } from "./format";
 import { isSiteLesson } from "./library";
 import { lessonLink } from "./links";
+import { mistakesIn } from "./mistakes";
 import { closeLesson, openLesson, resetLesson } from "./open";
 import { Prose } from "./Prose";
 import { changeProgress, scoreOf } from "./progress";
@@ -33,6 +35,8 @@ function Panel({ lesson }: { lesson: Lesson }) {
   // A lesson that was opened as a plain project has no start to return to yet.
   useEffect(() => void (progress || changeProgress({})), [progress]);
 
+  // A lesson that came as a project has not been through readLesson.
+  const [mistake] = mistakesIn(lesson);
   const { passed, right } = scoreOf(lesson);
   const parts: Record<string, string> = { text: "Read" };
   if (exercises.length > 0) parts.exercises = `Exercises ${passed}/${exercises.length}`;
@@ -51,6 +55,7 @@ function Panel({ lesson }: { lesson: Lesson }) {
         </button>
         {!folded && <Actions lesson={lesson} />}
       </header>
+      {mistake && !folded && <p class="notice">This lesson has a mistake: {mistake}.</p>}
       <div class="lesson-parts" hidden={folded}>
         <Switch label="Part of the lesson" choices={parts} chosen={part} onChoose={setPart} />
         {Object.entries(parts).map(([name, heading]) => (
@@ -76,9 +81,11 @@ function Actions({ lesson }: { lesson: Lesson }) {
       <button type="button" onClick={reset}>
         Reset
       </button>
-      <button type="button" onClick={closeLesson}>
-        Close
-      </button>
+      {!embedded && (
+        <button type="button" onClick={closeLesson}>
+          Close
+        </button>
+      )}
       {next && (
         <button type="button" class={done === all ? "primary" : ""} onClick={() => openLesson(beside(from, next))}>
           Next lesson

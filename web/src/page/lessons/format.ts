@@ -4,6 +4,7 @@ import type { Lesson, Project } from "loupe";
 import { LANGUAGES } from "../../api/languages.gen";
 import { check, checkProject } from "../share/schema";
 import { SUBJECTS } from "./checks";
+import { mistakesIn } from "./mistakes";
 
 export type LessonProject = Project & { lesson: Lesson };
 
@@ -36,7 +37,7 @@ function checkLesson(value: unknown): asserts value is Lesson {
     for (const [j, { count, where = {} }] of checks.entries()) {
       const path = `lesson.exercises[${i}].checks[${j}]`;
       checkChoice(count, Object.keys(SUBJECTS), `${path}.count`);
-      const fields = SUBJECTS[count as keyof typeof SUBJECTS];
+      const fields = Object.keys(SUBJECTS[count as keyof typeof SUBJECTS]);
       for (const key of Object.keys(where)) checkChoice(key.split(".")[0], fields, `a key of ${path}.where`);
     }
   }
@@ -54,11 +55,27 @@ export function faultOf(value: unknown): string | undefined {
   }
 }
 
-/** Makes a project, with no solutions, of a parsed lesson file. It throws an error that names the first fault. */
+/** The text of a lesson file. A lenient decoder would put U+FFFD into prompts and checks. */
+export function decodeLesson(bytes: ArrayBuffer | Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error("it is not text in UTF-8. Save it again with that encoding");
+  }
+}
+
+/** A slip in a file's indentation puts one of these beside `lesson`. */
+const LESSON_KEYS = ["title", "text", "sources", "exercises", "quiz", "next"];
+
+/** Makes a project, with no answers, of a parsed lesson file. It throws an error that names the first fault. */
 export function readLesson(given: unknown): LessonProject {
   checkProject(given);
   checkReady(given, "");
+  const stray = LESSON_KEYS.find((key) => key in given);
+  if (stray) throw new Error(`${stray} belongs under lesson`);
   checkLesson(given.lesson);
+  const [mistake] = mistakesIn(given.lesson);
+  if (mistake) throw new Error(mistake);
   const { progress: _, exercises, ...rest } = given.lesson;
   const [first] = Object.entries(rest.sources ?? {});
   return {

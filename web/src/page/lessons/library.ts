@@ -1,6 +1,6 @@
 // Fetches lessons: the site's own by name, and any other by its address.
 import { messageOf } from "../../api/engine/messages";
-import { type LessonProject, type Listing, readLesson } from "./format";
+import { decodeLesson, type LessonProject, type Listing, readLesson } from "./format";
 
 const MAX_BYTES = 1 << 20;
 const TIMEOUT_SECONDS = 15;
@@ -21,7 +21,7 @@ async function fetchText(address: string): Promise<string> {
   if (!response.ok) throw new Error(`its host answered with status ${response.status}`);
   const body = await response.blob().catch(unreachable);
   if (body.size > MAX_BYTES) throw new Error("it is larger than the limit of 1 MB");
-  return body.text();
+  return decodeLesson(await body.arrayBuffer());
 }
 
 export async function listLessons(): Promise<Listing[]> {

@@ -1,12 +1,14 @@
 import { tell } from "../../document/alerts";
+import { embedded } from "../../document/embedded";
 import { languageNamed } from "../../document/starters";
 
 // An address may have an & of its own, so the fragment is not read as a query.
 const LINK = /^#lesson=(.*?)(?:&language=(\w*))?$/;
 
+/** From an embed, it leads to the page itself: the frame shows nothing without its host. */
 export function lessonLink(from: string, language: string): string {
-  return new URL(`#lesson=${from}${language === languageNamed().name ? "" : `&language=${language}`}`, location.href)
-    .href;
+  const fragment = `#lesson=${from}${language === languageNamed().name ? "" : `&language=${language}`}`;
+  return new URL(embedded ? `./${fragment}` : fragment, location.href).href;
 }
 
 /** Opens the lesson that the page's address names, now and whenever that changes. */

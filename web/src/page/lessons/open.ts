@@ -1,10 +1,11 @@
-import type { Lesson } from "loupe";
+import type { Lesson, Project } from "loupe";
 import { messageOf } from "../../api/engine/messages";
 import { tell } from "../../document/alerts";
 import type { Document } from "../../document/document";
 import { current, documents, newDocument, openDocument, show } from "../../document/library";
 import { readSetting, writeSetting } from "../../document/settings";
 import { patched } from "../../document/values";
+import { isLocal } from "../local/model";
 import { openGuest } from "../share/guest";
 import { changeProject, language, mayRun, project, switchLanguage } from "../state/project";
 import { isRunning } from "../state/run";
@@ -24,12 +25,14 @@ export async function openLesson(from: string, wanted?: string): Promise<boolean
       throw new Error(`the language must be ${LANGUAGE_NAMES.join(" or ")}, not “${wanted}”`);
     const given = await fetchLesson(address);
     if (isRunning.value) throw new Error("a run is under way. Stop it first");
-    const fresh = begun(given, address, wanted ?? language.value);
+    const choice = given.model ? undefined : chosenModel();
+    const fresh = patched(begun(given, address, wanted ?? language.value), choice ?? {});
     const saved = ownCopy(address);
     if (!project.value.lesson) noteWayBack();
     if (saved) await openDocument(saved.id);
     else await openGuest(fresh, { untrusted: isSiteLesson(address) ? undefined : true });
     if (saved) takeUpChanges(fresh.lesson, isSiteLesson(address));
+    if (saved && choice && !sameModel(project.value, choice)) changeProject(choice);
     if (wanted && given.lesson.sources?.[wanted] !== undefined) switchLanguage(wanted);
     view.value = "playground";
     return true;
@@ -39,11 +42,21 @@ export async function openLesson(from: string, wanted?: string): Promise<boolean
   }
 }
 
+const sameModel = (a: Project, b: Pick<Project, "model">) => JSON.stringify(a.model) === JSON.stringify(b.model);
+
+/**
+ * The model that follows the student into a lesson: the one in the page, which they have waited for, or whichever they
+ * have in the open lesson, the simulated one included, unless that lesson brought it.
+ */
+function chosenModel(): Pick<Project, "model"> | undefined {
+  const { lesson, model } = project.value;
+  const start = lesson?.progress?.start;
+  const isChosen = isLocal(model) || (lesson && !(start?.model && sameModel(start, { model })));
+  return isChosen && mayRun.value ? { model } : undefined;
+}
+
 function begun(given: LessonProject, from: string, language: string): LessonProject {
-  // A model that was chosen during a lesson stays for the site's next.
-  const keepsModel = project.value.lesson && mayRun.value && isSiteLesson(from);
   return patched(given, {
-    model: given.model ?? (keepsModel ? project.value.model : undefined),
     source: sourceIn(language, given),
     lesson: { ...given.lesson, progress: unstarted(given, from) },
   });
