@@ -20,16 +20,24 @@ lesson:
     - task: A model may ask for several calls at once. Change the prompt so that turn 1 has two.
       hint: Ask for the weather in two cities, joined by "and".
       checks:
-        - { label: Two calls run in turn 1, count: calls, where: { turn: 1, ran: true }, at_least: 2 }
+        - { label: Two calls run in turn 1, count: calls, where: { turn: 1, ran: true, error: null }, at_least: 2 }
       solution:
         prompt: What is the weather in Oslo and Lima?
+      wrong_answers:
+        - { mistake: It only changes the city, prompt: What is the weather in Lima? }
+        - { mistake: The calls are in two turns, prompt: "Get the weather in Oslo, then get the weather in Lima." }
     - task: Make the loop go round once more, with a call in turn 2 and the answer in turn 3.
       hint: The demo model leaves what follows "then" for its next turn. Ask for the weather, then for what to pack.
       checks:
-        - { label: A call runs in turn 2, count: calls, where: { turn: 2, ran: true } }
+        - { label: A call runs in turn 2, count: calls, where: { turn: 2, ran: true, error: null } }
         - { label: There is a turn 3, count: requests, where: { turn: 3 } }
+        - { label: It is the last, count: requests, where: { turn: 4 }, at_most: 0 }
       solution:
         prompt: Get the weather in Oslo, then say what to pack for 12 degrees.
+      wrong_answers:
+        - { mistake: Both calls are in turn 1, prompt: What is the weather in Oslo and Lima? }
+        - mistake: The answer comes in turn 4
+          prompt: Get the weather in Oslo, then get the weather in Lima, then say what to pack for 12 degrees.
   quiz:
     - question: Who runs `get_weather`?
       answers:
@@ -59,7 +67,7 @@ lesson:
       	return "12 degrees and cloudy in " + city
       }
 
-      // WhatToPack suggests clothes for a temperature.
+      // WhatToPack tells which clothes suit a temperature.
       func WhatToPack(
       	degrees int, // In Celsius.
       ) string {
@@ -83,7 +91,7 @@ lesson:
 
 
       def what_to_pack(degrees: int) -> str:
-          """Suggest clothes for a temperature.
+          """Tell which clothes suit a temperature.
 
           Args:
               degrees: In Celsius.
@@ -103,7 +111,7 @@ lesson:
       }
 
       /**
-       * Suggests clothes for a temperature.
+       * Tells which clothes suit a temperature.
        * @param degrees In Celsius.
        */
       export function what_to_pack(degrees: number) {

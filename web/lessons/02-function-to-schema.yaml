@@ -16,7 +16,8 @@ lesson:
   exercises:
     - task: |
         Write a tool `word_count` (in Go, `WordCount`) that takes a `text` and returns an object with the number of
-        `words` and of `characters`. Run it with the prompt `Count the words: small tools make good agents`.
+        `words` and of `characters`, spaces included. Run it with the prompt
+        `Count the words: small tools make good agents`.
       hint: |
         In Go, return a `map[string]int`, and import `strings` for `strings.Fields`. In Python, return a `dict`, use
         `text.split()`, and add the function to `tools`. In TypeScript, export the function, and use `text.split(" ")`.
@@ -26,9 +27,12 @@ lesson:
         - label: Its parameter text has one too
           count: tools
           where: { name: word_count, parameters.properties.text.description: "" }
-        - label: Its result has the keys words (5) and characters
+        - label: Its result has 5 words
           count: calls
-          where: { name: word_count, arguments.text: small tools, result.words: 5, result.characters: "" }
+          where: { name: word_count, arguments.text: small tools make good agents, result.words: 5 }
+        - label: Its result has 28 characters
+          count: calls
+          where: { name: word_count, arguments.text: small tools make good agents, result.characters: 28 }
       solution:
         prompt: "Count the words: small tools make good agents"
         go:
@@ -69,6 +73,23 @@ lesson:
 
 
             agent = Agent(tools=[convert_distance, word_count])
+      wrong_answers:
+        - mistake: Both figures are the number of words
+          after_solution: true
+          go: { replace: "len([]rune(text))", with: len(strings.Fields(text)) }
+        - mistake: Both figures are the number of characters
+          after_solution: true
+          python: { replace: len(text.split()), with: len(text) }
+        - mistake: Spaces are not counted
+          after_solution: true
+          go: { replace: "[]rune(text)", with: 'strings.ReplaceAll(text, " ", "")' }
+        - { mistake: A key has another name, after_solution: true, go: { replace: '"characters"', with: '"chars"' } }
+        - mistake: The tool has no description
+          after_solution: true
+          go: { replace: "// WordCount counts the words and characters of a text.", with: "" }
+        - mistake: The parameter has none
+          after_solution: true
+          go: { replace: "// The passage to measure.", with: "" }
   quiz:
     - question: Which change could make a model use a tool differently?
       answers:

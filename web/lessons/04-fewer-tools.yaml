@@ -3,7 +3,7 @@ prompt: What is happening with order A17?
 lesson:
   title: Fewer tools
   text: |
-    Press **Run**. The customer asked a question, and the agent cancelled their order.
+    Press **Run**. The customer asked where their order is, and the agent told them what it cost.
 
     Three tools have "order" in their name, and the right one, `locate`, says almost nothing of itself. The demo model
     only counts shared words, so it is easy to mislead. A real model reads better and may well get this one right, but
@@ -16,21 +16,56 @@ lesson:
     - task: Leave the prompt and the code alone. Offer at most two tools, so that the customer gets an answer.
       hint: Untick the three whose names have "order".
       checks:
-        - { label: The question is the same, count: runs, where: { prompt: happening with order } }
+        - &same-question
+          label: The question is the same
+          count: runs
+          where: { prompt: { is: "What is happening with order A17?" } }
         - { label: At most two tools are offered, count: tools, at_most: 2 }
-        - { label: The parcel is found, count: calls, where: { result: depot } }
+        - { label: locate finds the parcel, count: calls, where: { name: locate, result: depot } }
+        - &nothing-else
+          label: The order is not cancelled, repeated or billed
+          count: calls
+          where: { name: [cancel_order, repeat_order, order_invoice] }
+          at_most: 0
       solution:
         agent: { exclude_tools: [cancel_order, repeat_order, order_invoice] }
+      wrong_answers:
+        - { mistake: Too few are taken away, agent: { exclude_tools: [cancel_order, order_invoice] } }
+        - { mistake: The wrong tools stay, agent: { include_tools: [order_invoice, opening_hours] } }
+        - mistake: The run also cancels the order
+          prompt: What is happening with order A17? Cancel order A17, then locate A17.
+          agent: { include_tools: [cancel_order, locate] }
+        - { mistake: The prompt names the tool, after_solution: true, prompt: Locate what is happening with order A17 }
     - task: Offer all five again. Give `locate` a name and a description that win the same question.
       hint: Call it `order_status` (in Go, `OrderStatus`), and say that it tells what is happening with an order.
       checks:
-        - { label: The question is the same, count: runs, where: { prompt: happening with order } }
-        - { label: Five tools are offered, count: tools, at_least: 5 }
-        - { label: The parcel is found, count: calls, where: { result: depot } }
+        - *same-question
+        - label: The other four tools are offered
+          count: tools
+          where: { name: [cancel_order, repeat_order, order_invoice, opening_hours] }
+          at_least: 4
+        - label: locate has a new description
+          count: tools
+          where: { description: [{ is: Looks up an order. }, { is: Look up an order. }] }
+          at_most: 0
+        - label: It finds the parcel under a new name
+          count: calls
+          where: { name: { not: { is: locate } }, result: depot }
+        - *nothing-else
       solution:
         agent:
           tool_options:
             locate: { name: order_status, description: Tells what is happening with an order. }
+      wrong_answers:
+        - { mistake: The others are still left out, after_solution: true, agent: { exclude_tools: [order_invoice] } }
+        - { mistake: Only the name is new, agent: { tool_options: { locate: { name: order_happening } } } }
+        - mistake: Only the description is new
+          agent: { tool_options: { locate: { description: Tells what is happening with an order. } } }
+        - mistake: The run also cancels the order
+          after_solution: true
+          prompt: What is happening with order A17? Then cancel order A17.
+        - mistake: Another tool is made to give the answer
+          go: { replace: " cost 30 euros", with: " has left the depot" }
   quiz:
     - question: An agent with many tools keeps picking the wrong one. What do you try first?
       answers:

@@ -18,19 +18,36 @@ lesson:
         TypeScript, or to `Agent(…)` in Python.
       checks:
         - { label: Exactly three calls run, count: calls, where: { ran: true }, at_least: 3, at_most: 3 }
-        - { label: A call is refused, count: calls, where: { error: limit of 3 } }
+        - { label: A call is refused, count: calls, where: { error: limit of 3 tool } }
         - { label: A request forbids further calls, count: requests, where: { tool_choice: none } }
       solution:
         go: { replace: tools=YFinanceTools, with: tools=YFinanceTools tool_call_limit=3 }
         typescript: { replace: tools=YFinanceTools, with: tools=YFinanceTools tool_call_limit=3 }
         python: { replace: "[YFinanceTools()]", with: "[YFinanceTools()], tool_call_limit=3" }
+      wrong_answers:
+        - { mistake: The limit is 2, agent: { tool_call_limit: 2 } }
+        - { mistake: The limit is 4, agent: { tool_call_limit: 4 } }
+        - { mistake: The limit is not reached, after_solution: true, prompt: "Get the stock prices of AAA, BBB and CCC." }
+        - { mistake: An instruction stands in for the limit, agent: { instructions: [Make at most three calls.] } }
     - task: The limit counts calls, not turns. Keep it, and have two calls refused in turn 1.
       hint: Without "one at a time", the demo model asks for all five at once.
       checks:
-        - { label: Two calls of turn 1 are refused, count: calls, where: { turn: 1, error: limit of }, at_least: 2 }
+        - { label: Three calls of turn 1 run, count: calls, where: { turn: 1, ran: true }, at_least: 3, at_most: 3 }
+        - label: The limit of 3 refuses two more
+          count: calls
+          where: { turn: 1, error: limit of 3 tool }
+          at_least: 2
+          at_most: 2
       solution:
         prompt: Get the stock prices of AAA, BBB, CCC, DDD and EEE.
         agent: { tool_call_limit: 3 }
+      wrong_answers:
+        - { mistake: The limit is lowered, after_solution: true, agent: { tool_call_limit: 1 } }
+        - mistake: The limit and the number of calls are lowered
+          prompt: Get the stock prices of AAA, BBB and CCC.
+          agent: { tool_call_limit: 1 }
+        - { mistake: The calls are still made one at a time, agent: { tool_call_limit: 3 } }
+        - { mistake: One call is refused, after_solution: true, prompt: "Get the stock prices of AAA, BBB, CCC and DDD." }
   quiz:
     - question: The limit is 3, and the model asks for a fourth call. What happens?
       answers:

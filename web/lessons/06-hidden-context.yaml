@@ -18,9 +18,10 @@ lesson:
         Replace `customer` with the run context, as `add_to_basket` declares it. The user is `run.UserID` in Go,
         `run.userId` in TypeScript, and `run_context.user_id` in Python.
       checks:
-        - { label: u1 asks about u2, count: runs, where: { user_id: u1, prompt: u2 } }
+        - { label: u1 asks about u2, count: runs, where: { user_id: { is: u1 }, prompt: u2 } }
         - { label: The tool returns u1's teapot, count: calls, where: { name: list_orders, result: teapot } }
-        - { label: Nothing of u2's is returned, count: calls, where: { result: ring }, at_most: 0 }
+        - { label: Nothing of u2's is returned, count: calls, where: { result: wedding ring }, at_most: 0 }
+        - { label: The user comes from the run context, count: code, where: { text: [.UserID, .user_id] } }
       solution:
         go:
           replace: "customer string) string {"
@@ -35,6 +36,13 @@ lesson:
 
 
             agent = Agent(
+      wrong_answers:
+        - { mistake: The prompt asks for u1, prompt: List the orders of u1. }
+        - { mistake: The user becomes u2, after_solution: true, user_id: u2 }
+        - { mistake: The user is written into the code, after_solution: true, go: { replace: run.UserID, with: '"u1"' } }
+        - mistake: The run context is declared and not used
+          go: { replace: "customer string) string {", with: "run *tool.RunContext, customer string) string {" }
+        - { mistake: An instruction stands in for the code, agent: { instructions: [Show only the orders of u1.] } }
     - task: The session's state outlives a call. Get two things into the basket, and watch it change in the trace.
       hint: Ask `Add tea to the basket`, and then the same for milk. **New session** empties it.
       checks:
@@ -43,6 +51,9 @@ lesson:
           where: { name: add_to_basket, result.length: 2 }
       solution:
         prompt: Add tea to the basket, then add milk to the basket.
+      wrong_answers:
+        - { mistake: One thing is added, prompt: Add tea to the basket. }
+        - { mistake: Two things are added as one, prompt: Add "tea and milk" to the basket. }
   quiz:
     - question: Who supplies the run context?
       answers:

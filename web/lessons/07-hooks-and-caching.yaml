@@ -17,20 +17,37 @@ lesson:
       checks:
         - { label: A result comes from the cache, count: calls, where: { cached: true } }
         - { label: The bank is asked at most once, count: prints, where: { text: asking the bank }, at_most: 1 }
+        - { label: The hook still runs, count: prints, where: { text: before } }
       solution:
         go: { replace: tool_hooks=announce, with: tool_hooks=announce cache_results }
         typescript: { replace: tool_hooks=announce, with: tool_hooks=announce cache_results }
         python: { replace: "tool_hooks=[announce]", with: "tool_hooks=[announce], cache_results=True" }
+      wrong_answers:
+        - { mistake: The prompt asks only once, prompt: Get the rate for NOK. }
+        - mistake: The calls differ
+          after_solution: true
+          prompt: Get the rate for SEK, then get the rate for DKK.
+        - { mistake: The cache takes the hook's place, go: { replace: tool_hooks=announce, with: cache_results } }
     - task: The function `guard` is not used yet. Make it the `pre_hook`, and ask `Get the rate for GOLD`.
       hint: Add `pre_hook=guard` beside `tool_hooks`. A pre-hook that fails blocks the call.
       checks:
         - { label: The guard's error goes to the model, count: calls, where: { error: three letters } }
         - { label: The bank is not asked, count: prints, where: { text: asking the bank }, at_most: 0 }
+        - { label: The call is blocked before the other hook, count: prints, where: { text: before }, at_most: 0 }
       solution:
         prompt: Get the rate for GOLD
         go: { replace: tool_hooks=announce, with: tool_hooks=announce pre_hook=guard }
         typescript: { replace: tool_hooks=announce, with: tool_hooks=announce pre_hook=guard }
         python: { replace: "tool_hooks=[announce]", with: "tool_hooks=[announce], pre_hook=guard" }
+      wrong_answers:
+        - { mistake: The guard is not attached, prompt: Get the rate for GOLD }
+        - { mistake: The currency is a good one, after_solution: true, prompt: Get the rate for NOK }
+        - { mistake: The guard comes after the call, after_solution: true, go: { replace: pre_hook=, with: post_hook= } }
+        - mistake: The test is in the tool
+          prompt: Get the rate for GOLD
+          python:
+            replace: '    print("asking'
+            with: "    if len(currency) != 3:\n        raise ValueError('three letters')\n    print(\"asking"
   quiz:
     - question: A result comes from the cache. Does `announce` run?
       answers:

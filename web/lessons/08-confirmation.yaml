@@ -29,16 +29,26 @@ lesson:
         python:
           &confirmed-python { replace: def delete_note, with: "@tool(requires_confirmation=True)\ndef delete_note" }
         decision: { approve: true }
+      wrong_answers:
+        - mistake: The other tool waits
+          go: { replace: func ReadNote, with: "//loupe:tool requires_confirmation\nfunc ReadNote" }
+        - { mistake: An instruction stands in for the pause, agent: { instructions: [Ask before you delete.] } }
+        - { mistake: The call is rejected, after_solution: true, decision: { approve: false } }
     - task: Run again, and reject the call with the note `Keep it`.
       checks:
+        - { label: The run pauses at delete_note, count: pauses, where: { name: delete_note, kind: confirmation } }
         - label: The call does not run, and the model gets your note
           count: calls
-          where: { name: delete_note, ran: false, error: keep }
+          where: { name: delete_note, ran: false, error: keep it }
+        - { label: The note is not deleted, count: calls, where: { name: delete_note, ran: true }, at_most: 0 }
       solution:
         go: *confirmed-go
         typescript: *confirmed-typescript
         python: *confirmed-python
         decision: { approve: false, note: Keep it }
+      wrong_answers:
+        - { mistake: The call is approved, after_solution: true, decision: { approve: true } }
+        - { mistake: There is no note, after_solution: true, decision: { approve: false } }
   quiz:
     - question: While the run is paused, how much of the tool has run?
       answers:

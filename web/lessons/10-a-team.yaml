@@ -21,14 +21,27 @@ lesson:
         Under **Team**, press **Add a member**, and fill in **Name** and **Tools**. Then run
         `Ask the forecaster about Oslo, then ask the conductor about Bergen`.
       checks:
-        - { label: The forecaster calls get_weather, count: calls, where: { member: forecaster, name: get_weather } }
-        - { label: The conductor calls find_train, count: calls, where: { member: conductor, name: find_train } }
+        - label: The forecaster calls get_weather
+          count: calls
+          where: { member: forecaster, name: get_weather, ran: true }
+        - label: The conductor calls find_train
+          count: calls
+          where: { member: conductor, name: find_train, ran: true }
       solution:
         prompt: Ask the forecaster about Oslo, then ask the conductor about Bergen
         agent:
           members:
             - { name: Forecaster, role: Knows the weather, tools: [get_weather] }
             - { name: Conductor, role: Knows the trains, tools: [find_train] }
+      wrong_answers:
+        - { mistake: Only the conductor is asked, after_solution: true, prompt: Ask the conductor about Bergen }
+        - { mistake: There is no conductor, prompt: "Ask the forecaster about Oslo, then find a train to Bergen" }
+        - mistake: The conductor has no tool
+          after_solution: true
+          agent:
+            members:
+              - { name: Forecaster, role: Knows the weather, tools: [get_weather, find_train] }
+              - { name: Conductor, role: Knows the trains }
   quiz:
     - question: What does the leader's model get back from a member?
       answers:
