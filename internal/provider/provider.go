@@ -50,6 +50,9 @@ type Kind struct {
 	// Package is the name of the one under core whose Client speaks to an endpoint of this kind.
 	Package string `json:"-"`
 
+	// settings are the further fields of Chat Completions that it takes, or puts into its own words.
+	settings string
+
 	// One of these is set: connect for an endpoint, open for anything else.
 	connect func(project.Model, Access) client
 	open    func(*project.Model, Access) chat.Model
@@ -65,10 +68,22 @@ type client interface {
 
 // Kinds are all the kinds. The first is that of a model that names no API.
 var Kinds = []Kind{
-	{API: "chat", Label: "Chat Completions", Package: "openai", connect: connectOpenAI},
-	{API: "responses", Label: "Responses", Package: "openai", connect: connectOpenAI},
-	{API: "anthropic", Label: "Anthropic Messages", Package: "anthropic", connect: connectAnthropic},
-	{API: "gemini", Label: "Gemini", Package: "gemini", connect: connectGemini},
+	{
+		API: "chat", Label: "Chat Completions", Package: "openai", connect: connectOpenAI,
+		settings: "top_p reasoning_effort parallel_tool_calls seed stop frequency_penalty presence_penalty",
+	},
+	{
+		API: "responses", Label: "Responses", Package: "openai", connect: connectOpenAI,
+		settings: "top_p reasoning_effort parallel_tool_calls",
+	},
+	{
+		API: "anthropic", Label: "Anthropic Messages", Package: "anthropic", connect: connectAnthropic,
+		settings: "top_p reasoning_effort parallel_tool_calls top_k stop thinking",
+	},
+	{
+		API: "gemini", Label: "Gemini", Package: "gemini", connect: connectGemini,
+		settings: "top_p reasoning_effort top_k seed stop frequency_penalty presence_penalty",
+	},
 	{API: "local", Label: "A real model in this page", LocalID: defaultLocalID, LocalURL: localURL, open: openLocal},
 	{API: "manual", Label: "You are the model", Manual: true, open: openManual},
 	{Label: "Demo model (simulated)", open: func(*project.Model, Access) chat.Model { return demo.Model() }},
@@ -111,6 +126,12 @@ func KindOf(model *project.Model) (Kind, error) {
 	}
 	last := len(names) - 1
 	return Kind{}, fmt.Errorf("model.api must be %s or %s, not %q", strings.Join(names[:last], ", "), names[last], api)
+}
+
+// Settings lists the fields of a script's request that a model of this API can be given in its ExtraBody.
+func Settings(api string) []string {
+	kind, _ := KindOf(&project.Model{API: api}) // an unknown one takes none
+	return strings.Fields(kind.settings)
 }
 
 // IsEndpoint says whether its requests go to a base URL.

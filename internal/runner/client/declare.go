@@ -11,6 +11,7 @@ import (
 	"loupe/core/schema"
 	"loupe/internal/diag"
 	"loupe/internal/jsonutil"
+	"loupe/internal/provider"
 	"loupe/internal/runner/protocol"
 )
 
@@ -22,14 +23,6 @@ const largestMeantLimit = 16000
 // settled are the fields that are read by name, or that have no bearing on the reply.
 var settled = strings.Fields(`model messages input system instructions tools previous_response_id thread stream stream_options
 	store metadata user include prompt_cache_key prompt_cache_retention cache_control service_tier safety_identifier`)
-
-// passed are, by the API of the project's model, the fields that go on. Its dialect puts them into its own words.
-var passed = map[string][]string{
-	"chat":      {"top_p", "reasoning_effort", "parallel_tool_calls", "seed", "stop", "frequency_penalty", "presence_penalty"},
-	"responses": {"top_p", "reasoning_effort", "parallel_tool_calls"},
-	"anthropic": {"top_p", "reasoning_effort", "parallel_tool_calls", "top_k", "stop", "thinking"},
-	"gemini":    {"top_p", "reasoning_effort", "top_k", "seed", "stop", "frequency_penalty", "presence_penalty"},
-}
 
 // declare makes a declaration say what a request does. The tools that it had are
 // those that the runner can call; any other is for the script to execute.
@@ -57,6 +50,7 @@ func declare(d *protocol.Declaration, body gjson.Result, c conversation, line in
 		d.Tools = append(d.Tools, declared)
 	}
 
+	passed := provider.Settings(api)
 	extra, settings := object{}, object{"instructions": strings.Join(c.system, "\n\n")}
 	for key, value := range body.ForEach {
 		format := first(body, "response_format", "text.format", "output_config.format", "output_format")
@@ -74,7 +68,7 @@ func declare(d *protocol.Declaration, body gjson.Result, c conversation, line in
 			if settings[name] = choice; len(c.messages) > 0 && c.messages[len(c.messages)-1].Role == chat.Tool {
 				insist(extra, choice)
 			}
-			if value.Get("disable_parallel_tool_use").Bool() && slices.Contains(passed[api], "parallel_tool_calls") {
+			if value.Get("disable_parallel_tool_use").Bool() && slices.Contains(passed, "parallel_tool_calls") {
 				extra["parallel_tool_calls"] = false
 			}
 		case slices.Contains([]string{"response_format", "text", "output_config", "output_format"}, name) && format.Exists():
@@ -83,7 +77,7 @@ func declare(d *protocol.Declaration, body gjson.Result, c conversation, line in
 			} else {
 				extra["response_format"] = object{"type": format.Get("type").Str}
 			}
-		case slices.Contains(passed[api], strings.TrimSuffix(name, "_sequences")):
+		case slices.Contains(passed, strings.TrimSuffix(name, "_sequences")):
 			extra[strings.TrimSuffix(name, "_sequences")] = json.RawMessage(value.Raw)
 		default:
 			d.Diagnostics.Add(diag.Warning, line, "Loupe does not pass %s on to the project's model, so it has no effect.", name)
