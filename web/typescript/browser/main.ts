@@ -1,5 +1,4 @@
 // The runner's host in the sandbox.
-import { format, inspect } from "node-inspect-extracted";
 import type { EngineLink } from "../../src/sandbox/serve";
 import { ADAPTERS } from "../adapters";
 import { Failed, FILENAME } from "../runner/errors";
@@ -14,10 +13,6 @@ export default function start(index: Index, engine: EngineLink): (message: strin
   carryContext();
   // As much of Node's as scripts and clients use. It has no "versions", by which a library would take this for Node.
   Object.assign(globalThis, { process: { env: {}, argv: ["node", `/${FILENAME}`], stdout: {}, stderr: {}, on() {} } });
-  const print = (...values: unknown[]) => void process.stdout.write(`${format(...values)}\n`);
-  for (const method of ["log", "info", "debug", "warn", "error", "table", "group", "trace"] as const)
-    console[method] = print;
-  console.dir = (value, options) => print(inspect(value, options));
   addEventListener("unhandledrejection", (event) => failOwner(event.reason));
   addEventListener("error", (event) => {
     event.preventDefault();
