@@ -88,7 +88,7 @@ func TestNodeReportsAFaultAtItsLine(t *testing.T) {
 		"\nnamespace N { export const a = 1 }":                                          "namespace",
 		"\n//loupe:tool requires_confirmation\nfunction f() {}":                         "applies to nothing",
 		"//loupe:tool require_confirmation\nexport function f() {}":                     "requires_confirmation",
-		"\nprocess.exit(3)":                                                             "process.exit(3)",
+		"console.log('no key');\nprocess.exit(3)":                                       "process.exit(3). It printed: no key",
 		"import { tool } from 'ai';\nconst f = tool({ parameters: {}, execute() {} });": "inputSchema",
 	} {
 		described, _ := h.ask("describe", code, "", "")

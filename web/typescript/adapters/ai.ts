@@ -173,7 +173,7 @@ function toolOf(name: string, tool: sdk.Tool, { messages, toolsContext }: Step):
   const call: Tool["call"] = async (given, toolCallId) => {
     const { asSchema } = await load<typeof sdk>("ai");
     const checked = (await asSchema(tool.inputSchema).validate?.(given)) ?? { success: true, value: given };
-    if (!checked.success) return { text: `${checked.error}`, failed: true };
+    if (!checked.success) return { text: checked.error.message, failed: true };
     const context = tool.contextSchema
       ? await validate(tool.contextSchema, toolsContext?.[name])
       : toolsContext?.[name];

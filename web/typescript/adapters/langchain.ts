@@ -95,7 +95,7 @@ async function useAnyProvider(): Promise<void> {
   const { ConfigurableModel } = await load<typeof universal>("langchain/chat_models/universal");
   ConfigurableModel.prototype._getModelInstance = async function (config) {
     const { ChatOpenAI } = await load<typeof openai>("@langchain/openai");
-    let model = new ChatOpenAI({ ...this._defaultConfig, ...this._modelParams(config) });
+    let model = new ChatOpenAI({ ...this._defaultConfig, ...this._modelParams(config), useResponsesApi: false });
     for (const [method, given] of Object.entries(this._queuedMethodOperations))
       model = await Reflect.get(model, method).apply(model, given);
     return model;

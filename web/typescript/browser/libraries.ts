@@ -28,7 +28,7 @@ export class Libraries {
       const has = family
         ? `of ${packageOf(specifier)} it has ${siblingsOf(specifier).join(", ")}`
         : `it has ${offered}`;
-      throw new Failed(`The page cannot import ${specifier}: ${has}, and the command line has your own packages.`);
+      throw new Failed(`The page cannot import ${specifier}: ${has}; the command line has all of Node.`);
     }
     const { default: modules } = await this.#import(`./${family}.js`);
     return (modules as Record<string, Module>)[specifier] as Module;

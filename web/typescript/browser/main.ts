@@ -13,6 +13,8 @@ export default function start(index: Index, engine: EngineLink): (message: strin
   carryContext();
   // As much of Node's as scripts and clients use. It has no "versions", by which a library would take this for Node.
   Object.assign(globalThis, { process: { env: {}, argv: ["node", `/${FILENAME}`], stdout: {}, stderr: {}, on() {} } });
+  // OpenAI's client refuses to run where it sees this, lest a page show its key. The one that it has here is made up.
+  Reflect.deleteProperty(globalThis, "WorkerNavigator");
   addEventListener("unhandledrejection", (event) => failOwner(event.reason));
   addEventListener("error", (event) => {
     event.preventDefault();

@@ -46,7 +46,7 @@ export const callingLine = () => lineOf(new Error());
 
 export function summary(error: unknown): string {
   if (error instanceof Failed || error instanceof Exit) return error.message;
-  if (error instanceof Error) return String(error);
+  if (error instanceof Error) return (error.name === "Error" && error.message) || String(error);
   try {
     return (typeof error === "object" ? JSON.stringify(error) : String(error)) || "it failed without a reason";
   } catch {

@@ -18,6 +18,8 @@ export async function execute(request: Execution, task: Task): Promise<RunCall> 
 
   let call: RunCall | undefined;
   if (!script.main && !script.isFaulty) await attempt(task, async () => (call = await withoutRunCall()));
+  if (request.stop && script.main && !script.declared && !script.isFaulty && !script.misled)
+    script.report("warning", `The script ended before it asked the model.${lastWords(task)}`, script.line);
   if (request.through && !script.isFaulty) call = await compare(script.offered, request.through);
   call ??= script.declared ?? { declaration: {}, main: true, framework: request.stop ? "" : script.framework };
   const types = script.isFaulty ? undefined : outputTypes();
@@ -38,6 +40,8 @@ async function withoutRunCall(): Promise<RunCall | undefined> {
   return { main: true, declaration: { tools, agent } };
 }
 
+const lastWords = ({ lastPrinted }: Task) => lastPrinted && ` It printed: ${lastPrinted}`;
+
 /** Does the work and all that it starts, unless the script is stopped or the task fails first. */
 async function attempt(task: Task, work: () => Promise<unknown>): Promise<void> {
   try {
@@ -50,7 +54,8 @@ async function attempt(task: Task, work: () => Promise<unknown>): Promise<void> 
       const message = "The schema is read without network, writes or input, so the script stopped here";
       script.report("warning", `${message}: ${summary(error)}`, line);
     } else {
-      const message = explain(error).replace(` (line ${line})`, "");
+      const message =
+        explain(error).replace(` (line ${line})`, "") + (error instanceof Exit ? `.${lastWords(task)}` : "");
       script.report("error", message, line, error instanceof Failed ? error.column : 0);
     }
   }

@@ -21,6 +21,9 @@ export class Task {
   readonly #era: number;
   static #eras = 0;
 
+  /** The first line of what it printed last, which may be an error that its code has caught. */
+  lastPrinted = "";
+
   #pending = "";
   #printed = 0;
   #sends = 0;
@@ -63,6 +66,7 @@ export class Task {
   print(text: string): void {
     const room = MAX_OUTPUT_BYTES - this.#printed;
     if (room < 0 || !text) return;
+    this.lastPrinted = text.slice(0, 200).trim().split("\n")[0] || this.lastPrinted;
     const [bytes, isFirst] = [new TextEncoder().encode(text.slice(0, room + 1)), !this.#pending];
     this.#printed += bytes.length;
     const isCut = bytes.length > room;
