@@ -81,7 +81,7 @@ var (
 	prepositions = setOf("by for from in of")
 	manyWords    = setOf("all list batch bulk multiple")
 	opposites    = setOf(`start/stop open/close buy/sell deposit/withdraw approve/reject accept/decline allow/block grant/revoke
-		pause/resume archive/restore push/pull show/hide read/write send/receive join/leave win/lose credit/debit lend/borrow
+		pause/resume archive/restore push/pull show/hide read/write read/info read/metadata send/receive purchase/sales join/leave win/lose credit/debit lend/borrow
 		on/off in/out up/down into/over into/out out/over left/right before/after first/last next/previous min/max minimum/maximum
 		oldest/newest highest/lowest arrival/departure local/global public/private single/multi add/subtract multiply/divide`)
 	// Two words that differ only by one of these are opposites, as "lock" and "unlock" or "upload" and "download" are.

@@ -53,7 +53,8 @@ func purposeOf(t *Tool, table *wordvectors.Table) purpose {
 	}
 	if nouns := telling(rest); len(nouns) > 0 {
 		p.head = nouns[len(nouns)-1]
-		p.quantity = p.quantityOf(p.head.isPlural() && !rest[len(rest)-1].isFiller())
+		// A noun before the verb is a heading, as in devices.get, and may be plural for one thing.
+		p.quantity = p.quantityOf(p.head.isPlural() && !rest[len(rest)-1].isFiller() && at < len(p.name)-1)
 	} else if said := slices.DeleteFunc(telling(p.summary), p.verb.sameStem); len(said) > 0 {
 		p.head = said[0]
 	}

@@ -15,29 +15,32 @@ func likeness(a, b *purpose) float64 {
 	if a.head.nearness(b.words...)+b.head.nearness(a.words...) == 0 {
 		return 0 // most pairs end here, which keeps hundreds of tools quick
 	}
-	score := -2.9 +
-		2.7*min(leastNear(stressed(a), b.words), leastNear(stressed(b), a.words)) +
-		0.9*min(leastNear(a.object, b.words), leastNear(b.object, a.words)) +
-		0.8*a.head.nearness(b.head) +
-		1.2*max(meanNear(telling(a.summary), b.words), meanNear(telling(b.summary), a.words))
+	difference := 1 - min(leastNear(a.object, b.name), leastNear(b.object, a.name))
+	score := -2.8 - 0.5*difference +
+		2.1*(leastNear(stressed(a, b), b.words)+leastNear(stressed(b, a), a.words)) +
+		0.7*min(leastNear(a.object, b.words), leastNear(b.object, a.words))
 
 	// Tools that start alike were probably written as a set, and any difference in their names is meant.
-	difference := 1 - min(leastNear(a.object, b.name), leastNear(b.object, a.name))
 	if startAlike(a.name, b.name, 1) {
-		if score -= 1.3 * difference; a.name[0].action() == 0 {
-			score -= 1.2
+		if score -= difference; a.name[0].action() == 0 {
+			score -= 1.3
 		}
 	}
 	if startAlike(a.summary, b.summary, 2) {
-		score -= 0.5 * difference
+		score -= 0.6 * difference
 	}
 	return score
 }
 
-// stressed returns the words of a name that its description bears out. The others are often a product's name.
-func stressed(p *purpose) []word {
+// stressed returns the words of a name that its description bears out. A prefix
+// counts only against another: send_message may be for any product.
+func stressed(p, other *purpose) []word {
 	const near = 0.5
-	return slices.DeleteFunc(slices.Concat(p.prefix, p.object), func(w word) bool { return len(p.summary) > 0 && w.nearness(p.summary...) < near })
+	words := slices.Clone(p.object)
+	if len(other.prefix) > 0 {
+		words = append(words, p.prefix...)
+	}
+	return slices.DeleteFunc(words, func(w word) bool { return len(p.summary) > 0 && w.nearness(p.summary...) < near })
 }
 
 func leastNear(words, others []word) float64 {
@@ -50,12 +53,4 @@ func leastNear(words, others []word) float64 {
 
 func startAlike(a, b []word, count int) bool {
 	return len(a) >= count && len(b) >= count && slices.EqualFunc(a[:count], b[:count], word.sameStem)
-}
-
-func meanNear(words, others []word) float64 {
-	sum := 0.0
-	for _, w := range words {
-		sum += w.nearness(others...)
-	}
-	return sum / float64(max(len(words), 1))
 }
