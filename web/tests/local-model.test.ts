@@ -151,7 +151,8 @@ test.describe("with the service worker", () => {
       const hardware = await localModel.prepare(project);
       const request = JSON.stringify({ messages: [{ role: "user", content: "Go." }] });
       document.querySelector("iframe[src*=llama]").remove();
-      const crash = await localModel.likelihoods(request).catch(({ message }) => message);
+      let crash = [];
+      while (Array.isArray(crash)) crash = await localModel.stored().catch(({ message }) => message);
       return { hardware, crash, after: await localModel.likelihoods(request) };
     }, project);
     expect(seen).toEqual({

@@ -44,7 +44,7 @@ const estimatedTokens = ({ messages, tools }: Request) => JSON.stringify([tools,
  */
 function isCrowded(tokensByOpening: Map<string, number>, request: Request): boolean {
   const kept = [...tokensByOpening.values()].reduce((sum, tokens) => sum + tokens, 0);
-  return kept > 2 * CONTEXT && !tokensByOpening.has(openingOf(request));
+  return kept > CONTEXT && !tokensByOpening.has(openingOf(request));
 }
 
 async function weightsOf(id: string): Promise<Blob> {
