@@ -148,7 +148,7 @@ function Download() {
         <b>
           {id} needs a download of {byteSize(size)}
         </b>{" "}
-        from {ORIGINS[from]}. It is kept in this browser, uses about 1 GB of memory, and sends your prompts nowhere.
+        from {ORIGINS[from]}. It is kept in this browser, needs up to 1.5 GB of memory, and sends your prompts nowhere.
       </div>
       {(download.value || kept > 0) && (
         <label class="figures">
