@@ -62,10 +62,8 @@ func plain(kind runner.Kind) *source.Language {
 
 // executed is Go that hands its tools to an SDK, and so must run for them to be known.
 func executed() *source.Language {
-	const describe = `Say what it means in a tag, as in jsonschema:"…", with its format or an example.`
 	language := plain(FullRunner)
 	language.Read, language.Load = nil, nil
-	language.Wording = source.Wording{GoodName: "cancel_order", DescribeTool: "Say in its Description", DescribeParameter: describe, DescribeField: describe}
 	return language
 }
 

@@ -28,7 +28,7 @@ type members map[string]any
 // are left out, which is how the statements that would serve are known.
 func init() {
 	register(mcpPackage, members{
-		"NewServer": mcp.NewServer, "ResourceNotFoundError": mcp.ResourceNotFoundError, "NewLoggingHandler": mcp.NewLoggingHandler,
+		"NewServer": mcp.NewServer, "ResourceNotFoundError": mcp.ResourceNotFoundError,
 		"HasParams": mcp.HasParams, "NewSchemaCache": mcp.NewSchemaCache,
 
 		"TextContent": reflect.TypeFor[mcp.TextContent](), "ImageContent": reflect.TypeFor[mcp.ImageContent](),

@@ -90,7 +90,7 @@ func TestSources(t *testing.T) {
 		"generic function":  {"func F[T any](a T) {}", "is generic"},
 		"context by value":  {"import \"loupe/core/tool\"\nfunc F(run tool.RunContext) {}", "only a parameter of type *tool.RunContext"},
 		"unreadable tag":    {"type A struct {\n\tB int `json: \"b\"`\n}\nfunc F(a A) {}", "error at 2: Go cannot read this tag"},
-		"misspelt keyword":  {"type A struct {\n\tB int `jsonschema:\"requried,minimum=1\"`\n}\nfunc F(a A) {}", `"requried" is not a keyword`},
+		"misspelt keyword":  {"type A struct {\n\tB int `jsonschema:\"requird,minimum=1\"`\n}\nfunc F(a A) {}", `"requird" is not a keyword`},
 		"another SDK":       {"import (\n\t\"github.com/mark3labs/mcp-go/mcp\"\n)\nfunc F(a mcp.CallToolRequest) {}", "error at 2: Loupe cannot run mcp-go, so keep only the body"},
 		"mistyped option":   {"//loupe:tool cache_ttl=soon\nfunc F() {}", "cache_ttl must be set to a number"},
 		"alias of itself":   {"type A = A\nfunc F(a A) {}", "nested deeper"},
