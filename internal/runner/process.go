@@ -30,6 +30,8 @@ const (
 type Process struct {
 	// Declared is what the program that was executed in it declares.
 	Declared protocol.RunCall
+	// Executions counts the times that it was asked to run top-level code.
+	Executions int
 
 	connection host.Runner
 	peer       *rpc.Peer

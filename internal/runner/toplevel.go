@@ -65,6 +65,7 @@ func (p *Process) compile(ctx context.Context, method, code string) (diagnostics
 // It returns what an execution declares. Director may be nil.
 func (p *Process) Execute(ctx context.Context, execution *protocol.Execution, director Director) (protocol.RunCall, error) {
 	t := &task{ctx: ctx, label: "the source's top-level code", director: director}
+	p.Executions++
 	if execution != nil {
 		p.endpoint.Model = chat.ModelInfo{ID: execution.ModelID, API: execution.API}
 	}

@@ -48,7 +48,8 @@ func (c Code) declare(ctx context.Context, purpose string) (call protocol.RunCal
 		return protocol.RunCall{Main: true, Declaration: c.Read(c.Execution.Code)}
 	}
 	c.newest.Store(&c.Execution.Code)
-	err := c.Runners.Resident(c.Runner, purpose).With(ctx, func(p *runner.Process) (err error) {
+	resident := c.Runners.Resident(c.Runner, purpose)
+	err := resident.With(ctx, func(p *runner.Process) (err error) {
 		imports := c.imports()
 		if err := p.Prepare(ctx, imports); err != nil {
 			return err
@@ -58,6 +59,9 @@ func (c Code) declare(ctx context.Context, purpose string) (call protocol.RunCal
 		defer cancel(nil)
 		go c.yieldToNewer(ctx, cancel)
 		call, err = c.declareIn(ctx, p, nil)
+		if p.Executions == c.ExecutionsPerRunner {
+			resident.Close()
+		}
 		return err
 	})
 	call.Declaration.Diagnostics.AddErr(diag.Error, 0, err)

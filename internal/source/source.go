@@ -36,6 +36,9 @@ type Language struct {
 	// ExecutedIf, a regular expression that the page reads too.
 	Variant    func(code string) *Language `json:"-"`
 	ExecutedIf string                      `json:"executed_if"`
+	// ExecutionsPerRunner, unless 0, is how many versions of the code one runner executes
+	// before it is replaced. It suits an interpreter that cannot free what it has loaded.
+	ExecutionsPerRunner int `json:"-"`
 	// Drives, unless nil, reports whether code may be a script: one that starts runs,
 	// asks for input or has effects of its own. Other code is a list of functions.
 	Drives func(code string) bool `json:"-"`

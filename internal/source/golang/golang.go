@@ -64,6 +64,7 @@ func plain(kind runner.Kind) *source.Language {
 func executed() *source.Language {
 	language := plain(FullRunner)
 	language.Read, language.Load = nil, nil
+	language.ExecutionsPerRunner = 30 // each leaves about 4 MB behind
 	return language
 }
 
