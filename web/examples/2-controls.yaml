@@ -122,7 +122,7 @@ examples:
 
   - title: A limit on calls
     about: The model asks for three calls. The third is refused, and it must answer.
-    shows: '"tool_choice":"none"'
+    shows: the limit of 2 tool calls is reached
     fails: true
     project:
       version: 1

@@ -22,6 +22,7 @@ test("a backup of version 1 is read, and written again with nothing lost", () =>
     ["old"],
   ]);
   expect(readArchive(writeArchive([read]))).toEqual([read]);
+  expect(readArchive(zipSync({ "unpacked and packed again": unzipSync(frozen()) }))).toEqual([read]);
 });
 
 test("a faulty backup is refused with its cause, and a damaged project does not take the others with it", () => {

@@ -36,8 +36,7 @@ export function writeArchive(snapshots: Snapshot[]): Uint8Array<ArrayBuffer> {
 
 /** Each project of a backup, or why that one cannot be read. An error's message completes "It was not restored: …". */
 export function readArchive(data: Uint8Array): (Snapshot | Error)[] {
-  const entries = unzip(data);
-  if (!entries[MANIFEST]) throw new Error("it is a ZIP archive, but not a backup of Loupe's");
+  const entries = besideManifest(unzip(data));
   const { version, projects } = readJSON<{ version: number; projects: number }>(entries, MANIFEST, MANIFEST_RULES);
   if (version > VERSION) throw new Error(`it has version ${version}, which is newer than this Loupe can open`);
   if (!(projects <= Object.keys(entries).length)) throw new Error(`${MANIFEST} counts projects that it does not hold`);
@@ -65,6 +64,19 @@ function unzip(data: Uint8Array): Unzipped {
   }
 }
 
+/** Safari unpacks a download, and a folder that is packed again has all its files one level down. */
+function besideManifest(entries: Unzipped): Unzipped {
+  const manifests = Object.keys(entries).filter((name) => `/${name}`.endsWith(`/${MANIFEST}`));
+  const [topmost] = manifests.sort((a, b) => a.length - b.length);
+  if (!topmost) throw new Error("it is a ZIP archive, but not a backup of Loupe's");
+  return filesIn(entries, topmost.slice(0, -MANIFEST.length));
+}
+
+function filesIn(entries: Unzipped, folder: string): Unzipped {
+  const within = Object.entries(entries).filter(([name]) => name.startsWith(folder));
+  return Object.fromEntries(within.map(([name, data]) => [name.slice(folder.length), data]));
+}
+
 function readFolder(entries: Unzipped, number: number): Snapshot {
   const project = readJSON<unknown>(entries, `${number}/project.json`, {});
   checkProject(project);
@@ -73,14 +85,8 @@ function readFolder(entries: Unzipped, number: number): Snapshot {
     check(events, "Recording", "events");
     traceOf(events.slice()); // events of the right form may still be in an impossible order
   }
-  const filesIn = (folder: string) =>
-    Object.fromEntries(
-      Object.entries(entries).flatMap(([name, data]) =>
-        name.startsWith(folder) ? [[name.slice(folder.length), data]] : [],
-      ),
-    );
   const { name, updated, shelf, shared } = record;
-  const [files = {}, replaced = {}] = FOLDERS.map((folder) => filesIn(`${number}/${folder}/`));
+  const [files = {}, replaced = {}] = FOLDERS.map((folder) => filesIn(entries, `${number}/${folder}/`));
   return { record: { name, updated, project, shelf, shared }, sessions, memories, results, files, replaced };
 }
 
