@@ -68,8 +68,12 @@ examples:
            * @param city The city's name, such as Lima.
            * @param unit The scale of the temperature.
            */
-          export function get_weather(city: string, unit: "celsius" | "fahrenheit" = "celsius") {
-            const degrees = unit === "celsius" ? 12 : 54; // sample data
+          export function get_weather(
+            city: string,
+            unit: "celsius" | "fahrenheit" = "celsius",
+          ) {
+            // Sample data.
+            const degrees = unit === "celsius" ? 12 : 54;
             return { city, degrees, unit };
           }
 
