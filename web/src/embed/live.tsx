@@ -2,10 +2,11 @@
 
 import type { Project } from "loupe";
 import { render } from "preact";
-import { App, pane } from "../page/App";
+import { App } from "../page/App";
 import { openGuest } from "../page/share/guest";
 import { followProject } from "../page/state/description";
 import { run } from "../page/state/run";
+import { pane } from "../page/state/view";
 
 /** Replaces the preview with the playground. To ask for a run is to agree to the code. */
 export async function goLive(example: Project, andRun: boolean): Promise<void> {

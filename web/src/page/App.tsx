@@ -28,8 +28,6 @@ import { Welcome } from "./welcome/Welcome";
 const Experiments = lazy(async () => (await import("./experiments/ExperimentsView")).ExperimentsView);
 const Consent = lazy(async () => (await import("./share/Consent")).Consent);
 
-export { pane };
-
 const showsRecording = computed(() => session.value.record.value.recorded && session.value);
 
 effect(() => {
