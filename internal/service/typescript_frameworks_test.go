@@ -128,3 +128,12 @@ func TestNodeComparesEachFrameworksSchema(t *testing.T) {
 	compared, _ = h.ask("schemas", typeScriptFor(t, "langchain"), "", "")
 	want(t, compared, "columns.#.details.0.name", `["book","book","book","book","book"]`)
 }
+
+func TestNodeGoesOnInANewRunner(t *testing.T) {
+	code := typeScriptFor(t, "ai")
+	_, events := newNodeHost(t, bookRoom).ask("run", code, confirming, "")
+	reloaded := newNodeHost(t)
+	if printed := printedIn(reloaded.approve(code, confirming, "", events)); printed != "booking\n"+booked+" Done.\n" || len(reloaded.requests) != 1 {
+		t.Errorf("the replay made %d requests, and printed %q", len(reloaded.requests), printed)
+	}
+}

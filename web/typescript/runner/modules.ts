@@ -92,9 +92,9 @@ export async function run(
     __dirname: dirname,
     __loupe: helpers,
   };
-  const wrapped = `(({ ${Object.keys(given)} }) => (async () => { "use strict"; __loupe.scope((__name) => eval(__name)); ${code}\n})())`;
+  const wrapped = `(({ ${Object.keys(given)} }) => async () => { "use strict"; __loupe.scope((__name) => eval(__name)); ${code}\n})`;
   // biome-ignore lint/security/noGlobalEval: running the user's code is the runner's job
-  await globalThis.eval(`${wrapped}\n//# sourceURL=${path ? encodeURI(path) : FILENAME}`)(given);
+  await globalThis.eval(`${wrapped}\n//# sourceURL=${path ? encodeURI(path) : FILENAME}`)(given)();
 }
 
 const at = (line: number, error: unknown) => (error instanceof Error ? new Failed(summary(error), line) : error);
