@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"loupe/internal/diag"
 	"loupe/internal/lint/wordvectors"
@@ -70,9 +71,11 @@ func nameKey(name string) string {
 
 // refersTo is taken to mean that a description says when to use the other tool. A name of one word may be there by chance.
 func refersTo(p, other *purpose) bool {
-	return len(other.name) > 1 && strings.Contains(strings.ReplaceAll(p.Description, p.Name, ""), other.Name) ||
-		strings.Contains(other.Name, p.Name) && strings.Contains(p.Description, other.Name)
+	isName := func(field string) bool { return strings.TrimFunc(field, isPunctuation) == other.Name }
+	return len(other.name) > 1 && slices.ContainsFunc(strings.Fields(p.Description), isName)
 }
+
+func isPunctuation(r rune) bool { return r != '_' && (r == '`' || unicode.IsPunct(r)) }
 
 // mostAlike returns the one of the others that is likeliest to do p's job, if any is likely to.
 func mostAlike(p *purpose, others []*purpose) (twin *purpose, severity diag.Severity) {

@@ -27,7 +27,9 @@ def vocabulary(tokenizer: Tokenizer) -> list[str]:
     """The model's whole words and those of extra-words.txt, commonest first, without proper names or plurals."""
     ranks = tokenizer.get_vocab()
     cased = set(Path(hf_hub_download(CASED_MODEL, "vocab.txt")).read_text(encoding="utf-8").split())
-    words = [word for word in sorted(ranks, key=ranks.__getitem__) if word.isascii() and word.isalpha() and len(word) > 1]
+    words = [
+        word for word in sorted(ranks, key=ranks.__getitem__) if word.isascii() and word.isalpha() and len(word) > 1
+    ]
     words = [word for word in words if word in cased or word.capitalize() not in cased]
     known = dict.fromkeys(words + (HERE / "extra-words.txt").read_text(encoding="ascii").split())
     return [word for word in known if not (word.endswith("s") and word[:-1] in known and word != "news")]
