@@ -9,9 +9,9 @@ import type { Wrapping } from "../runner/host";
 
 const MAX_BYTES = 512 << 20;
 const OUT_OF_MEMORY = "out of memory (a runner may use 512 MB)";
-const [SLOT_BYTES, OBJECT_BYTES] = [4, 16];
-/** Past this many values, the rest of a collection is taken to hold the smallest objects. */
-const MAX_VISITS = 400_000;
+const [SLOT_BYTES, OBJECT_BYTES, SMALL_RECORD_BYTES] = [4, 16, 44];
+/** Past this many values, the rest of a collection is taken to hold small records. */
+const MAX_VISITS = 200_000;
 /** Weighing takes at most about this share of the time. */
 const SHARE = 0.15;
 const MIN_PAUSE_MS = 10;
@@ -30,13 +30,14 @@ function weigh(roots: unknown[]): number {
       const [count, members] = membersOf(value);
       let left = count;
       for (const member of members) {
-        const isListOfNumbers = Array.isArray(value) && !isHeavy(member) && !isHeavy(value.at(-1));
-        if (isListOfNumbers) left = 0;
-        if (isListOfNumbers || seen.size + pending.length >= MAX_VISITS) break;
+        if (seen.size + pending.length >= MAX_VISITS) break;
         pending.push(member);
         left--;
       }
-      bytes += OBJECT_BYTES + count * SLOT_BYTES + left * OBJECT_BYTES;
+      bytes +=
+        OBJECT_BYTES +
+        (Array.isArray(value) && 0 in value ? value.length : count) * SLOT_BYTES +
+        left * SMALL_RECORD_BYTES;
     }
   }
   return bytes;
@@ -45,11 +46,17 @@ function weigh(roots: unknown[]): number {
 const isHeavy = (value: unknown): value is object | string =>
   typeof value === "string" || (typeof value === "object" && value !== null);
 
-/** It runs no getter of the user's. */
+/** Those that may weigh more than their slots. It runs no getter of the user's. */
 function membersOf(value: object): [count: number, members: Iterable<unknown>] {
-  if (Array.isArray(value)) return [0 in value ? value.length : 0, value];
-  if (value instanceof Map || value instanceof Set) return [value.size * 2, value.values()];
-  const members = Object.values(Object.getOwnPropertyDescriptors(value)).map(({ value }) => value);
+  if (Array.isArray(value)) {
+    // A long list of numbers, or of one value, is not worth going through.
+    const isUniform = value.length > 8 && (value.at(-1) === value.at(-2) || !isHeavy(value.at(-1)));
+    return isUniform ? [0, []] : [value.length, value];
+  }
+  if (value instanceof Map || value instanceof Set) return [value.size, value.values()];
+  const members = Object.values(Object.getOwnPropertyDescriptors(value))
+    .map(({ value }) => value)
+    .filter(isHeavy);
   return [members.length, members];
 }
 
