@@ -38,7 +38,6 @@ export interface Limits {
 
 export interface Field {
   name: string;
-  source_name?: string;
   description?: string;
   type: Type;
   optional?: boolean;
