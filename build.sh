@@ -134,7 +134,7 @@ case $command in
     wait $!
     build_cli
     lint
-    go test ./internal/service ./... # the slowest first, so that the others run beside it
+    go test -vet=off ./internal/service ./... # the slowest first; the linter has run vet
     (cd web/python && "$python_tools/bin/pytest" -q)
     find_chromium chromium-headless-shell # it opens pages faster
     in_web playwright test --project=browser "$@"

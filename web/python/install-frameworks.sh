@@ -13,7 +13,7 @@ echo "$pins" >"$home/constraints"
 "$home/bin/pip" install --quiet --disable-pip-version-check --no-compile --constraint "$home/constraints" \
   agno anthropic fastmcp langchain langchain-anthropic langchain-openai openai-agents pydantic-ai-slim smolagents
 # The runner writes no bytecode, and compiling every file would take longer than importing those in use.
-AGNO_TELEMETRY=false "$home/bin/python" -c '
+AGNO_TELEMETRY=false PYTHONDONTWRITEBYTECODE= "$home/bin/python" -c '
 import agents, agno.tools.function, anthropic.resources.messages, fastmcp.client, fastmcp.server.server, langchain.agents
 import langchain_anthropic, langchain_openai, openai.resources.chat, pydantic_ai.models.openai, smolagents'
 mv "$home/constraints" "$home/pins"
