@@ -44,7 +44,8 @@ test("each file that fails to load is named, and is fetched again when it is nex
     await page.unroute(file);
     await app.trace.getByRole("button", { name: "Try again" }).click();
   }
-  await expect(app.trace).toContainText(/It has \*\*shipped\*\*\..*Completed/s);
+  await expect(app.trace).toContainText("Completed");
+  await expect(app.trace.locator(".unrendered")).toHaveText("It has shipped.");
 
   await page.unroute(withheld[2]);
   await app.ask("Really?");

@@ -32,6 +32,8 @@ const ModelForm = lazy(async () => (await import("./ModelForm")).ModelForm);
 const RUNS_AT_ONCE = 40;
 
 const hasBranches = computed(() => branchesOf(session.value.root).length > 1);
+/** Listing a server's tools, or a call by hand, may ask about an origin outside any run. */
+const isAsking = computed(() => originQuestions.value.length > 0);
 
 export function TracePane() {
   trace.value.watch();
@@ -54,7 +56,7 @@ export function TracePane() {
           )}
         </div>
       </header>
-      {showsRecordedRun.value ? <RecordedRun /> : <OwnRuns />}
+      {showsRecordedRun.value && !isAsking.value ? <RecordedRun /> : <OwnRuns />}
     </section>
   );
 }
@@ -84,7 +86,7 @@ function OwnRuns() {
     <ShownLog.Provider value={log}>
       {hasBranches.value && <BranchBar />}
       <Timeline />
-      {runs.length === 0 && !isRunning.value ? (
+      {runs.length === 0 && !isRunning.value && !isAsking.value ? (
         <Introduction />
       ) : (
         <Views key={session.value} trace={shownTrace.value} subject={`${id} ${runs.length} ${rewoundTo.value}`}>
