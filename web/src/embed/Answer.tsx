@@ -1,5 +1,6 @@
 // A recorded answer's Markdown. The playground's renderer is twenty times a preview's whole download, so this draws
 // marked's tokens, by the same rules: HTML stays text, images become links, and links lead only to the web or to mail.
+// Versions of marked after 18.3 are half as large again, which the embed's 60 KB cannot hold.
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
