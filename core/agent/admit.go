@@ -29,7 +29,7 @@ func (r *run) admit(turn *turn, call chat.Call, number int) admission {
 	decision, decided := turn.decisions[call.ID]
 	earlier, wasPending := turn.pending[call.ID]
 	started := json.RawMessage(turn.started[call.ID])
-	o := r.offerNamed(call.Name)
+	o := r.toolNamed(call.Name)
 	switch {
 	case o != nil && turn.delegated[call.ID] != "":
 		// It was admitted before, and its member is under way.
@@ -43,7 +43,7 @@ func (r *run) admit(turn *turn, call chat.Call, number int) admission {
 	case decision.rejects():
 		return refuse(decision.rejection(len(started) > 0))
 	case len(started) > 0 && decision.Result != nil:
-		return admission{settled: outcomeOf(call, cmp.Or(o, &offer{}).Tool, *decision.Result, nil)}
+		return admission{settled: outcomeOf(call, cmp.Or(o, &activeTool{}).Tool, *decision.Result, nil)}
 	case len(started) > 0 && (earlier.Kind != Interrupted || !decision.approves()): // an approval from before the start is spent
 		return admission{pending: &Pending{CallID: call.ID, Name: call.Name, Kind: Interrupted, Arguments: started, ArgumentsJSON: string(started)}}
 	case r.overLimit(number):
@@ -112,7 +112,7 @@ func (r *run) toolNames() string {
 }
 
 // checkWritten checks the model's arguments against the schema that it was sent.
-func (o *offer) checkWritten(text string) (map[string]any, []string, error) {
+func (o *activeTool) checkWritten(text string) (map[string]any, []string, error) {
 	given, err := arguments.Parse(text)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w. They were: %.200s", err, text)
@@ -123,7 +123,7 @@ func (o *offer) checkWritten(text string) (map[string]any, []string, error) {
 	return o.check(o.sent.Parameters, given)
 }
 
-func (o *offer) check(parameters json.RawMessage, given map[string]any) (map[string]any, []string, error) {
+func (o *activeTool) check(parameters json.RawMessage, given map[string]any) (map[string]any, []string, error) {
 	checker, err := checkers.of(parameters)
 	if err != nil {
 		return nil, nil, fmt.Errorf("the tool's schema is not valid: %w", err)

@@ -19,8 +19,8 @@ const (
 	maxOpenAITools = 128
 )
 
-// Offer is a tool with the agent's options applied.
-type Offer struct {
+// ResolvedTool is a tool with the agent's options applied.
+type ResolvedTool struct {
 	Tool tool.Tool
 	// Function is what the model is sent, before any dynamic schema.
 	Function schema.Function
@@ -31,21 +31,21 @@ type Offer struct {
 	Fault error
 }
 
-// offer is an [Offer] in use.
-type offer struct {
-	Offer
+// activeTool is a [ResolvedTool] in use.
+type activeTool struct {
+	ResolvedTool
 	// sent is the function of the latest request.
 	sent schema.Function
 }
 
 // Offers returns the tools that a run with this input would have, in order, and
 // the warnings that it would log. Factories run; no model is asked. With an error
-// no run would start, and the offers are those that could be made.
-func (a *Agent) Offers(ctx context.Context, in Input) (offers []Offer, warnings []string, err error) {
+// no run would start, and the tools are those that could be resolved.
+func (a *Agent) Offers(ctx context.Context, in Input) (resolved []ResolvedTool, warnings []string, err error) {
 	return a.preview(ctx, in, false)
 }
 
-func (a *Agent) preview(ctx context.Context, in Input, skipFactories bool) (offers []Offer, warnings []string, err error) {
+func (a *Agent) preview(ctx context.Context, in Input, skipFactories bool) (resolved []ResolvedTool, warnings []string, err error) {
 	r := newRun(ctx, a, in.History, func(event Event, _ error) bool {
 		if notice, ok := event.(*Notice); ok {
 			warnings = append(warnings, notice.Message)
@@ -57,28 +57,28 @@ func (a *Agent) preview(ctx context.Context, in Input, skipFactories bool) (offe
 	if err := r.open(in); err != nil {
 		return nil, nil, err
 	}
-	offers, err = r.offers()
-	return offers, warnings, err
+	resolved, err = r.resolveTools()
+	return resolved, warnings, err
 }
 
-// equip settles the tools of this stretch of the run.
+// equip settles the tools of this segment of the run.
 func (r *run) equip() error {
-	offers, err := r.offers()
-	for _, o := range offers {
+	resolved, err := r.resolveTools()
+	for _, o := range resolved {
 		if !o.Excluded {
-			r.tools = append(r.tools, &offer{Offer: o, sent: o.Function})
+			r.tools = append(r.tools, &activeTool{ResolvedTool: o, sent: o.Function})
 			err = errors.Join(err, o.Fault)
 		}
 	}
 	for _, sent := range r.state.tools { // a resumed call is checked against what the model saw
-		if o := r.offerNamed(sent.Name); o != nil && o.Tool.DynamicSchema != nil {
+		if o := r.toolNamed(sent.Name); o != nil && o.Tool.DynamicSchema != nil {
 			o.sent = sent
 		}
 	}
 	return err
 }
 
-func (r *run) offerNamed(name string) *offer {
+func (r *run) toolNamed(name string) *activeTool {
 	for _, o := range r.tools {
 		if o.Tool.Name == name {
 			return o
@@ -87,7 +87,7 @@ func (r *run) offerNamed(name string) *offer {
 	return nil
 }
 
-func (r *run) offers() ([]Offer, error) {
+func (r *run) resolveTools() ([]ResolvedTool, error) {
 	var tools []tool.Tool
 	var misspelt error
 	names := toolNames{known: map[string]bool{}, renamed: map[string]string{}}
@@ -115,7 +115,7 @@ func (r *run) offers() ([]Offer, error) {
 		tools = append(tools, r.delegateTool())
 	}
 
-	var offers []Offer
+	var resolved []ResolvedTool
 	taken, count := map[string]bool{}, 0
 	included, excluded := setOf(r.agent.IncludeTools), setOf(r.agent.ExcludeTools)
 	for _, t := range tools {
@@ -133,24 +133,24 @@ func (r *run) offers() ([]Offer, error) {
 		}
 		taken[t.Name] = true
 		listed := func(names map[string]bool) bool { return names[t.Name] || names[declared] }
-		o := Offer{Tool: t, Excluded: listed(excluded) || r.agent.IncludeTools != nil && !listed(included)}
-		if offers = append(offers, o); !o.Excluded {
+		o := ResolvedTool{Tool: t, Excluded: listed(excluded) || r.agent.IncludeTools != nil && !listed(included)}
+		if resolved = append(resolved, o); !o.Excluded {
 			count++
 		}
 	}
 	if count > maxTools {
 		return nil, fmt.Errorf("there are %d tools, and the limit is %d", count, maxTools)
 	}
-	for i, o := range offers {
+	for i, o := range resolved {
 		var err error
-		if offers[i].Function, err = functionOf(o.Tool); err != nil {
-			offers[i].Fault = fmt.Errorf("%s: %w", o.Tool.Name, err)
+		if resolved[i].Function, err = functionOf(o.Tool); err != nil {
+			resolved[i].Fault = fmt.Errorf("%s: %w", o.Tool.Name, err)
 		}
 	}
 	if count > maxOpenAITools {
 		r.notice("", "There are %d tools; OpenAI refuses more than %d.", count, maxOpenAITools)
 	}
-	return offers, errors.Join(misspelt, r.checkNames(names), checkOutputSchema(r.outputSchema()))
+	return resolved, errors.Join(misspelt, r.checkNames(names), checkOutputSchema(r.outputSchema()))
 }
 
 func setOf(names []string) map[string]bool {

@@ -122,15 +122,15 @@ func (a *Agent) Call(ctx context.Context, in Input, name, arguments string) (*To
 	if err := r.open(in); err != nil {
 		return nil, log, err
 	}
-	offers, err := r.offers()
+	resolved, err := r.resolveTools()
 	if err != nil {
 		return nil, log, err
 	}
-	for _, o := range offers {
+	for _, o := range resolved {
 		o.Tool.RequiresConfirmation, o.Tool.RequiresUserInput, o.Tool.UserInputFields = false, false, nil
 		o.Tool.ExternalExecution = o.Tool.Run == nil
 		o.Function.Parameters, o.Function.Strict = parametersOf(o.Tool), false
-		r.tools = append(r.tools, &offer{Offer: o, sent: o.Function})
+		r.tools = append(r.tools, &activeTool{ResolvedTool: o, sent: o.Function})
 	}
 	r.state.apply(&ModelRequestCompleted{
 		Header:  Header{RunID: r.state.runID},

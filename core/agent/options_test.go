@@ -50,8 +50,8 @@ func TestWhichToolsAreOffered(t *testing.T) {
 	same(t, model.results(), []string{"hi", "3", `Error: there is no tool named "remove". The tools are: say, add`})
 	mentions(t, notices(log), "Nearest: sum.", "Two tools are named add", `include_tools names "nope"`)
 
-	offers, warnings, err := a.Offers(t.Context(), agent.Input{})
-	same(t, []any{len(offers), offers[2].Excluded, strings.Join(warnings, "\n"), err}, []any{4, true, notices(log), nil})
+	resolved, warnings, err := a.Offers(t.Context(), agent.Input{})
+	same(t, []any{len(resolved), resolved[2].Excluded, strings.Join(warnings, "\n"), err}, []any{4, true, notices(log), nil})
 }
 
 func TestToolCountLimits(t *testing.T) {

@@ -76,7 +76,7 @@ func (r *run) functions() []schema.Function {
 	return functions
 }
 
-func (r *run) dynamicFunction(o *offer) schema.Function {
+func (r *run) dynamicFunction(o *activeTool) schema.Function {
 	base := o.Function
 	base.Parameters = slices.Clone(base.Parameters)
 	view := r.runContext(r.state.session)

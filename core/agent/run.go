@@ -13,7 +13,7 @@ import (
 	"loupe/core/tool"
 )
 
-// run is one stretch of a run, from its start or a resume to its next end. Only
+// run is one segment of a run, from its start or a resume to its next end. Only
 // the goroutine that ranges over it touches state and calls emit.
 type run struct {
 	ctx    context.Context
@@ -28,15 +28,15 @@ type run struct {
 	topic *string
 	// skipsFactories is set for a run that only looks at the tools which are fixed.
 	skipsFactories bool
-	// decisions are those with which this stretch was resumed.
+	// decisions are those with which this segment was resumed.
 	decisions map[string]Decision
 
-	// logged is the log as it was before this stretch.
+	// logged is the log as it was before this segment.
 	logged *Outline
 	writer Writer
 	ids    *callIDs
 	state  *state
-	tools  []*offer
+	tools  []*activeTool
 	yield  func(Event, error) bool
 	inbox  chan Event
 }

@@ -20,7 +20,7 @@ func (r *run) stepBeforeRequest() []Pending {
 }
 
 // pauseKind says what a call must wait for, given what it last waited for.
-func (r *run) pauseKind(o *offer, earlier PauseKind) PauseKind {
+func (r *run) pauseKind(o *activeTool, earlier PauseKind) PauseKind {
 	own := pauseKindOf(o.Tool)
 	switch {
 	case earlier != "" && earlier != Step: // it keeps waiting, even if the tool has changed since

@@ -71,7 +71,7 @@ type resumption struct {
 	decisions map[string]Decision
 }
 
-// memberEnd is what a stretch of a member's run left behind.
+// memberEnd is what a segment of a member's run left behind.
 type memberEnd struct {
 	session Session
 	pending []Pending

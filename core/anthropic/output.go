@@ -30,11 +30,11 @@ func narrowed(schema gjson.Result) json.RawMessage {
 		case keyword == "items", keyword == "additionalProperties":
 			node.Set(keyword, narrowed(value))
 		case keyword == "anyOf", keyword == "oneOf", keyword == "allOf":
-			var arms []json.RawMessage
-			for _, arm := range value.Array() {
-				arms = append(arms, narrowed(arm))
+			var branches []json.RawMessage
+			for _, branch := range value.Array() {
+				branches = append(branches, narrowed(branch))
 			}
-			node.Set(strings.Replace(keyword, "one", "any", 1), jsonutil.Array(arms))
+			node.Set(strings.Replace(keyword, "one", "any", 1), jsonutil.Array(branches))
 		case keyword == "properties", keyword == "$defs", keyword == "definitions":
 			var members jsonutil.Object
 			for name, member := range value.ForEach {

@@ -171,15 +171,15 @@ func (b *builder) keys(t Type, at place) *jsonschema.Schema {
 func (b *builder) union(t Type, at place) *jsonschema.Schema {
 	s := &jsonschema.Schema{}
 	for _, part := range t.Parts {
-		arm := b.schema(part, at)
-		s.Description = cmp.Or(s.Description, arm.Description)
-		if s.Description == arm.Description {
-			arm.Description = ""
+		branch := b.schema(part, at)
+		s.Description = cmp.Or(s.Description, branch.Description)
+		if s.Description == branch.Description {
+			branch.Description = ""
 		}
-		if arm.AnyOf != nil {
-			s.AnyOf = append(s.AnyOf, arm.AnyOf...)
+		if branch.AnyOf != nil {
+			s.AnyOf = append(s.AnyOf, branch.AnyOf...)
 		} else {
-			s.AnyOf = append(s.AnyOf, arm)
+			s.AnyOf = append(s.AnyOf, branch)
 		}
 	}
 	return s
@@ -223,8 +223,8 @@ func (b *builder) reaches(t Type, name string, seen map[string]bool) bool {
 
 // constrain adds the enum and the limits of t to s, or to each of its alternatives.
 func constrain(s *jsonschema.Schema, t Type) {
-	for _, arm := range s.AnyOf {
-		constrain(arm, t)
+	for _, branch := range s.AnyOf {
+		constrain(branch, t)
 	}
 	if t.Enum != nil && s.AnyOf == nil && s.Type != string(Null) {
 		s.Enum = nil

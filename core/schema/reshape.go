@@ -107,17 +107,17 @@ func orNull(schema json.RawMessage) json.RawMessage {
 	node := jsonutil.ParseObject(schema)
 	description := node.Get("description")
 	node.Delete("description")
-	arms := []json.RawMessage{node.JSON()}
+	branches := []json.RawMessage{node.JSON()}
 	if len(node) == 1 && node.Get("anyOf") != nil {
-		arms = nil
-		for _, arm := range gjson.ParseBytes(node.Get("anyOf")).Array() {
-			if arm.Get("type").Str == "null" {
+		branches = nil
+		for _, branch := range gjson.ParseBytes(node.Get("anyOf")).Array() {
+			if branch.Get("type").Str == "null" {
 				return schema
 			}
-			arms = append(arms, json.RawMessage(arm.Raw))
+			branches = append(branches, json.RawMessage(branch.Raw))
 		}
 	}
-	out := jsonutil.Object{{Key: "anyOf", Value: jsonutil.Array(append(arms, json.RawMessage(`{"type":"null"}`)))}}
+	out := jsonutil.Object{{Key: "anyOf", Value: jsonutil.Array(append(branches, json.RawMessage(`{"type":"null"}`)))}}
 	if description != nil {
 		out.Set("description", description)
 	}

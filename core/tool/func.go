@@ -159,8 +159,8 @@ func decodeAs(t reflect.Type, name string, given any) (reflect.Value, error) {
 // get the defaults that the schema promises, since Go has no other notion of one.
 // Unknown fields go, or "LIMIT" would fill the field "limit" unchecked.
 func (f boundFunc) conform(node gjson.Result, value any) any {
-	if arm := node.Get("anyOf.0"); arm.Exists() { // a pointer
-		node = arm
+	if branch := node.Get("anyOf.0"); branch.Exists() { // a pointer
+		node = branch
 	}
 	if name, ok := strings.CutPrefix(node.Get("$ref").Str, "#/$defs/"); ok {
 		node = f.schema.Get("$defs").Get(name)

@@ -46,8 +46,8 @@ func (m *mender) mend(s *jsonschema.Schema, value any, path string, within ...*j
 	if s == nil || slices.Contains(within, s) {
 		return value
 	}
-	if arms := slices.Concat(s.AnyOf, s.OneOf); len(arms) > 0 && s.Types == nil {
-		return m.mendAlternatives(arms, value, path, append(within, s))
+	if branches := slices.Concat(s.AnyOf, s.OneOf); len(branches) > 0 && s.Types == nil {
+		return m.mendAlternatives(branches, value, path, append(within, s))
 	}
 	if len(s.AllOf) == 1 && s.Types == nil && s.Properties == nil { // how older drafts describe a reference
 		return m.mend(s.AllOf[0], value, path, append(within, s)...)
@@ -83,14 +83,14 @@ func (m *mender) mend(s *jsonschema.Schema, value any, path string, within ...*j
 
 // mendAlternatives prefers an alternative that has every member of the value,
 // and among those one that takes the value as it is.
-func (m *mender) mendAlternatives(arms []*jsonschema.Schema, value any, path string, within []*jsonschema.Schema) any {
+func (m *mender) mendAlternatives(branches []*jsonschema.Schema, value any, path string, within []*jsonschema.Schema) any {
 	best, taken := mender{}, false
 	result := value
 	var hints []string
-	for _, arm := range arms {
+	for _, branch := range branches {
 		trial := mender{open: m.open}
-		mended := trial.mend(arm, value, path, within...)
-		if arm.Validate(mended) != nil {
+		mended := trial.mend(branch, value, path, within...)
+		if branch.Validate(mended) != nil {
 			hints = append(hints, trial.hints...)
 			continue
 		}

@@ -20,7 +20,7 @@ const (
 // Experiment is cases and variants, with the trials made so far. It is not safe for concurrent use.
 type Experiment struct {
 	variants             []*Prepared
-	stages               []Stage
+	environments         []Environment
 	cases                []ReviewedCase
 	repeats, concurrency int
 	trials               map[Slot]*Trial
@@ -53,7 +53,7 @@ func New(design project.Experiment, variants []*Prepared, kept []KeptTrial) (*Ex
 		return nil, errors.New(fault)
 	}
 	e := &Experiment{
-		variants: variants, stages: make([]Stage, len(variants)), cases: review(design.Cases, variants), trials: map[Slot]*Trial{}, judged: map[job]Judged{},
+		variants: variants, environments: make([]Environment, len(variants)), cases: review(design.Cases, variants), trials: map[Slot]*Trial{}, judged: map[job]Judged{},
 		repeats:     min(cmp.Or(design.Repeats, usualRepeats), mostRepeats),
 		concurrency: min(cmp.Or(design.Concurrency, usualConcurrency), mostConcurrency),
 	}
@@ -83,7 +83,7 @@ func (e *Experiment) casesOf(v *Prepared) (positions []int) {
 func (e *Experiment) slot(j job) Slot {
 	slot := Slot{e.variants[j.variant].Key, e.cases[j.of].Key, j.repeat}
 	if e.cases[j.of].wholeRun {
-		slot.Case += "\x00" + e.stages[j.variant].Revision
+		slot.Case += "\x00" + e.environments[j.variant].Revision
 	}
 	return slot
 }

@@ -62,7 +62,7 @@ func (e *Experiment) Run(ctx context.Context, models []chat.Model, tell func(Tri
 			jobs, underWay = jobs[1:], underWay+1
 			go func() {
 				if c.wholeRun {
-					e.stages[j.variant].runWhole(ctx, continuing{models[j.variant], c, request, v, trial, onWait})
+					e.environments[j.variant].runWhole(ctx, continuing{models[j.variant], c, request, v, trial, onWait})
 				} else {
 					_, _ = trial.ask(ctx, models[j.variant], request, onWait) // the trial has both
 				}

@@ -124,7 +124,7 @@ func (e *Experiment) Report() *Report {
 
 func (e *Experiment) score(variant int) *Score {
 	v := e.variants[variant]
-	s := &Score{Name: v.Name, Key: v.Key, Fault: v.Fault, Tallies: []Tally{}, variant: v, identity: v.Key + e.stages[variant].Revision}
+	s := &Score{Name: v.Name, Key: v.Key, Fault: v.Fault, Tallies: []Tally{}, variant: v, identity: v.Key + e.environments[variant].Revision}
 	for _, of := range e.casesOf(v) {
 		tally := Tally{Case: of, Key: e.slot(job{variant, of, 0}).Case}
 		for repeat := range e.repeats {

@@ -11,20 +11,20 @@ import (
 	"loupe/core/chat"
 )
 
-// Stage is where a variant's whole runs are made.
-type Stage struct {
+// Environment is where a variant's whole runs are made.
+type Environment struct {
 	// Revision changes with whatever may change what the variant's tools do.
 	Revision string
 	// Lend gives use an agent whose session no other trial shares, and the context for its run.
 	Lend func(ctx context.Context, use func(context.Context, *agent.Agent, agent.Input)) error
 }
 
-// SetStages takes a stage for each variant. Whole runs need them, both to be made and to be found among kept trials.
-func (e *Experiment) SetStages(stageOf func(variant int) Stage) {
+// SetEnvironments takes an environment for each variant. Whole runs need them, both to be made and to be found among kept trials.
+func (e *Experiment) SetEnvironments(environmentOf func(variant int) Environment) {
 	if slices.ContainsFunc(e.cases, func(c ReviewedCase) bool { return c.wholeRun && c.Fault == "" }) {
-		for i := range e.stages {
-			e.stages[i] = stageOf(i)
-			e.stages[i].Revision = fingerprint(e.stages[i].Revision)
+		for i := range e.environments {
+			e.environments[i] = environmentOf(i)
+			e.environments[i].Revision = fingerprint(e.environments[i].Revision)
 		}
 	}
 }
@@ -45,10 +45,10 @@ func (m continuing) Complete(ctx context.Context, request chat.Request, _ func(c
 }
 
 // runWhole lets the agent run until it answers, pauses, is cut off, or asks for a forbidden tool, which does not run.
-func (s Stage) runWhole(ctx context.Context, m continuing) {
+func (env Environment) runWhole(ctx context.Context, m continuing) {
 	trial := m.trial
 	isForbidden := func(call chat.Call) bool { return slices.Contains(m.of.forbidden, m.variant.keyOf(m.of, call.Name)) }
-	err := s.Lend(ctx, func(ctx context.Context, a *agent.Agent, in agent.Input) {
+	err := env.Lend(ctx, func(ctx context.Context, a *agent.Agent, in agent.Input) {
 		a.Model, in.Prompt = m, cmp.Or(m.of.Prompt, "Go on.")
 		for event := range a.Stream(ctx, in) {
 			own := event.Head().ParentRunID == ""

@@ -48,7 +48,9 @@ func TestALocalRequestGoesToTheHostAndCanBeRebuilt(t *testing.T) {
 }
 
 func TestALocalFailureIsToldAsItIsAndNotRetried(t *testing.T) {
-	failing := func(context.Context, fetch.Request) (*fetch.Response, error) { return nil, errors.New("too little memory") }
+	failing := func(context.Context, fetch.Request) (*fetch.Response, error) {
+		return nil, errors.New("too little memory")
+	}
 	for want, local := range map[string]fetch.Func{"too little memory": failing, ErrNoLocalModel.Error(): nil} {
 		if _, _, err := askLocal(t, local); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)

@@ -52,9 +52,9 @@ type Process struct {
 type task struct {
 	ctx   context.Context
 	label string
-	// callID is set for a tool or hook, and director for a script that is not merely declared.
-	callID   string
-	director Director
+	// callID is set for a tool or hook, and script for a script that is not merely declared.
+	callID string
+	script ScriptHandler
 	// runContext and next are nil where the role has none.
 	runContext func() *tool.RunContext
 	next       tool.Next

@@ -56,8 +56,8 @@ func (p *Process) started(params protocol.Task) {
 func (p *Process) output(params protocol.Output) {
 	switch t, err := p.task(params.Task); {
 	case err != nil:
-	case t.director != nil:
-		t.director.Print(params.Text)
+	case t.script != nil:
+		t.script.Print(params.Text)
 	default:
 		agent.Printf(t.ctx, "%s", params.Text)
 	}
@@ -114,8 +114,8 @@ func (p *Process) fetch(params protocol.Request) (*protocol.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.director != nil {
-		return t.director.Fetch(params, func() (*protocol.Response, error) { return broker(t.ctx, params) })
+	if t.script != nil {
+		return t.script.Fetch(params, func() (*protocol.Response, error) { return broker(t.ctx, params) })
 	}
 	return broker(t.ctx, params)
 }
@@ -162,7 +162,7 @@ func (p *Process) list(params protocol.Task) ([]host.FileInfo, error) {
 // writer is the task, if its changes are to reach the workspace.
 func (p *Process) writer(id int) (*task, error) {
 	t, err := p.task(id)
-	if err == nil && t.director != nil && !t.director.MayWrite() {
+	if err == nil && t.script != nil && !t.script.MayWrite() {
 		return nil, errors.New("the change was made before the script was replayed")
 	}
 	return t, err

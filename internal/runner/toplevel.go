@@ -62,9 +62,9 @@ func (p *Process) compile(ctx context.Context, method, code string) (diagnostics
 }
 
 // Execute runs top-level code: that of the execution, or with none what was compiled.
-// It returns what an execution declares. Director may be nil.
-func (p *Process) Execute(ctx context.Context, execution *protocol.Execution, director Director) (protocol.RunCall, error) {
-	t := &task{ctx: ctx, label: "the source's top-level code", director: director}
+// It returns what an execution declares. The handler may be nil.
+func (p *Process) Execute(ctx context.Context, execution *protocol.Execution, handler ScriptHandler) (protocol.RunCall, error) {
+	t := &task{ctx: ctx, label: "the source's top-level code", script: handler}
 	p.Executions++
 	if execution != nil {
 		p.endpoint.Model = chat.ModelInfo{ID: execution.ModelID, API: execution.API}
@@ -77,8 +77,8 @@ func (p *Process) Execute(ctx context.Context, execution *protocol.Execution, di
 	if call.Request != nil {
 		_, err = p.endpoint.Declare(&call)
 	}
-	if stage, staged := director.(Stage); staged && !execution.Stop && call.Declaration.Diagnostics.Err() == nil {
-		err = errors.Join(err, p.hangUp(ctx, stage, call.Framework != ""))
+	if runs, makesRuns := handler.(RunHandler); makesRuns && !execution.Stop && call.Declaration.Diagnostics.Err() == nil {
+		err = errors.Join(err, p.hangUp(ctx, runs, call.Framework != ""))
 	}
 	return call, err
 }

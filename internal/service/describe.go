@@ -93,41 +93,41 @@ func (b *blueprint) describe(ctx context.Context) Description {
 
 func (b *blueprint) describeAgent(ctx context.Context, a *agent.Agent, member string, d *Description) {
 	broken := b.diagnostics.Err() != nil
-	offers, warnings, err := a.Offers(ctx, agent.Input{})
+	tools, warnings, err := a.Offers(ctx, agent.Input{})
 	if !broken { // or a tool that failed to build would also be reported as unknown
 		b.diagnostics.AddErr(diag.Error, 0, err)
 		for _, warning := range warnings {
 			b.diagnostics.Add(diag.Warning, 0, "%s", warning)
 		}
 	}
-	if len(a.Assignments) > 0 && len(offers) > 0 {
+	if len(a.Assignments) > 0 && len(tools) > 0 {
 		b.diagnostics.Add(diag.Hint, 0, "The members do the tasks, so only the tools that they name are offered.")
-		offers = nil
+		tools = nil
 	}
 	d.addOutput(a, member)
-	d.Details = slices.Grow(d.Details, len(offers))
-	for _, offer := range offers {
-		t := offer.Tool
+	d.Details = slices.Grow(d.Details, len(tools))
+	for _, resolved := range tools {
+		t := resolved.Tool
 		key := cmp.Or(b.renamed[t.Name], t.Name)
-		if offer.Fault != nil {
+		if resolved.Fault != nil {
 			severity := diag.Error
-			if offer.Excluded {
+			if resolved.Excluded {
 				severity = diag.Warning
 			}
-			b.diagnostics.Add(severity, b.lines[key], "%v", offer.Fault)
+			b.diagnostics.Add(severity, b.lines[key], "%v", resolved.Fault)
 		}
 		if isMarkedStrict(t) {
-			offer.Function.Strict, t.DynamicSchema = true, nil
+			resolved.Function.Strict, t.DynamicSchema = true, nil
 		}
-		function, _ := jsonutil.Marshal(offer.Function) // the agent has checked its JSON
-		if member == "" && !offer.Excluded {
+		function, _ := jsonutil.Marshal(resolved.Function) // the agent has checked its JSON
+		if member == "" && !resolved.Excluded {
 			d.Tools = append(d.Tools, asTool(function))
 		}
 		d.Details = append(d.Details, ToolDetail{
 			Name: t.Name, Key: key, FunctionJSON: string(function), Parameters: t.Parameters, Options: t.Options,
 			Hooked: t.PreHook != nil || t.PostHook != nil || len(t.ToolHooks)+len(a.ToolHooks) > 0, Dynamic: t.DynamicSchema != nil,
-			Hidden: t.Hidden, Excluded: offer.Excluded, Toolkit: t.Toolkit, Member: member, Line: b.lines[key],
-			function: offer.Function, faulty: offer.Fault != nil,
+			Hidden: t.Hidden, Excluded: resolved.Excluded, Toolkit: t.Toolkit, Member: member, Line: b.lines[key],
+			function: resolved.Function, faulty: resolved.Fault != nil,
 		})
 	}
 	for i, m := range a.Members {

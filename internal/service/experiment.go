@@ -74,7 +74,9 @@ func withExperiment(serve func(context.Context, *experimentRequest) (any, error)
 		if x.Experiment, err = experiment.New(*cmp.Or(p.Experiment, &project.Experiment{}), x.Variants, x.Trials); err != nil {
 			return nil, err
 		}
-		x.SetStages(func(variant int) experiment.Stage { return s.stage(p, variant, x.optionsFor(x.Variants[variant])) })
+		x.SetEnvironments(func(variant int) experiment.Environment {
+			return s.environment(p, variant, x.optionsFor(x.Variants[variant]))
+		})
 		return serve(ctx, x)
 	}
 }

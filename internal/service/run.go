@@ -127,7 +127,7 @@ func (s *Service) call(ctx context.Context, r request) (any, error) {
 	}
 	defer release()
 	if b.code.IsScript() { // so that the tool can make runs of its own
-		ctx = script.Staged(ctx, b.scriptRequest(ctx))
+		ctx = script.WithRuns(ctx, b.scriptRequest(ctx))
 	}
 	b.offerEverything()
 	// The arguments are text, so that large integers survive JavaScript.

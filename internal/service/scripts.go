@@ -81,11 +81,11 @@ func (p *waitingScripts) takeWaiting(code string, events agent.Log) (liveScript,
 }
 
 func (b *blueprint) scriptRequest(ctx context.Context) script.Request {
-	return script.Request{Context: ctx, Cast: b.cast, History: b.history, Limit: b.code.Limit}
+	return script.Request{Context: ctx, BuildAgent: b.buildAgent, History: b.history, Limit: b.code.Limit}
 }
 
-// cast builds the agent of one run call, on a copy of the blueprint.
-func (b *blueprint) cast(call protocol.RunCall, first bool) (*agent.Agent, agent.Input, diag.List) {
+// buildAgent builds the agent of one run call, on a copy of the blueprint.
+func (b *blueprint) buildAgent(call protocol.RunCall, first bool) (*agent.Agent, agent.Input, diag.List) {
 	own := *b
 	own.diagnostics = nil
 	own.build(call)

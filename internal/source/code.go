@@ -86,11 +86,11 @@ func (c Code) imports() []string {
 }
 
 // declareIn executes the code up to its first run call, which it returns.
-func (c Code) declareIn(ctx context.Context, p *runner.Process, director runner.Director) (protocol.RunCall, error) {
+func (c Code) declareIn(ctx context.Context, p *runner.Process, handler runner.ScriptHandler) (protocol.RunCall, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.Limit, runner.Timeout(c.Limit))
 	defer cancel()
 	c.Execution.Stop, c.Execution.Prompt = true, ""
-	call, err := p.Execute(ctx, &c.Execution, director)
+	call, err := p.Execute(ctx, &c.Execution, handler)
 	call.Main = true
 	return call, err
 }

@@ -13,18 +13,18 @@ import (
 type Script struct {
 	code    Code
 	program *runner.Program
-	// director is set once the script has begun.
-	director runner.Director
+	// handler is set once the script has begun.
+	handler runner.ScriptHandler
 }
 
 // Script returns a script that has not begun.
 func (c Code) Script() *Script {
 	s := &Script{code: c}
 	s.program = c.Runners.New(c.Runner, func(ctx context.Context, p *runner.Process) error {
-		if err := c.prepare(ctx, p); err != nil || s.director == nil {
+		if err := c.prepare(ctx, p); err != nil || s.handler == nil {
 			return err
 		}
-		call, err := c.declareIn(ctx, p, s.director.Again())
+		call, err := c.declareIn(ctx, p, s.handler.Again())
 		return errors.Join(err, call.Declaration.Diagnostics.Err())
 	})
 	return s
@@ -36,15 +36,15 @@ func (s *Script) Start(ctx context.Context) error {
 	return err
 }
 
-// Execute runs a started script to its end, under a director. It returns the run
+// Execute runs a started script to its end, under a handler. It returns the run
 // call that remains to be made if the script made none, and the script's diagnostics.
-func (s *Script) Execute(ctx context.Context, director runner.Director) (protocol.RunCall, error) {
+func (s *Script) Execute(ctx context.Context, handler runner.ScriptHandler) (protocol.RunCall, error) {
 	p, err := s.program.Ready(ctx)
 	if err != nil {
 		return protocol.RunCall{}, err
 	}
-	s.director = director
-	return p.Execute(ctx, &s.code.Execution, director)
+	s.handler = handler
+	return p.Execute(ctx, &s.code.Execution, handler)
 }
 
 // Program returns the script's functions. After a crash or a timeout they are those

@@ -68,7 +68,7 @@ func New(options Options) (tool.Toolkit, error) {
 		return tool.Toolkit{}, err
 	}
 	kit := tool.Toolkit{Name: "FileTools"}
-	offer := func(enabled bool, name, doc string, function any, params ...string) {
+	add := func(enabled bool, name, doc string, function any, params ...string) {
 		if enabled || k.All {
 			t := tool.Must(tool.New(name, doc, function, params...))
 			t.Revision += k.BaseDir // so that no other folder's result is taken from the cache
@@ -76,14 +76,14 @@ func New(options Options) (tool.Toolkit, error) {
 			kit.Tools = append(kit.Tools, t)
 		}
 	}
-	offer(k.EnableSaveFile, "save_file", "Write text to a file, making any folders that it needs.", k.save)
-	offer(k.EnableReadFile, "read_file", "Read the whole of a text file.", k.read)
-	offer(k.EnableListFiles, "list_files", "List what is directly in a folder. The names of folders end in /.", k.list)
-	offer(k.EnableSearchFiles, "search_files", "Find files by name.\n\nArgs:\n  pattern: A glob: *.csv looks in the top folder, **/*.csv in every folder.", k.searchNames, "pattern")
-	offer(k.EnableDeleteFile, "delete_file", "Delete a file or an empty folder.\n\nArgs:\n  file_name: The path to delete.", k.remove, "file_name")
-	offer(k.EnableReadFileChunk, "read_file_chunk", "Read a range of lines from a text file.", k.readChunk)
-	offer(k.EnableReplaceFileChunk, "replace_file_chunk", "Replace a range of lines in a text file.", k.replaceChunk)
-	offer(k.EnableSearchContent, "search_content", "Find the text files that best match a query, with an excerpt of each. Those that contain the exact phrase come first.", k.searchContent)
+	add(k.EnableSaveFile, "save_file", "Write text to a file, making any folders that it needs.", k.save)
+	add(k.EnableReadFile, "read_file", "Read the whole of a text file.", k.read)
+	add(k.EnableListFiles, "list_files", "List what is directly in a folder. The names of folders end in /.", k.list)
+	add(k.EnableSearchFiles, "search_files", "Find files by name.\n\nArgs:\n  pattern: A glob: *.csv looks in the top folder, **/*.csv in every folder.", k.searchNames, "pattern")
+	add(k.EnableDeleteFile, "delete_file", "Delete a file or an empty folder.\n\nArgs:\n  file_name: The path to delete.", k.remove, "file_name")
+	add(k.EnableReadFileChunk, "read_file_chunk", "Read a range of lines from a text file.", k.readChunk)
+	add(k.EnableReplaceFileChunk, "replace_file_chunk", "Replace a range of lines in a text file.", k.replaceChunk)
+	add(k.EnableSearchContent, "search_content", "Find the text files that best match a query, with an excerpt of each. Those that contain the exact phrase come first.", k.searchContent)
 	return kit, nil
 }
 

@@ -30,7 +30,7 @@ type addends struct {
 	B int `json:"b"`
 }
 
-func offer(server *sdk.Server, name string, work func(context.Context, *sdk.CallToolRequest) ([]sdk.Content, error)) {
+func add(server *sdk.Server, name string, work func(context.Context, *sdk.CallToolRequest) ([]sdk.Content, error)) {
 	sdk.AddTool(server, &sdk.Tool{Name: name}, func(ctx context.Context, request *sdk.CallToolRequest, _ struct{}) (*sdk.CallToolResult, any, error) {
 		content, err := work(ctx, request)
 		return &sdk.CallToolResult{Content: content}, nil, err
@@ -45,10 +45,10 @@ func newServer() *sdk.Server {
 	sdk.AddTool(server, &sdk.Tool{Name: "math.add", Description: "Add."}, func(_ context.Context, _ *sdk.CallToolRequest, in addends) (*sdk.CallToolResult, map[string]int, error) {
 		return nil, map[string]int{"sum": in.A + in.B}, nil
 	})
-	offer(server, "fail", func(_ context.Context, request *sdk.CallToolRequest) ([]sdk.Content, error) {
+	add(server, "fail", func(_ context.Context, request *sdk.CallToolRequest) ([]sdk.Content, error) {
 		return nil, errors.New("no access with " + request.Extra.Header.Get("Authorization"))
 	})
-	offer(server, "show", func(context.Context, *sdk.CallToolRequest) ([]sdk.Content, error) {
+	add(server, "show", func(context.Context, *sdk.CallToolRequest) ([]sdk.Content, error) {
 		return append(text("a chart"), &sdk.ImageContent{MIMEType: "image/png", Data: []byte{1}},
 			&sdk.EmbeddedResource{Resource: &sdk.ResourceContents{URI: "note:1", Text: "a note"}}, &sdk.ResourceLink{Name: "more", URI: "note:2"}), nil
 	})
@@ -132,7 +132,7 @@ func TestSessionIsKeptRenewedAndClosed(t *testing.T) {
 
 func TestStreamWithRequestsFromTheServerAndABreak(t *testing.T) {
 	server := newServer()
-	offer(server, "chatty", func(ctx context.Context, request *sdk.CallToolRequest) ([]sdk.Content, error) {
+	add(server, "chatty", func(ctx context.Context, request *sdk.CallToolRequest) ([]sdk.Content, error) {
 		err := errors.Join(request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: "p"}), request.Session.Ping(ctx, nil))
 		request.Extra.CloseSSEStream(sdk.CloseSSEStreamArgs{RetryAfter: time.Millisecond})
 		return text("done"), err
@@ -145,7 +145,7 @@ func TestCancellingReachesTheServer(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	server, stopped := newServer(), make(chan struct{})
-	offer(server, "endless", func(serverCtx context.Context, _ *sdk.CallToolRequest) ([]sdk.Content, error) {
+	add(server, "endless", func(serverCtx context.Context, _ *sdk.CallToolRequest) ([]sdk.Content, error) {
 		cancel()
 		<-serverCtx.Done()
 		close(stopped)
@@ -178,7 +178,7 @@ func scripted(version, result string) http.HandlerFunc {
 
 func TestTheCurrentRevisionIsSpoken(t *testing.T) {
 	server := newServer()
-	offer(server, "revision", func(_ context.Context, request *sdk.CallToolRequest) ([]sdk.Content, error) {
+	add(server, "revision", func(_ context.Context, request *sdk.CallToolRequest) ([]sdk.Content, error) {
 		return text(request.Extra.Header.Get("Mcp-Protocol-Version")), nil
 	})
 	webtest.Equal(t, webtest.Call(t, connect(t, server, sdk.StreamableHTTPOptions{Stateless: true}), "revision {}"), "2026-07-28")

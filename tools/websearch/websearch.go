@@ -62,16 +62,16 @@ func New(options Options) (tool.Toolkit, error) {
 		MaxResults int    `json:"max_results" jsonschema:"default=5,minimum=1,maximum=50" jsonschema_description:"The most results to return."`
 	}
 	kit := tool.Toolkit{Name: "DuckDuckGoTools"}
-	offer := func(name, description string, news bool) {
+	add := func(name, description string, news bool) {
 		kit.Tools = append(kit.Tools, tool.Must(tool.New(name, description, func(ctx context.Context, a arguments) (answer, error) {
 			return search(ctx, source, options.query(a.Query, a.MaxResults, news))
 		})))
 	}
 	if options.EnableSearch {
-		offer("web_search", searchDescription, false)
+		add("web_search", searchDescription, false)
 	}
 	if options.EnableNews {
-		offer("search_news", "Search recent news. Each result has a headline, a URL, a date and a source.", true)
+		add("search_news", "Search recent news. Each result has a headline, a URL, a date and a source.", true)
 	}
 	return kit, nil
 }

@@ -16,7 +16,7 @@ func Add(a, b int) int {
 }
 `;
 
-const litStage = (app) => app.trace.locator('[aria-current="step"]');
+const litPhase = (app) => app.trace.locator('[aria-current="step"]');
 
 test("a run goes step by step from the keyboard, across a reload, and can be wound back", async ({ app, endpoint }) => {
   endpoint.script(calls(["lookup_order", { order_id: "A1" }], ["lookup_order", { order_id: "B2" }]), says("Shipped."));
@@ -28,14 +28,14 @@ test("a run goes step by step from the keyboard, across a reload, and can be wou
   };
   await app.button("Step").focus();
   await step("Paused before the request is sent.");
-  await expect(litStage(app)).toHaveText("Send");
+  await expect(litPhase(app)).toHaveText("Send");
   await app.trace.getByText("Request", { exact: true }).click();
   await expect(app.trace).toContainText('"name": "lookup_order"');
   expect(endpoint.requests).toHaveLength(0);
 
   await app.button("Step").focus();
   await step("Paused before lookup_order runs.");
-  await expect(litStage(app)).toHaveText("Execute");
+  await expect(litPhase(app)).toHaveText("Execute");
   await expect(app.trace.locator('[data-label="result"]')).toHaveCount(0);
   await step("Edit result");
   await expect(app.trace.locator('[data-label="result"]')).toHaveCount(1);
@@ -46,16 +46,16 @@ test("a run goes step by step from the keyboard, across a reload, and can be wou
   await app.trace.getByText("What it adds").click();
   await expect(app.trace).toContainText("1 message sent again and 3 new");
   await app.button("Run").click();
-  await expect(litStage(app)).toHaveText("Answer");
+  await expect(litPhase(app)).toHaveText("Answer");
   await expect(app.trace.getByRole("heading", { name: /^Turn/ })).toHaveCount(2);
   expect(endpoint.requests).toHaveLength(2);
 
   const slider = app.trace.getByRole("slider");
   await slider.press("Home");
   await expect(app.trace).not.toContainText("Turn 1");
-  for (const stage of ["Send", "Choose", "Execute", "Feed back", "Execute", "Feed back", "Send"]) {
+  for (const phase of ["Send", "Choose", "Execute", "Feed back", "Execute", "Feed back", "Send"]) {
     await slider.press("ArrowRight");
-    await expect(litStage(app)).toHaveText(stage);
+    await expect(litPhase(app)).toHaveText(phase);
   }
   await expect(app.trace).not.toContainText("Shipped.");
   expect(await seriousViolations(app.page)).toEqual([]);

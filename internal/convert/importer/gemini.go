@@ -108,11 +108,11 @@ func geminiSchema(schema gjson.Result) gjson.Result {
 		case key == "items":
 			value = json.RawMessage(geminiSchema(member.value).Raw)
 		case key == "anyOf":
-			var arms []json.RawMessage
-			for _, arm := range member.value.Array() {
-				arms = append(arms, json.RawMessage(geminiSchema(arm).Raw))
+			var branches []json.RawMessage
+			for _, branch := range member.value.Array() {
+				branches = append(branches, json.RawMessage(geminiSchema(branch).Raw))
 			}
-			value = jsonutil.Array(arms)
+			value = jsonutil.Array(branches)
 		case key == "properties":
 			var properties jsonutil.Object
 			for _, property := range fieldsOf(member.value).left {

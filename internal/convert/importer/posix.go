@@ -115,7 +115,7 @@ func (s *shell) copyByte() {
 	}
 }
 
-// readPart adds one character or one quoted stretch to the word.
+// readPart adds one character or one quoted part to the word.
 func (s *shell) readPart() error {
 	switch {
 	case s.skip("'"):

@@ -1,4 +1,4 @@
-// Package sourcemap says which stretch of the source each part of a tool's JSON came from.
+// Package sourcemap says which part of the source each part of a tool's JSON came from.
 package sourcemap
 
 import (
@@ -159,8 +159,8 @@ func (w *walker) schema(node gjson.Result, pointer string, types []*schema.Type)
 				w.schema(w.root.Get("$defs."+gjson.Escape(name)), Pointer(parameters+"/$defs", name), types)
 			}
 		case "anyOf":
-			for i, arm := range value.ForEach {
-				w.schema(arm, pointer+"/anyOf/"+i.String(), types)
+			for i, branch := range value.ForEach {
+				w.schema(branch, pointer+"/anyOf/"+i.String(), types)
 			}
 		case "items", "additionalProperties":
 			w.schema(value, pointer+"/"+keyword.Str, inner(func(t *schema.Type) *schema.Type { return t.Elem }))

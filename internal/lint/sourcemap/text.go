@@ -8,7 +8,7 @@ import (
 	"loupe/internal/runner/protocol"
 )
 
-// Span is a stretch of the source as an editor counts it: lines and UTF-16
+// Span is a part of the source as an editor counts it: lines and UTF-16
 // units, from 1, with the end left out.
 type Span struct {
 	Line      int `json:"line"`

@@ -89,8 +89,8 @@ func (f *filler) call() call {
 
 // value returns JSON that fits the schema.
 func (f *filler) value(name string, node gjson.Result, depth int) string {
-	if arm := node.Get("anyOf.0"); arm.Exists() {
-		node = arm
+	if branch := node.Get("anyOf.0"); branch.Exists() {
+		node = branch
 	}
 	if ref := node.Get(`\$ref`).Str; ref != "" {
 		node = f.tool.Get("parameters").Get(strings.ReplaceAll(strings.TrimPrefix(ref, "#/"), "/", "."))

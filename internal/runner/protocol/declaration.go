@@ -35,7 +35,7 @@ type Site struct {
 	Ranges []Range `json:"ranges"`
 }
 
-// Range is a stretch of the source as a parser counts it: lines and bytes, from
+// Range is a part of the source as a parser counts it: lines and bytes, from
 // 1, with the end left out. Its zero value is nowhere.
 //
 // A negative column counts back from the line's end, which is -1. That suits a

@@ -86,7 +86,7 @@ func identify(request protocol.Request) (line, kind string) {
 }
 
 // Again directs the script when it is executed once more, after its runner was restarted.
-func (s *Session) Again() runner.Director { return rerun{s, map[string]int{}} }
+func (s *Session) Again() runner.ScriptHandler { return rerun{s, map[string]int{}} }
 
 type rerun struct {
 	*Session

@@ -29,13 +29,13 @@ func fetching(t *testing.T, log agent.Log, lines ...string) (_ agent.Log, printe
 		}
 		_, err := s.Input(ctx, "", "Done?")
 		return err
-	}), new(stage).request(t))
+	}), new(effects).request(t))
 	defer session.Close()
 	log = slices.Clip(log)
 	emit := func(event agent.Event) { log = append(log, event) }
 	if log == nil {
 		session.Begin(emit)
-		session.Continue(new(stage).request(t), approving(log), emit)
+		session.Continue(new(effects).request(t), approving(log), emit)
 	} else if err := session.Replay(stored(t, log), nil, emit); err != nil {
 		t.Fatal(err)
 	}
@@ -66,7 +66,7 @@ func TestAReplayNeverRisksASecondEffect(t *testing.T) {
 func TestARestartedScriptRepeatsNothing(t *testing.T) {
 	sent, pay := 0, protocol.Request{Method: "POST", URL: "pay"}
 	send := func() (*protocol.Response, error) { sent++; return &protocol.Response{Body: []byte("paid")}, nil }
-	session := New(goScript(nil), new(stage).request(t))
+	session := New(goScript(nil), new(effects).request(t))
 	_, _ = session.Fetch(pay, send)
 	again := session.Again()
 	if reply, err := again.Fetch(pay, send); err != nil || string(reply.Body) != "paid" || sent != 1 || again.MayWrite() {

@@ -35,8 +35,8 @@ type journal struct {
 	answers map[string]string
 	// unclaimed is true for each logged request with an effect that the script has not made again.
 	unclaimed map[string]bool
-	// stretches holds the events of each run call that ended, and unfinished those of the next.
-	stretches  map[string]agent.Log
+	// segments holds the events of each run call that ended, and unfinished those of the next.
+	segments   map[string]agent.Log
 	unfinished agent.Log
 	ends       map[string]agent.Event
 	inputs     map[string]agent.Decision
@@ -48,7 +48,7 @@ type journal struct {
 
 func (j *journal) init() {
 	j.counts, j.answers, j.unclaimed = map[string]int{}, map[string]string{}, map[string]bool{}
-	j.stretches, j.ends, j.inputs = map[string]agent.Log{}, map[string]agent.Event{}, map[string]agent.Decision{}
+	j.segments, j.ends, j.inputs = map[string]agent.Log{}, map[string]agent.Event{}, map[string]agent.Decision{}
 }
 
 // read sorts an earlier execution's events by step. It lifts the script's runs
@@ -72,7 +72,7 @@ func (j *journal) read(events agent.Log, outermost string) error {
 			if strings.HasPrefix(event.Step, fetchStep) {
 				j.unclaimed[event.Step] = event.Request != "" && !isHarmless(event.Request)
 			} else {
-				j.stretches[event.Step], j.unfinished = j.unfinished, nil
+				j.segments[event.Step], j.unfinished = j.unfinished, nil
 			}
 			if strings.HasPrefix(event.Step, runStep) {
 				if j.ends[event.Step] = endIn(event.Answer); j.ends[event.Step] == nil {

@@ -26,7 +26,7 @@ func approving(log agent.Log) map[string]agent.Decision {
 }
 
 // finish takes a run that has begun to its end, with a new execution for each pause.
-func (c *stage) finish(t *testing.T, log agent.Log) agent.Log {
+func (c *effects) finish(t *testing.T, log agent.Log) agent.Log {
 	t.Helper()
 	for range 10 {
 		session := New(goScript(c.script), c.request(t))
@@ -40,7 +40,7 @@ func (c *stage) finish(t *testing.T, log agent.Log) agent.Log {
 }
 
 // wholeRun returns the history with one more execution of the script.
-func (c *stage) wholeRun(t *testing.T, history agent.Log) agent.Log {
+func (c *effects) wholeRun(t *testing.T, history agent.Log) agent.Log {
 	t.Helper()
 	log, request := slices.Clip(history), c.request(t)
 	request.History = history
@@ -63,10 +63,10 @@ func deedsIn(log agent.Log) (payments int, printed string) {
 }
 
 func TestALogThatIsCutAnywhereGoesOnFromThere(t *testing.T) {
-	history := new(stage).wholeRun(t, nil)
-	whole := new(stage).wholeRun(t, history)
+	history := new(effects).wholeRun(t, nil)
+	whole := new(effects).wholeRun(t, history)
 	for end := len(history) + 1; end < len(whole); end++ {
-		var counts stage
+		var counts effects
 		log := counts.finish(t, slices.Clip(whole[:end]))
 		completed, ok := log[len(log)-1].(*agent.RunCompleted)
 		paidBefore, _ := deedsIn(whole[len(history):end])
@@ -78,7 +78,7 @@ func TestALogThatIsCutAnywhereGoesOnFromThere(t *testing.T) {
 }
 
 func TestAScriptThatAsksBeforeItRunsKeepsItsHistory(t *testing.T) {
-	var counts stage
+	var counts effects
 	log, request := counts.wholeRun(t, nil), counts.request(t)
 	earlier := log.Outline().Last().ID
 	emit := func(event agent.Event) { log = append(log, event) }
@@ -113,7 +113,7 @@ func FuzzReplay(f *testing.F) {
 		}
 		synctest.Test(t, func(t *testing.T) {
 			var last agent.Event
-			var counts stage
+			var counts effects
 			session := New(goScript(counts.script), counts.request(t))
 			defer session.Close()
 			answers := map[string]agent.Decision{"stdin_1": {Result: new("stop")}}

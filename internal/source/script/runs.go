@@ -19,8 +19,8 @@ type runFailure struct{ event *agent.RunError }
 
 func (f runFailure) Error() string { return f.event.Message }
 
-// stretch is a run from one run call to its next return.
-type stretch struct {
+// segment is a run from one run call to its next return.
+type segment struct {
 	call  protocol.RunCall
 	tell  func(protocol.RunEvent)
 	first bool
@@ -38,7 +38,7 @@ func (s *Session) Run(ctx context.Context, caller string, call protocol.RunCall,
 		s.running.Lock()
 		defer s.running.Unlock()
 	}
-	r := &stretch{call: call, tell: tell, runID: call.Continue, first: caller == "" && s.first == nil, inTool: caller != ""}
+	r := &segment{call: call, tell: tell, runID: call.Continue, first: caller == "" && s.first == nil, inTool: caller != ""}
 	s.mu.Lock()
 	switch {
 	case r.runID != "":
@@ -68,7 +68,7 @@ func (s *Session) Run(ctx context.Context, caller string, call protocol.RunCall,
 	return protocol.RunResult{End: end, Session: session}, err
 }
 
-func (s *Session) runForTool(ctx context.Context, r *stretch) (agent.Event, error) {
+func (s *Session) runForTool(ctx context.Context, r *segment) (agent.Event, error) {
 	events, err := s.events(ctx, r, nil)
 	if err != nil {
 		return nil, err
@@ -83,10 +83,10 @@ func (s *Session) runForTool(ctx context.Context, r *stretch) (agent.Event, erro
 	return end, err
 }
 
-func (s *Session) runForScript(r *stretch) (end agent.Event, err error) {
+func (s *Session) runForScript(r *segment) (end agent.Event, err error) {
 	step := s.journal.next(runStep)
 	if end = s.journal.ends[step]; end != nil {
-		r.replay(s.journal.stretches[step])
+		r.replay(s.journal.segments[step])
 		s.journal.pass(step)
 	} else if end, err = s.runLive(r); err == nil {
 		s.trace.own(&Recorded{Step: step, Answer: string(jsonutil.Must(agent.Log{end}))})
@@ -108,7 +108,7 @@ func (s *Session) runForScript(r *stretch) (end agent.Event, err error) {
 }
 
 // runLive runs until there is something to return to the script.
-func (s *Session) runLive(r *stretch) (agent.Event, error) {
+func (s *Session) runLive(r *segment) (agent.Event, error) {
 	logged := s.journal.catchUp()
 	r.replay(logged)
 	if run := logged.Outline().Run(r.runID); run.Completed() { // the log may end between a run's answer and its record
@@ -163,8 +163,8 @@ func stepsOf(paused *agent.RunPaused) (steps []agent.Pending) {
 }
 
 // events starts the run, or resumes it with the page's decisions and the script's.
-func (s *Session) events(ctx context.Context, r *stretch, decisions map[string]agent.Decision) (iter.Seq2[agent.Event, error], error) {
-	a, in, diagnostics := s.request.Load().Cast(r.call, r.first && r.runID == "")
+func (s *Session) events(ctx context.Context, r *segment, decisions map[string]agent.Decision) (iter.Seq2[agent.Event, error], error) {
+	a, in, diagnostics := s.request.Load().BuildAgent(r.call, r.first && r.runID == "")
 	if err := diagnostics.Err(); err != nil {
 		return nil, err
 	}
@@ -189,9 +189,9 @@ func (s *Session) events(ctx context.Context, r *stretch, decisions map[string]a
 	return a.Resume(ctx, r.log, all), nil
 }
 
-// replay shows the script the logged events of this stretch. The log has the
+// replay shows the script the logged events of this segment. The log has the
 // script's own among them, which belong to the outermost run.
-func (r *stretch) replay(events agent.Log) {
+func (r *segment) replay(events agent.Log) {
 	for _, event := range events {
 		head := event.Head()
 		if _, started := event.(*agent.RunStarted); started && r.runID == "" {
@@ -204,7 +204,7 @@ func (r *stretch) replay(events agent.Log) {
 }
 
 // see keeps an event, and tells the script of it if the script has a use for it.
-func (r *stretch) see(event agent.Event, replayed bool) {
+func (r *segment) see(event agent.Event, replayed bool) {
 	if r.log = append(r.log, event); r.runID == "" {
 		r.runID = event.Head().RunID
 	}

@@ -23,7 +23,7 @@ import (
 // Script is the user's code at work in a runner.
 type Script interface {
 	Start(ctx context.Context) error
-	Execute(ctx context.Context, director runner.Director) (protocol.RunCall, error)
+	Execute(ctx context.Context, handler runner.ScriptHandler) (protocol.RunCall, error)
 	Program() *runner.Program
 	Close()
 }
@@ -32,8 +32,8 @@ type Script interface {
 type Request struct {
 	// Context carries the request's host, and cancels the session.
 	Context context.Context
-	// Cast builds the agent of a run call. The first call's input is the project's to change.
-	Cast func(call protocol.RunCall, first bool) (*agent.Agent, agent.Input, diag.List)
+	// BuildAgent builds the agent of a run call. The first call's input is the project's to change.
+	BuildAgent func(call protocol.RunCall, first bool) (*agent.Agent, agent.Input, diag.List)
 	// History is the conversation before the script. Only the first request's counts.
 	History agent.Log
 	// Limit is how long the script may work between two waits.
@@ -72,7 +72,7 @@ type Session struct {
 func New(script Script, request Request) *Session {
 	s := newSession(request)
 	s.script = script
-	ctx := runner.WithStage(runner.With(requestValues{context.Background(), &s.request}, script.Program()), s)
+	ctx := runner.WithRunHandler(runner.With(requestValues{context.Background(), &s.request}, script.Program()), s)
 	s.ctx, s.cancel = context.WithCancelCause(ctx)
 	s.trace.closed = s.ctx.Done()
 	return s
@@ -96,9 +96,9 @@ func (v requestValues) Value(key any) any {
 	return context.WithoutCancel(v.request.Load().Context).Value(key)
 }
 
-// Staged returns a context in which a function that is called outside any script can make runs of its own.
-func Staged(ctx context.Context, request Request) context.Context {
-	return runner.WithStage(ctx, newSession(request))
+// WithRuns returns a context in which a function that is called outside any script can make runs of its own.
+func WithRuns(ctx context.Context, request Request) context.Context {
+	return runner.WithRunHandler(ctx, newSession(request))
 }
 
 // Close stops the script, whatever it is doing.

@@ -23,8 +23,8 @@ func (goScript) Start(context.Context) error { return nil }
 func (goScript) Program() *runner.Program    { return nil }
 func (goScript) Close()                      {}
 
-func (g goScript) Execute(ctx context.Context, director runner.Director) (protocol.RunCall, error) {
-	session, _ := director.(*Session)
+func (g goScript) Execute(ctx context.Context, handler runner.ScriptHandler) (protocol.RunCall, error) {
+	session, _ := handler.(*Session)
 	return protocol.RunCall{}, g(ctx, session)
 }
 
@@ -46,21 +46,21 @@ func (payer) Complete(_ context.Context, request chat.Request, _ func(chat.Progr
 	return chat.Reply{Message: chat.Message{Calls: []chat.Call{{ID: "pay_" + prompt, Name: "pay", Arguments: "{}"}}}}, nil
 }
 
-// stage counts what must happen once, however often the script is replayed.
-type stage struct{ payments, fetches int }
+// effects counts what must happen once, however often the script is replayed.
+type effects struct{ payments, fetches int }
 
-func (c *stage) request(t *testing.T) Request {
+func (c *effects) request(t *testing.T) Request {
 	pay := tool.Tool{
 		Name: "pay", Options: tool.Options{RequiresConfirmation: true},
 		Run: func(context.Context, *tool.Call) (any, error) { c.payments++; return "paid", nil },
 	}
-	cast := func(call protocol.RunCall, _ bool) (*agent.Agent, agent.Input, diag.List) {
+	buildAgent := func(call protocol.RunCall, _ bool) (*agent.Agent, agent.Input, diag.List) {
 		return &agent.Agent{Model: payer{}, Tools: tool.List{pay}}, agent.Input{Prompt: call.Prompt}, nil
 	}
-	return Request{Context: t.Context(), Cast: cast, Limit: time.Hour}
+	return Request{Context: t.Context(), BuildAgent: buildAgent, Limit: time.Hour}
 }
 
-func (c *stage) script(ctx context.Context, s *Session) error {
+func (c *effects) script(ctx context.Context, s *Session) error {
 	_, err := s.Fetch(protocol.Request{Method: "POST"}, func() (*protocol.Response, error) {
 		c.fetches++
 		return &protocol.Response{Status: 200}, nil
@@ -91,7 +91,7 @@ func TestNothingHappensTwiceWhicheverPausesAreReplayed(t *testing.T) {
 	approve := agent.Decision{Approve: new(true)}
 	decisions := []agent.Decision{approve, {Result: new("second")}, approve, {Result: new("stop")}}
 	for replays := range 1 << len(decisions) { // a bit for each pause
-		var counts stage
+		var counts effects
 		var log agent.Log
 		emit := func(event agent.Event) { log = append(log, event) }
 		session := New(goScript(counts.script), counts.request(t))
@@ -124,7 +124,7 @@ func TestNothingHappensTwiceWhicheverPausesAreReplayed(t *testing.T) {
 			}
 		}
 		want := slices.Concat([]string{"RunStarted"}, slices.Repeat([]string{"RunPaused", "RunContinued"}, len(decisions)), []string{"RunCompleted"})
-		if !slices.Equal(outline, want) || counts != (stage{payments: 2, fetches: 1}) || printed.String() != "ran first. ran second. " {
+		if !slices.Equal(outline, want) || counts != (effects{payments: 2, fetches: 1}) || printed.String() != "ran first. ran second. " {
 			t.Errorf("replays %04b: got %v, %+v and %q", replays, outline, counts, printed.String())
 		}
 		if New(goScript(counts.script), counts.request(t)).Replay(stored(t, log), nil, emit) == nil {

@@ -30,7 +30,7 @@ func (s *Session) Take(ctx context.Context, caller string, call protocol.RunCall
 	}()
 	s.running.Lock()
 	defer s.running.Unlock()
-	r := &turn{stretch{call: call, runID: call.Continue, first: call.Main && (s.first == nil || !s.first.Main)}, 0}
+	r := &turn{segment{call: call, runID: call.Continue, first: call.Main && (s.first == nil || !s.first.Main)}, 0}
 	s.mu.Lock()
 	if r.log = slices.Clip(s.logs[cmp.Or(call.Continue, call.Previous)]); r.first && r.log == nil {
 		r.log = slices.Clip(s.trace.history)
@@ -41,7 +41,7 @@ func (s *Session) Take(ctx context.Context, caller string, call protocol.RunCall
 	step := s.journal.next(runStep)
 	end := s.journal.ends[step]
 	if end != nil {
-		r.takeIn(s.journal.stretches[step])
+		r.takeIn(s.journal.segments[step])
 		s.journal.pass(step)
 	} else {
 		var err error
@@ -82,7 +82,7 @@ func (s *Session) takeInTool(ctx context.Context, caller string, call protocol.R
 		s.logs[call.Previous] = given
 		s.mu.Unlock()
 	}
-	r := &turn{stretch{call: call, runID: call.Continue}, 0}
+	r := &turn{segment{call: call, runID: call.Continue}, 0}
 	result, err := s.Run(ctx, caller, call, func(told protocol.RunEvent) {
 		event, _ := told.Event.(agent.Event)
 		r.log, r.runID = append(r.log, event), cmp.Or(r.runID, event.Head().RunID)
@@ -91,9 +91,9 @@ func (s *Session) takeInTool(ctx context.Context, caller string, call protocol.R
 	return r.taken(end), err
 }
 
-// turn is a stretch whose events begin at from in its log.
+// turn is a segment whose events begin at from in its log.
 type turn struct {
-	stretch
+	segment
 	from int
 }
 
@@ -152,12 +152,12 @@ func (s *Session) turnLive(r *turn) (agent.Event, error) {
 
 // advance runs until the script or the page is needed. What a pause holds is for the page.
 func (s *Session) advance(r *turn, show func(...agent.Event)) (agent.Event, error) {
-	a, _, _ := s.request.Load().Cast(r.call, false)
+	a, _, _ := s.request.Load().BuildAgent(r.call, false)
 	isDue := func() bool { return a.ToolCallLimit == nil && r.isAllLeft() }
 	if isDue() {
 		return &agent.RunPaused{}, nil
 	}
-	events, err := s.events(s.ctx, &r.stretch, s.takeDecisions())
+	events, err := s.events(s.ctx, &r.segment, s.takeDecisions())
 	if err != nil {
 		return nil, err
 	}

@@ -30,9 +30,9 @@ type entry struct {
 	make     func(options []byte, i *setup) (tool.Toolkit, error)
 }
 
-// offer makes an entry of a toolkit whose options are the JSON fields of a struct.
+// newEntry makes an entry of a toolkit whose options are the JSON fields of a struct.
 // Build gets them as [setup.supply] leaves them.
-func offer[Options any](described about, defaults Options, build func(Options, *setup) (tool.Toolkit, error)) entry {
+func newEntry[Options any](described about, defaults Options, build func(Options, *setup) (tool.Toolkit, error)) entry {
 	return entry{described, defaults, optionsOf(defaults), func(given []byte, i *setup) (tool.Toolkit, error) {
 		options := defaults
 		project.Decode(given, &options, i.Name, i.diagnostics)

@@ -37,43 +37,43 @@ var entries = []entry{
 	webSearch(about{Name: "WebSearchTools", Summary: "The newer name of DuckDuckGoTools.", Construct: "websearch.New(options)"}, websearch.New),
 	singleSearch("duckduckgo"),
 	singleSearch("internet_search"),
-	offer(about{
+	newEntry(about{
 		Name: "SerperDevTool", Summary: "Searches Google through Serper.", Needs: aKey,
 		Key: serperKey, KeyField: "Key", Construct: "websearch.NewSerper(options)",
 	}, websearch.DefaultSerperOptions(), newSerper),
-	offer(about{
+	newEntry(about{
 		Name: "YFinanceTools", Summary: "Share prices, company figures and market news.", Needs: relayOrKey,
 		Note: "Prices and news come from Yahoo through the relay, otherwise from Finnhub. Company figures need Finnhub.",
 		Key:  finnhubKey, KeyField: "FinnhubKey", Construct: "finance.New(options)",
 		Outside: "YFinanceTools asks Yahoo unless the option backend is set, as the page does only through the relay.",
 	}, finance.DefaultOptions(), newFinance),
-	offer(about{Name: "HackerNewsTools", Summary: "The top stories and the users of Hacker News.", Construct: "hackernews.New(options)"},
+	newEntry(about{Name: "HackerNewsTools", Summary: "The top stories and the users of Hacker News.", Construct: "hackernews.New(options)"},
 		hackernews.DefaultOptions(), plain(hackernews.New)),
-	offer(about{
+	newEntry(about{
 		Name: "Newspaper4kTools", Summary: "Reads the article in a web page.",
 		Needs: theRelay, Note: corsNote, Construct: "article.New(options)",
 	}, article.DefaultOptions(), plain(article.New)),
-	offer(about{
+	newEntry(about{
 		Name: "ScrapeWebsiteTool", Summary: "Reads the text of a web page.",
 		Needs: theRelay, Note: corsNote, Construct: "scrape.NewWebsite(options)",
 	}, scrape.Options{}, plain(scrape.NewWebsite)),
-	offer(about{
+	newEntry(about{
 		Name: "ScrapeElementFromWebsiteTool", Summary: "Reads the parts of a web page that match a CSS selector.",
 		Needs: theRelay, Note: corsNote, Construct: "scrape.NewElement(options)",
 	}, scrape.ElementOptions{}, plain(scrape.NewElement)),
-	offer(about{
+	newEntry(about{
 		Name: "SeleniumScrapingTool", Summary: "Reads a web page in a real browser, after its scripts have run.",
 		Needs: aWebDriver, Note: "Run one, set driver_url, and let the relay reach it.", Construct: "scrape.NewSelenium(options)",
 	}, scrape.DefaultSeleniumOptions(), newSelenium),
-	offer(about{Name: "CalculatorTools", Summary: "Arithmetic, powers, roots, factorials and primes.", Construct: "calculator.New()"},
+	newEntry(about{Name: "CalculatorTools", Summary: "Arithmetic, powers, roots, factorials and primes.", Construct: "calculator.New()"},
 		struct{}{}, func(struct{}, *setup) (tool.Toolkit, error) { return calculator.New(), nil }),
-	offer(about{
+	newEntry(about{
 		Name: "FileTools", Summary: "Reads, writes, lists and searches the workspace's files.", Construct: "files.New(options)",
 		Outside: "FileTools reads and writes the real files of the folder where the program runs.",
 	}, files.DefaultOptions(), plain(files.New)),
-	offer(about{Name: "FileReadTool", Summary: "Reads a file of the workspace, or some of its lines.", Construct: "files.NewFileRead(options)"},
+	newEntry(about{Name: "FileReadTool", Summary: "Reads a file of the workspace, or some of its lines.", Construct: "files.NewFileRead(options)"},
 		files.FileReadOptions{}, plain(files.NewFileRead)),
-	offer(about{Name: "DirectoryReadTool", Summary: "Lists the files in a folder of the workspace.", Construct: "files.NewDirectoryRead(options)"},
+	newEntry(about{Name: "DirectoryReadTool", Summary: "Lists the files in a folder of the workspace.", Construct: "files.NewDirectoryRead(options)"},
 		files.DirectoryReadOptions{}, plain(files.NewDirectoryRead)),
 	ranked(about{Name: "TXTSearchTool", Summary: "Finds passages in a text file."}),
 	ranked(about{Name: "CSVSearchTool", Summary: "Finds rows in a CSV file."}),
@@ -99,7 +99,7 @@ func webSearch(described about, build func(websearch.Options) (tool.Toolkit, err
 	described.Key, described.KeyField = serperKey, "SerperKey"
 	described.Note = "It asks DuckDuckGo through the relay, otherwise Serper if you give a key, otherwise Wikipedia."
 	described.Outside = "Web search asks DuckDuckGo unless the option backend is set, as the page does only through the relay."
-	return offer(described, websearch.DefaultOptions(), func(o websearch.Options, i *setup) (tool.Toolkit, error) {
+	return newEntry(described, websearch.DefaultOptions(), func(o websearch.Options, i *setup) (tool.Toolkit, error) {
 		switch {
 		case i.Relay:
 			o.DefaultBackend = websearch.DuckDuckGo
@@ -167,7 +167,7 @@ func newFinance(o finance.Options, i *setup) (tool.Toolkit, error) {
 // ranked is one of the search tools, which share their options but each take only some.
 func ranked(described about) entry {
 	described.Construct = fmt.Sprintf("search.New(%q, options)", described.Name)
-	e := offer(described, search.DefaultOptions(), func(o search.Options, i *setup) (tool.Toolkit, error) {
+	e := newEntry(described, search.DefaultOptions(), func(o search.Options, i *setup) (tool.Toolkit, error) {
 		o.Cache, o.Progress, o.NewDatabase = &i.indexes, i.showIndexing, newPGlite
 		if inPage {
 			o.PDFReader = pdfJS{}

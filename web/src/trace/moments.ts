@@ -1,10 +1,10 @@
 // Where in the loop a run is, after each event that moves it on.
 import type { RunEvent } from "loupe";
 
-export const STAGES = ["Send", "Choose", "Execute", "Feed back", "Answer"] as const;
+export const PHASES = ["Send", "Choose", "Execute", "Feed back", "Answer"] as const;
 
 export interface Position {
-  stage?: (typeof STAGES)[number];
+  phase?: (typeof PHASES)[number];
   caption: string;
 }
 
@@ -21,7 +21,7 @@ export function positionAfter(event: RunEvent): Position | undefined {
       return { caption: event.parent_run_id ? "A nested run begins." : "The prompt begins a run." };
     case "ModelRequestStarted":
       return {
-        stage: "Send",
+        phase: "Send",
         caption:
           event.turn === 1
             ? "The conversation and the schemas go to the model."
@@ -29,17 +29,17 @@ export function positionAfter(event: RunEvent): Position | undefined {
       };
     case "ModelRequestCompleted": {
       const names = event.message.calls?.map(({ name }) => name).join(", ");
-      return { stage: "Choose", caption: names ? `The model asks for ${names}.` : "The model asks for no tool." };
+      return { phase: "Choose", caption: names ? `The model asks for ${names}.` : "The model asks for no tool." };
     }
     case "ToolCallStarted":
-      return { stage: "Execute", caption: `The arguments fit the schema, so ${event.name} runs.` };
+      return { phase: "Execute", caption: `The arguments fit the schema, so ${event.name} runs.` };
     case "ToolCallCompleted":
       return {
-        stage: "Feed back",
+        phase: "Feed back",
         caption: `The ${event.error ? "error" : "result"} of ${event.name} joins the conversation.`,
       };
     case "RunCompleted":
-      return { stage: "Answer", caption: "The loop ends with an answer." };
+      return { phase: "Answer", caption: "The loop ends with an answer." };
     case "RunError":
       return { caption: "The run failed." };
     default:
@@ -57,8 +57,8 @@ export function presentAfter(event: RunEvent): Position | undefined {
     case "RunPaused": {
       const name = event.pending[0]?.name;
       return name
-        ? { stage: "Execute", caption: `Paused before ${name} runs.` }
-        : { stage: "Send", caption: "Paused before the request is sent." };
+        ? { phase: "Execute", caption: `Paused before ${name} runs.` }
+        : { phase: "Send", caption: "Paused before the request is sent." };
     }
     case "RunCancelled":
       return { caption: "The run was stopped." };
@@ -67,4 +67,4 @@ export function presentAfter(event: RunEvent): Position | undefined {
   }
 }
 
-const REPLYING: Position = { stage: "Choose", caption: "The model is replying." };
+const REPLYING: Position = { phase: "Choose", caption: "The model is replying." };

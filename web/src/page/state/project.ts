@@ -14,7 +14,7 @@ export const code = computed(() => project.value.source?.code ?? "");
 /** Whether the source must run for its tools to be known. */
 export const executes = computed(() => {
   const { executes: always, executed_if: pattern } = languageNamed(language.value);
-  return always || (pattern !== "" && new RegExp(pattern).test(code.value));
+  return always || (Boolean(pattern) && new RegExp(pattern).test(code.value));
 });
 export const agent = computed<Agent>(() => project.value.agent ?? {});
 export const files = computed(() => current.value.workspace.files.value);

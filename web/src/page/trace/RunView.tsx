@@ -10,9 +10,9 @@ import { Code } from "../ui/Code";
 import { counted, duration } from "../ui/format";
 import { lazy } from "../ui/lazy";
 import { ShownLog } from "./context";
-import { Attachment, EarlierMessages, FetchRecord, StartingSession } from "./Givens";
 import { Markdown } from "./Markdown";
 import { PauseCard } from "./PauseCard";
+import { Attachment, EarlierMessages, FetchRecord, StartingSession } from "./RunInputs";
 import { TurnView } from "./TurnView";
 
 const EditPrompt = lazy(async () => (await import("../branches/forms")).EditPrompt);

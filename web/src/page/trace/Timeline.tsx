@@ -1,4 +1,4 @@
-import { STAGES } from "../../trace/moments";
+import { PHASES } from "../../trace/moments";
 import { mayRun } from "../state/project";
 import { isRunning } from "../state/run";
 import { rewoundTo, shownTrace, trace, windTo } from "../state/session";
@@ -16,9 +16,9 @@ export function Timeline() {
   return (
     <div class="timeline">
       <ol aria-label="The loop">
-        {STAGES.map((stage) => (
-          <li key={stage} aria-current={stage === present?.stage ? "step" : undefined}>
-            {stage}
+        {PHASES.map((phase) => (
+          <li key={phase} aria-current={phase === present?.phase ? "step" : undefined}>
+            {phase}
           </li>
         ))}
       </ol>

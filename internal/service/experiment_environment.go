@@ -19,17 +19,17 @@ import (
 	"loupe/internal/project"
 )
 
-// stage makes a variant's whole runs. Each has a runner, a scope and a view of the files that no other has.
-func (s *Service) stage(p project.Project, position int, given options) experiment.Stage {
+// environment makes a variant's whole runs. Each has a runner, a scope and a view of the files that no other has.
+func (s *Service) environment(p project.Project, position int, given options) experiment.Environment {
 	variants := variantsOf(p)
 	if position >= len(variants) {
-		return experiment.Stage{Lend: func(context.Context, func(context.Context, *agent.Agent, agent.Input)) error {
+		return experiment.Environment{Lend: func(context.Context, func(context.Context, *agent.Agent, agent.Input)) error {
 			return errors.New("the variants are not those of the project")
 		}}
 	}
 	p.Prompt = ""
 	file := p.With(variants[position])
-	return experiment.Stage{
+	return experiment.Environment{
 		Revision: string(jsonutil.Must(file)),
 		Lend: func(ctx context.Context, use func(context.Context, *agent.Agent, agent.Input)) error {
 			own := declarations{}
