@@ -3,6 +3,7 @@ import { nameOf } from "../document/document";
 import { embedded } from "../document/embedded";
 import { current } from "../document/library";
 import { EndpointDialog, endpointDialogOpen } from "./endpoint/EndpointDialog";
+import { isLocal, LOCAL_MODEL } from "./local/model";
 import { relayAvailable, relayed, relayWanted } from "./state/access";
 import { dialog } from "./state/dialog";
 import { downloads } from "./state/engine";
@@ -26,7 +27,7 @@ const DIALOGS = {
 
 export function Header() {
   const { model } = project.value;
-  const modelName = model ? model.id || "(none chosen)" : "Demo (simulated)";
+  const modelName = model ? model.id || (isLocal(model) ? LOCAL_MODEL.id : "(none chosen)") : "Demo (simulated)";
   const OpenDialog = dialog.value && DIALOGS[dialog.value];
   return (
     <header class="top">
