@@ -60,6 +60,8 @@ func fold(r rune) rune {
 	return unicode.ToLower(r)
 }
 
+func isBeyondASCII(r rune) bool { return r >= utf8.RuneSelf }
+
 // maxRemembered is more words than most books have.
 const maxRemembered = 1 << 16
 
@@ -69,7 +71,8 @@ type stemmer map[string]string
 // term returns what a word is matched by: its English stem, without accents. The
 // stem of a word in another language need not be right, only the same in a query as in a text.
 func (s stemmer) term(word string) string {
-	if first, _ := utf8.DecodeRuneInString(word); isCommonHan(first) {
+	// Numbers, codes and Chinese have no stems, and are too various to remember.
+	if first, _ := utf8.DecodeRuneInString(word); isCommonHan(first) || strings.ContainsFunc(word, unicode.IsDigit) && !strings.ContainsFunc(word, isBeyondASCII) {
 		return word
 	}
 	if stem, found := s[word]; found {
