@@ -66,6 +66,7 @@ func TestABadAnswerGoesBackTwice(t *testing.T) {
 	messages := model.last().Messages
 	mentions(t, messages[2].Text, "total: got string, want integer", totalSchema)
 	mentions(t, messages[4].Text, "not valid JSON")
+	same(t, []string{model.requests[1].ToolChoice, model.last().ToolChoice}, []string{"", "none"})
 
 	a, model = answeringWith(totalSchema, `{}`)
 	_, err := a.Run(t.Context(), agent.Input{Prompt: "Go."})

@@ -58,6 +58,8 @@ func (r *run) settings() chat.Settings {
 	switch {
 	case r.overLimit(r.state.callCount):
 		settings.ToolChoice = "none"
+	case r.state.corrections >= maxCorrections && len(r.tools) > 0:
+		settings.ToolChoice = "none" // some servers hold an answer to its schema only if no call may come
 	case r.state.callCount > 0 && settings.ToolChoice != "none" && settings.ToolChoice != "auto":
 		settings.ToolChoice = ""
 	}

@@ -16,7 +16,7 @@ const classKey = "__class__"
 var (
 	pythonConstants = map[string]string{"True": "true", "False": "false", "None": "null", "NOT_GIVEN": "null", "nan": "null"}
 	// An enum's member is printed as <Role.USER: 'user'>, and what has no text of its own as <name object at 0x…>.
-	pythonAngles = regexp.MustCompile(`^<(?:[\w.]+: '(\w*)'|[^<>\n]*)>`)
+	pythonAngles = regexp.MustCompile(`^<(?:[\w.]+:\p{Zs}'(\w*)'|[^<>\n]*)>`)
 )
 
 // python turns what print, repr and pprint write into JSON. It evaluates nothing.
@@ -66,7 +66,7 @@ func (p *python) writeString(text string) bool {
 // word reads a name or a number.
 func (p *python) word() (word string) {
 	p.atEnd()
-	if end := strings.IndexAny(p.rest, " \t\n,:=()[]{}<>'\""); end >= 0 {
+	if end := strings.IndexAny(p.rest, " \u00a0\t\n,:=()[]{}<>'\""); end >= 0 {
 		word, p.rest = p.rest[:end], p.rest[end:]
 	} else {
 		word, p.rest = p.rest, ""
