@@ -82,7 +82,9 @@ func (b *blueprint) describe(ctx context.Context) Description {
 		if call.Prompt != "" || call.Model != nil {
 			d.Script = &Script{call.Prompt, call.Model}
 		}
-		d.declaration, d.Types = call.Declaration, slices.Sorted(maps.Keys(call.Declaration.Types))
+		if d.declaration = call.Declaration; d.declaration.Diagnostics.Err() == nil {
+			d.Types = slices.Sorted(maps.Keys(d.declaration.Types))
+		}
 		b.build(call)
 		b.describeAgent(b.withToolkits(ctx), b.agent, "", &d)
 	}

@@ -41,7 +41,11 @@ lesson:
           tools: [{ toolkit: DuckDuckGoTools, options: { fixed_max_results: 3 } }]
       wrong_answers:
         - { mistake: There is no instruction, after_solution: true, agent: { instructions: [] } }
-        - { mistake: The instruction is about something else, after_solution: true, agent: { instructions: [Be brief.] } }
+        - {
+            mistake: The instruction is about something else,
+            after_solution: true,
+            agent: { instructions: [Be brief.] },
+          }
         - { mistake: It says the opposite, after_solution: true, agent: { instructions: [Do not cite links.] } }
         - { mistake: The option is not set, after_solution: true, agent: { tools: [DuckDuckGoTools] } }
         - mistake: The prompt sets the number

@@ -27,7 +27,11 @@ lesson:
       wrong_answers:
         - { mistake: The limit is 2, agent: { tool_call_limit: 2 } }
         - { mistake: The limit is 4, agent: { tool_call_limit: 4 } }
-        - { mistake: The limit is not reached, after_solution: true, prompt: "Get the stock prices of AAA, BBB and CCC." }
+        - {
+            mistake: The limit is not reached,
+            after_solution: true,
+            prompt: "Get the stock prices of AAA, BBB and CCC.",
+          }
         - { mistake: An instruction stands in for the limit, agent: { instructions: [Make at most three calls.] } }
     - task: The limit counts calls, not turns. Keep it, and have two calls refused in turn 1.
       hint: Without "one at a time", the demo model asks for all five at once.
@@ -47,7 +51,11 @@ lesson:
           prompt: Get the stock prices of AAA, BBB and CCC.
           agent: { tool_call_limit: 1 }
         - { mistake: The calls are still made one at a time, agent: { tool_call_limit: 3 } }
-        - { mistake: One call is refused, after_solution: true, prompt: "Get the stock prices of AAA, BBB, CCC and DDD." }
+        - {
+            mistake: One call is refused,
+            after_solution: true,
+            prompt: "Get the stock prices of AAA, BBB, CCC and DDD.",
+          }
   quiz:
     - question: The limit is 3, and the model asks for a fourth call. What happens?
       answers:

@@ -39,7 +39,11 @@ lesson:
       wrong_answers:
         - { mistake: The prompt asks for u1, prompt: List the orders of u1. }
         - { mistake: The user becomes u2, after_solution: true, user_id: u2 }
-        - { mistake: The user is written into the code, after_solution: true, go: { replace: run.UserID, with: '"u1"' } }
+        - {
+            mistake: The user is written into the code,
+            after_solution: true,
+            go: { replace: run.UserID, with: '"u1"' },
+          }
         - mistake: The run context is declared and not used
           go: { replace: "customer string) string {", with: "run *tool.RunContext, customer string) string {" }
         - { mistake: An instruction stands in for the code, agent: { instructions: [Show only the orders of u1.] } }

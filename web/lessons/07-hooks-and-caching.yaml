@@ -42,7 +42,11 @@ lesson:
       wrong_answers:
         - { mistake: The guard is not attached, prompt: Get the rate for GOLD }
         - { mistake: The currency is a good one, after_solution: true, prompt: Get the rate for NOK }
-        - { mistake: The guard comes after the call, after_solution: true, go: { replace: pre_hook=, with: post_hook= } }
+        - {
+            mistake: The guard comes after the call,
+            after_solution: true,
+            go: { replace: pre_hook=, with: post_hook= },
+          }
         - mistake: The test is in the tool
           prompt: Get the rate for GOLD
           python:

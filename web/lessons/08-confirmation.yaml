@@ -22,8 +22,7 @@ lesson:
         - { label: The call then runs, count: calls, where: { name: delete_note, ran: true } }
       solution:
         go: &confirmed-go { replace: func DeleteNote, with: "//loupe:tool requires_confirmation\nfunc DeleteNote" }
-        typescript:
-          &confirmed-typescript
+        typescript: &confirmed-typescript
           replace: export function delete_note
           with: "//loupe:tool requires_confirmation\nexport function delete_note"
         python:

@@ -38,7 +38,11 @@ lesson:
         go:
           replace: case "manager"
           with: "case \"auditor\":\n\t\treturn []string{\"list_refunds\"}\n\tcase \"manager\""
-        typescript: { replace: 'case "manager"', with: "case \"auditor\":\n      return [\"list_refunds\"];\n    case \"manager\"" }
+        typescript:
+          {
+            replace: 'case "manager"',
+            with: "case \"auditor\":\n      return [\"list_refunds\"];\n    case \"manager\"",
+          }
         python:
           replace: return [find_order]
           with: return [list_refunds] if run_context.user_id == "auditor" else [find_order]
@@ -52,7 +56,11 @@ lesson:
           user_id: auditor
           prompt: List the refunds
           go: { replace: '[]string{"find_order"}', with: '[]string{"find_order", "list_refunds"}' }
-        - { mistake: The auditor replaces the manager, after_solution: true, go: { replace: case "manager", with: case "" } }
+        - {
+            mistake: The auditor replaces the manager,
+            after_solution: true,
+            go: { replace: case "manager", with: case "" },
+          }
   quiz:
     - question: When does a factory choose?
       answers:

@@ -16,7 +16,11 @@ lesson:
     - task: Describe the parameter `city`, and run again. Find your words in the marked schema, and see what they cost.
       hint: In Go, write a comment after the parameter. Python has `Args:` for it, and TypeScript `@param`.
       checks:
-        - { label: The parameter has a description, count: tools, where: { parameters.properties.city.description: "" } }
+        - {
+            label: The parameter has a description,
+            count: tools,
+            where: { parameters.properties.city.description: "" },
+          }
       solution:
         go: { replace: "city string,", with: "city string, // Such as Lima." }
         python: { replace: 'in a city."""', with: "in a city.\n\n    Args:\n        city: Such as Lima.\n    \"\"\"" }
