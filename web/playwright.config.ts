@@ -24,5 +24,6 @@ export default defineConfig({
     { name: "bench", testMatch: "*.bench.ts", workers: 1, timeout: 600_000 },
     { name: "record", testMatch: "record-experiment.ts", timeout: 600_000 },
     { name: "cookbook", testMatch: "cookbook.ts", timeout: 1_200_000 },
+    { name: "pictures", testMatch: "pictures.ts" },
   ],
 });

@@ -2,7 +2,7 @@
 // an endpoint would refuse. It works from the functions as they are sent.
 //
 // What stops a run, such as an invalid or repeated name, is the agent's to
-// report and is not said again here. docs/lint.md tells what each rule rests on.
+// report and is not said again here. docs/schemas.md tells what each rule rests on.
 package lint
 
 import (

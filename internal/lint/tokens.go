@@ -31,7 +31,7 @@ func classOf(r rune) runeClass {
 
 // Tokens estimates what a tokenizer makes of a function's JSON, with no
 // vocabulary: it prices each run of letters, digits or marks by its length. The
-// prices were fitted to o200k_base, and docs/lint.md gives the error.
+// prices were fitted to o200k_base, and docs/schemas.md gives the error.
 func Tokens(functionJSON string) int {
 	total, length, class := 0.0, 0, space
 	for _, r := range functionJSON + " " {

@@ -3,7 +3,7 @@ package project
 import "encoding/json"
 
 // Lesson is the text, exercises and quiz that go with a project. The page
-// shows and checks them, as docs/lessons.md describes.
+// shows and checks them, as docs/teaching.md describes.
 type Lesson struct {
 	Title string `json:"title" jsonschema:"required"`
 	// Text is Markdown, as are tasks, hints, questions and reasons.

@@ -1,4 +1,4 @@
-// Measures how much of Agno's cookbook runs unchanged. docs/agno.md gives the command and the method.
+// Measures how much of Agno's cookbook runs unchanged. docs/your-code.md gives the command and the method.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
