@@ -109,7 +109,7 @@ test("through loupe.js: files from disk, bad input, an experiment and the publis
         picture: (await run({}, { media: [picture] })).at(-1).message,
         events: await run(),
         report: await loupe.experiment({ project: { ...project, experiment } }),
-        offer: await local.offer(),
+        downloadInfo: await local.downloadInfo(),
         downloads: [await failureOf(local.download()), await failureOf(local.download())],
         stored: await local.stored(),
       };
@@ -125,7 +125,7 @@ test("through loupe.js: files from disk, bad input, an experiment and the publis
   expect(second.usage.cached).toBeGreaterThanOrEqual(first.usage.input);
   expect(seen.report.variants.map(({ accuracy }) => accuracy)).toEqual([1, 0]);
 
-  expect(seen.offer).toEqual({ id: LOCAL.id, size: PUBLISHED.size, from: "publisher" });
+  expect(seen.downloadInfo).toEqual({ id: LOCAL.id, size: PUBLISHED.size, from: "publisher" });
   expect(seen.downloads[1]).toContain("the download stopped (the server answered 503)");
   const path = `/${PUBLISHED.repo}/resolve/${PUBLISHED.revision}/${PUBLISHED.file}`;
   expect(ranges).toEqual(

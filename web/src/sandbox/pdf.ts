@@ -2,15 +2,9 @@
 import { getDocument } from "pdfjs-dist/legacy/build/pdf.mjs";
 // This sets globalThis.pdfjsWorker, so pdf.js parses on this thread instead of starting another.
 import "pdfjs-dist/legacy/build/pdf.worker.mjs";
+import { fromBase64 } from "../api/base64";
 import { messageOf } from "../api/engine/messages";
 import type { Library } from "./library-runner";
-
-function fromBase64(text: string): Uint8Array {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return bytes;
-}
 
 const open: Library<{ data: string }> = async (files) => {
   /** The character maps that Chinese, Japanese and Korean documents refer to by name. */

@@ -34,7 +34,9 @@ export function messagesOf(run: Run, caller: Party = "you"): Message[] {
   if (ending?.type === "RunCompleted") {
     // A tool's result may be the answer, without the model having seen it.
     const from = run.turn?.calls.length && caller !== "tools" ? "tools" : "model";
-    messages.push({ from, to: caller, kind: "answer", title: "answer", text: ending.content });
+    // An imported run may break off after a result, with no answer at all.
+    if (from === "model" || ending.content)
+      messages.push({ from, to: caller, kind: "answer", title: "answer", text: ending.content });
   }
   const within = start?.parent_run_id && (start.agent || "nested run");
   return within ? messages.map((message) => ({ within, ...message })) : messages;

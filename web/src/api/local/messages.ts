@@ -1,12 +1,12 @@
 // What passes to and from the model's worker. Each call has a port of its own.
 import { messageOf } from "../engine/messages";
 import type { Progress } from "../options";
-import type { Hardware, Likelihoods, ReplyPoint, StoredWeights, WeightsOffer } from "./types";
+import type { DownloadInfo, Hardware, Likelihoods, ReplyPoint, StoredWeights } from "./types";
 
 /** Each method's argument, its result, and what it reports on the way. */
 export interface Methods {
   stored: [undefined, StoredWeights[], never];
-  offer: [undefined, WeightsOffer, never];
+  downloadInfo: [undefined, DownloadInfo, never];
   download: [undefined, undefined, Progress];
   add: [file: File, id: string, never];
   remove: [id: string, undefined, never];

@@ -7,7 +7,7 @@ export interface StoredWeights {
   ready: boolean;
 }
 
-export interface WeightsOffer {
+export interface DownloadInfo {
   id: string;
   size: number;
   from: "site" | "publisher";

@@ -8,12 +8,12 @@ import type { Progress } from "../options";
 import { LOCAL_KIND } from "./kind";
 import { MANIFEST, type Manifest, PIECE_SIZE, PUBLISHED, piecePath } from "./sources";
 import { contentOf, entryOf, forget, keep } from "./store";
-import type { WeightsOffer } from "./types";
+import type { DownloadInfo } from "./types";
 
 /** WebAssembly's memory ends at 4 GB, and the context needs some of it. */
 const LARGEST_FILE = 3 * 2 ** 30;
 
-interface Source extends Omit<Manifest, "version">, Pick<WeightsOffer, "from"> {
+interface Source extends Omit<Manifest, "version">, Pick<DownloadInfo, "from"> {
   fetchPiece(offset: number, size: number, init: RequestInit): Promise<Response>;
 }
 
@@ -47,7 +47,7 @@ function publisher(): Source {
   return { size, sha256, pieceSize: PIECE_SIZE, from: "publisher", fetchPiece };
 }
 
-export async function offer(): Promise<WeightsOffer> {
+export async function downloadInfo(): Promise<DownloadInfo> {
   const { size, from } = await source();
   return { id: LOCAL_KIND.localID, size, from };
 }

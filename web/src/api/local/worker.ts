@@ -5,7 +5,7 @@ import { answerOn, type Call, type Method, type Methods } from "./messages";
 import { page, tell } from "./page";
 import { limit, release, tryOut, withModel } from "./runtime";
 import { allEntries, forget } from "./store";
-import { add, download, offer } from "./weights";
+import { add, download, downloadInfo } from "./weights";
 
 type Handler<M extends Method> = (
   argument: Methods[M][0],
@@ -23,7 +23,7 @@ function stopReadingAhead(): void {
 
 const handlers: { [M in Method]: Handler<M> } = {
   stored: async () => (await allEntries()).map(({ sha256: _, ...weights }) => weights),
-  offer,
+  downloadInfo,
   download: async (_, signal, report) => void (await download(signal, report)),
   async add(file) {
     stopReadingAhead();

@@ -1,6 +1,6 @@
 import type { Client } from "../client";
 import type { LocalConnection } from "../local/connection";
-import type { Hardware, Likelihoods, ReplyPoint, StoredWeights, WeightsOffer } from "../local/types";
+import type { DownloadInfo, Hardware, Likelihoods, ReplyPoint, StoredWeights } from "../local/types";
 import type { Options, Progress } from "../options";
 import type { Project, SentRequest } from "../types.gen";
 
@@ -11,7 +11,7 @@ export interface LocalModel {
   /** The weights in this browser, whole or in part. */
   stored(): Promise<StoredWeights[]>;
   /** What download would fetch. Only the site itself is asked. */
-  offer(): Promise<WeightsOffer>;
+  downloadInfo(): Promise<DownloadInfo>;
   /** Downloads, checks and stores the default model's weights. It goes on from where it was stopped. */
   download(options?: Stoppable & { onProgress?(progress: Progress): void }): Promise<void>;
   /** Stores a GGUF file, and returns the id by which a project names it. */
@@ -28,7 +28,7 @@ export interface LocalModel {
 /** @internal */
 export const localMethods = (engine: Client, local: LocalConnection): LocalModel => ({
   stored: () => local.call("stored", undefined),
-  offer: () => local.call("offer", undefined),
+  downloadInfo: () => local.call("downloadInfo", undefined),
   download: (options) => local.call("download", undefined, options),
   add: (file) => local.call("add", file),
   remove: (id) => local.call("remove", id),

@@ -1,4 +1,4 @@
-import type { StoredWeights, WeightsOffer } from "loupe";
+import type { DownloadInfo, StoredWeights } from "loupe";
 import { useEffect, useState } from "preact/hooks";
 import { loupe } from "../state/engine";
 import { changeProject } from "../state/project";
@@ -125,21 +125,21 @@ function Missing() {
 }
 
 function Download() {
-  const [offer, setOffer] = useState<WeightsOffer | string>();
-  const ask = () => loupe.localModel.offer().then(setOffer, (error) => setOffer(asSentence(error)));
+  const [info, setInfo] = useState<DownloadInfo | string>();
+  const ask = () => loupe.localModel.downloadInfo().then(setInfo, (error) => setInfo(asSentence(error)));
   useEffect(() => void ask(), []);
-  if (typeof offer !== "object")
+  if (typeof info !== "object")
     return (
       <>
-        <div role="status">{offer ?? "Looking for the weights…"}</div>
-        {offer && (
+        <div role="status">{info ?? "Looking for the weights…"}</div>
+        {info && (
           <button type="button" onClick={ask}>
             Try again
           </button>
         )}
       </>
     );
-  const { id, size, from } = offer;
+  const { id, size, from } = info;
   const kept = stored.value?.find((weights) => weights.id === id && weights.size === size)?.received ?? 0;
   const loaded = download.value?.progress?.loaded ?? kept;
   return (

@@ -1,5 +1,6 @@
 import type { Media } from "loupe";
 import { useRef } from "preact/hooks";
+import { toBase64 } from "../../api/base64";
 import { current } from "../../document/library";
 import { description } from "../state/description";
 import { changeProject, mayRun, project } from "../state/project";
@@ -11,19 +12,13 @@ import { readUpload } from "../ui/uploads";
 
 const KINDS = ["image", "audio", "video"] as const;
 
-function base64Of(data: Uint8Array): string {
-  let binary = "";
-  for (let at = 0; at < data.length; at += 8192) binary += String.fromCharCode(...data.subarray(at, at + 8192));
-  return btoa(binary);
-}
-
 async function attach(files: File[]): Promise<void> {
   const { attachments } = current.value;
   for (const file of files) {
     const data = await readUpload(file);
     if (!data) continue;
     const kind = KINDS.find((prefix) => file.type.startsWith(`${prefix}/`)) ?? "file";
-    const media: Media = { kind, name: file.name, mime_type: file.type, data: base64Of(data) };
+    const media: Media = { kind, name: file.name, mime_type: file.type, data: toBase64(data) };
     attachments.value = [...attachments.value, media];
   }
 }
