@@ -67,7 +67,7 @@ lesson:
       	return "12 degrees and cloudy in " + city
       }
 
-      // WhatToPack tells which clothes suit a temperature.
+      // WhatToPack lists the clothes for a trip.
       func WhatToPack(
       	degrees int, // In Celsius.
       ) string {
@@ -91,7 +91,7 @@ lesson:
 
 
       def what_to_pack(degrees: int) -> str:
-          """Tell which clothes suit a temperature.
+          """List the clothes for a trip.
 
           Args:
               degrees: In Celsius.
@@ -111,7 +111,7 @@ lesson:
       }
 
       /**
-       * Tells which clothes suit a temperature.
+       * Lists the clothes for a trip.
        * @param degrees In Celsius.
        */
       export function what_to_pack(degrees: number) {
