@@ -18,7 +18,8 @@ usage: ./build.sh [command]
   model          add the in-page model's weights to dist/, until the next build
   cli            build the command line into bin/loupe
   zip            build, then pack dist/ into loupe-site.zip
-  test           linters, type checks, Go tests and browser tests
+  test           linters, type checks, Go tests, and the browser tests that are not tagged @slow
+  test-slow      the browser tests that are
   test-live      drive the page with the in-page model, or the endpoint in LOUPE_BASE_URL and LOUPE_MODEL (and LOUPE_API_KEY)
   bench          print the benchmarks
 USAGE
@@ -137,7 +138,14 @@ case $command in
     go test -vet=off ./internal/service ./... # the slowest first; the linter has run vet
     (cd web/python && "$python_tools/bin/pytest" -q)
     find_chromium chromium-headless-shell # it opens pages faster
-    in_web playwright test --project=browser "$@"
+    in_web playwright test --project=browser --grep-invert=@slow "$@"
+    ;;
+  test-slow)
+    install_python_tools
+    build
+    build_cli
+    find_chromium chromium-headless-shell
+    in_web playwright test --project=browser --grep=@slow "$@"
     ;;
   test-live)
     [ -z "${LOUPE_BASE_URL:-}" ] || [ -n "${LOUPE_MODEL:-}" ] || fail "set LOUPE_MODEL as well as LOUPE_BASE_URL"

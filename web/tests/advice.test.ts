@@ -30,7 +30,9 @@ func Ship(width, height int, to Address) {}
 func Process() {}
 `;
 
-test("Go source and schema light each other, keywords explain themselves, and lint advises", async ({ app }) => {
+test("Go source and schema light each other, keywords explain themselves, and lint advises", { tag: "@slow" }, async ({
+  app,
+}) => {
   const { page, source, schema } = app;
   await expect(schema).toContainText(/an estimated \d+ tokens/);
   await expect(schema.getByRole("listitem")).toHaveCount(0);

@@ -81,7 +81,9 @@ test("a fork is told from its original in the list", async ({ app }) => {
   await expect(app.button("When will order ORD-123 arrive? (Fork 1: result of lookup_order edited)")).toBeVisible();
 });
 
-test("a source that gives way to another is kept, and every change can be undone after a reload", async ({ app }) => {
+test("a source that gives way to another is kept, and every change can be undone after a reload", {
+  tag: "@slow",
+}, async ({ app }) => {
   await app.write("func Mine() {}");
   await app.button("Python").click();
   await app.button("Run").click();

@@ -225,7 +225,7 @@ test("the Responses API runs the loop, and gets its reasoning back", async ({ ap
   await expect(app.trace).toContainText(`POST ${endpoint.origin}/v1/responses`);
 });
 
-test("through the relay, the model, a tool and MCP reach servers that send no CORS headers", async ({
+test("through the relay, the model, a tool and MCP reach servers that send no CORS headers", { tag: "@slow" }, async ({
   page,
   endpoint,
 }) => {

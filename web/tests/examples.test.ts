@@ -24,7 +24,9 @@ test("the gallery has an example of each language and framework", () => {
 });
 
 for (const { title, project, shows, fails = false } of examples) {
-  test(`the example "${title}" (${project.source?.language ?? "no code"}) does what it says`, async () => {
+  const language = project.source?.language ?? "no code";
+  const tag = language === "python" ? "@slow" : [];
+  test(`the example "${title}" (${language}) does what it says`, { tag }, async () => {
     checkProject(project);
     if (project.model) expect(project.model).toEqual(LOCAL_MODEL); // no other needs no key
     const file = test.info().outputPath("project.json");

@@ -132,7 +132,11 @@ test("a variant's request is copied with the headers of its own endpoint", async
   expect(command).toContain('-H "X-Team: $LLM_X_TEAM"');
 });
 
-test("a run becomes a case; keys stay with their origins; a bad key stops all", async ({ app, chooser, other }) => {
+test("a run becomes a case; keys stay with their origins; a bad key stops all", { tag: "@slow" }, async ({
+  app,
+  chooser,
+  other,
+}) => {
   const results = resultsOf(app);
   await app.button("Run").click();
   await app.button("Ask again ×10").first().click();
@@ -258,7 +262,10 @@ const SOURCES = {
 };
 
 for (const [language, code] of Object.entries(SOURCES)) {
-  test(`a drafted fix is judged on unseen cases, and applied to ${language} in one step`, async ({ app, chooser }) => {
+  test(`a drafted fix is judged on unseen cases, and applied to ${language} in one step`, { tag: "@slow" }, async ({
+    app,
+    chooser,
+  }) => {
     const results = resultsOf(app);
     const rewordings = [
       { tool: "get", description: "Reads an order." },
@@ -294,7 +301,7 @@ for (const [language, code] of Object.entries(SOURCES)) {
   });
 }
 
-test("a whole run on an MCP server's tools outlasts a reload", async ({ app, chooser }) => {
+test("a whole run on an MCP server's tools outlasts a reload", { tag: "@slow" }, async ({ app, chooser }) => {
   const [mcp, results] = [await serveMCP(), resultsOf(app)];
   chooser.reply = ({ prompt }) => (prompt === "Tide?" ? calls(["tide_table", { city: "Skagen" }]) : says(prompt));
   await openExperiment(app, {

@@ -78,7 +78,7 @@ test("what could not be saved while storage was full is saved once there is room
   await expect(app.trace).toContainText(/ORD-1.*Completed.*ORD-2.*Completed/s);
 });
 
-test("a script that a reload cut short goes on, and repeats nothing", async ({ app, endpoint }) => {
+test("a script that a reload cut short goes on, and repeats nothing", { tag: "@slow" }, async ({ app, endpoint }) => {
   await app.use(endpoint.model);
   await app.button("Python").click();
   await app.write(`from agno.agent import Agent

@@ -18,7 +18,7 @@ print("second:", team.run("Check " + first.content).content)
 
 const delegates = () => calls(["delegate_task_to_member", { member_id: "adder", task: "Add again." }]);
 
-test("a script with a team and two run calls is forked, in the second run of its session", async ({
+test("a script with a team and two run calls is forked, in the second run of its session", { tag: "@slow" }, async ({
   app,
   endpoint,
 }) => {

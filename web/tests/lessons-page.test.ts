@@ -126,7 +126,11 @@ test("a lesson file loses its solutions, and a fault is named by its path", () =
     expect(() => readLesson(parse(SAMPLE.replace(right, wrong)))).toThrow(message);
 });
 
-test("each copy of a lesson keeps its own work, also when the lesson changes", async ({ app, page, site }) => {
+test("each copy of a lesson keeps its own work, also when the lesson changes", { tag: "@slow" }, async ({
+  app,
+  page,
+  site,
+}) => {
   const lesson = panelOf(page);
   await app.field("Project name").fill("First");
   await app.button("Saved").click();

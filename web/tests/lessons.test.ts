@@ -30,9 +30,9 @@ async function playInTerminal(project, folder) {
 
 for (const { name, exercises, projects } of lessons) {
   for (const project of projects) {
-    test(`${name} in ${project.source.language}: each exercise fails as given, and passes when solved`, async ({
-      api,
-    }) => {
+    const { language } = project.source;
+    const tag = project === projects[0] ? [] : "@slow";
+    test(`${name} in ${language}: each exercise fails as given, and passes when solved`, { tag }, async ({ api }) => {
       const { diagnostics } = await api.describe(project);
       expect(diagnostics.filter(({ severity }) => severity !== "hint")).toEqual([]);
       const asGiven = await play(api, project);

@@ -60,7 +60,7 @@ test("after one visit the lessons work with no network, although a download fail
   await expect(app.schema).toContainText("remove_user seems to do the same job as delete_user");
 });
 
-test("after one button the whole site works with no network", async ({ page, endpoint }) => {
+test("after one button the whole site works with no network", { tag: "@slow" }, async ({ page, endpoint }) => {
   const site = await serveSite();
   const app = await playgroundOf(page, site.url).open();
   await waitUntilKept(app);
@@ -93,7 +93,7 @@ test("after one button the whole site works with no network", async ({ page, end
   expect((await cached(page)).filter((url) => !url.startsWith(site.url) || url.includes("relay"))).toEqual([]);
 });
 
-test("a Python package that was used works with no network", async ({ page }) => {
+test("a Python package that was used works with no network", { tag: "@slow" }, async ({ page }) => {
   const site = await serveSite();
   const app = await playgroundOf(page, site.url).open();
   await app.button("Python").click();
@@ -110,7 +110,9 @@ test("a Python package that was used works with no network", async ({ page }) =>
   await expect(app.schema).toContainText("18");
 });
 
-test("each tab keeps to its own deployment, and old files go with the last old tab", async ({ context }) => {
+test("each tab keeps to its own deployment, and old files go with the last old tab", { tag: "@slow" }, async ({
+  context,
+}) => {
   let read = deployment("a");
   const site = await serveSite((path) => read(path));
   const visit = async () => playgroundOf(await context.newPage(), site.url).open();

@@ -7,7 +7,7 @@ import { calls } from "./support/servers";
 const shared = (name: string) =>
   readFileSync(new URL(`../../internal/service/testdata/frameworks/${name}`, import.meta.url), "utf8");
 
-test("each framework's schema is the one that it has under CPython", async ({ api, script }) => {
+test("each framework's schema is the one that it has under CPython", { tag: "@slow" }, async ({ api, script }) => {
   test.slow();
   const compared = await api.page.evaluate(
     async (project) => {

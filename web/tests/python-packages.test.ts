@@ -16,7 +16,10 @@ function wheelOf(name, code, requires = []) {
   );
 }
 
-test("only what is imported is downloaded, with progress, and outside the source's time", async ({ page, site }) => {
+test("only what is imported is downloaded, with progress, and outside the source's time", { tag: "@slow" }, async ({
+  page,
+  site,
+}) => {
   await page.route(/package-yaml/, (route) => setTimeout(() => route.continue(), 3000));
   await page.goto(`${site.url}blank.html`);
   const call = async (code) => {
@@ -134,55 +137,59 @@ def f():
   expect(await api.call(script(code), "f")).toMatchObject({ result: "[1,1,1,1,false]" });
 });
 
-pageTest("a wheel is added by hand, or fetched from the index once the user agrees", async ({ app, endpoint }) => {
-  const { page } = app;
-  const wheels = {
-    ferry: wheelOf("ferry", "from deck import SEATS", ["deck", "pyyaml"]),
-    deck: wheelOf("deck", "SEATS = 18"),
-    broken: wheelOf("broken", "", ["nowhere"]),
-  };
-  const indexed = [];
-  await page.route(
-    ({ hostname }) => hostname !== "127.0.0.1",
-    (route) => {
-      const name = route.request().url().split("/").at(-2);
-      indexed.push(name);
-      if (!wheels[name]) return route.fulfill({ status: 404, headers: CORS });
-      const filename = `${name}-1.0-py3-none-any.whl`;
-      endpoint.routes[`/${filename}`] = raw(200, wheels[name]);
-      const hashes = { sha256: createHash("sha256").update(wheels[name]).digest("hex") };
-      const files = [{ filename, url: `${endpoint.origin}/${filename}`, hashes }];
-      const json = { meta: { "api-version": "1.1" }, name, versions: ["1.0"], files };
-      return route.fulfill({ json, headers: CORS, contentType: "application/vnd.pypi.simple.v1+json" });
-    },
-  );
-  await app.button("Python").click();
-  await app.write("import ferry, yaml, fast\ndef f(seats: int = ferry.SEATS, own: str = yaml.OWN): ...");
-  await expect(app.source).toContainText(/no module ferry: add its wheel.*loupe run --python/);
+pageTest(
+  "a wheel is added by hand, or fetched from the index once the user agrees",
+  { tag: "@slow" },
+  async ({ app, endpoint }) => {
+    const { page } = app;
+    const wheels = {
+      ferry: wheelOf("ferry", "from deck import SEATS", ["deck", "pyyaml"]),
+      deck: wheelOf("deck", "SEATS = 18"),
+      broken: wheelOf("broken", "", ["nowhere"]),
+    };
+    const indexed = [];
+    await page.route(
+      ({ hostname }) => hostname !== "127.0.0.1",
+      (route) => {
+        const name = route.request().url().split("/").at(-2);
+        indexed.push(name);
+        if (!wheels[name]) return route.fulfill({ status: 404, headers: CORS });
+        const filename = `${name}-1.0-py3-none-any.whl`;
+        endpoint.routes[`/${filename}`] = raw(200, wheels[name]);
+        const hashes = { sha256: createHash("sha256").update(wheels[name]).digest("hex") };
+        const files = [{ filename, url: `${endpoint.origin}/${filename}`, hashes }];
+        const json = { meta: { "api-version": "1.1" }, name, versions: ["1.0"], files };
+        return route.fulfill({ json, headers: CORS, contentType: "application/vnd.pypi.simple.v1+json" });
+      },
+    );
+    await app.button("Python").click();
+    await app.write("import ferry, yaml, fast\ndef f(seats: int = ferry.SEATS, own: str = yaml.OWN): ...");
+    await expect(app.source).toContainText(/no module ferry: add its wheel.*loupe run --python/);
 
-  await app.button("Files").click();
-  const fetchPackage = async (name, outcome) => {
-    await app.field("Python package").fill(name);
-    await app.button("Fetch from the package index").click();
-    await expect(page.locator("form output")).toContainText(outcome);
-  };
-  page.removeAllListeners("dialog").once("dialog", (dialog) => dialog.dismiss());
-  await fetchPackage("ferry", "Nothing was added.");
-  expect(indexed).toEqual([]);
-  page.on("dialog", (dialog) => dialog.accept());
-  await fetchPackage("broken", /Nothing was added.*nowhere/);
-  await fetchPackage("ferry", "Added wheels/deck-1.0-py3-none-any.whl, wheels/ferry-1.0-py3-none-any.whl.");
-  expect(indexed).toEqual(["broken", "nowhere", "ferry", "deck"]);
+    await app.button("Files").click();
+    const fetchPackage = async (name, outcome) => {
+      await app.field("Python package").fill(name);
+      await app.button("Fetch from the package index").click();
+      await expect(page.locator("form output")).toContainText(outcome);
+    };
+    page.removeAllListeners("dialog").once("dialog", (dialog) => dialog.dismiss());
+    await fetchPackage("ferry", "Nothing was added.");
+    expect(indexed).toEqual([]);
+    page.on("dialog", (dialog) => dialog.accept());
+    await fetchPackage("broken", /Nothing was added.*nowhere/);
+    await fetchPackage("ferry", "Added wheels/deck-1.0-py3-none-any.whl, wheels/ferry-1.0-py3-none-any.whl.");
+    expect(indexed).toEqual(["broken", "nowhere", "ferry", "deck"]);
 
-  const upload = (name, buffer) => ({ name, mimeType: "application/zip", buffer });
-  await page
-    .getByRole("group", { name: "Drop files here" })
-    .locator("input")
-    .setInputFiles([
-      upload("yaml-1.0-py3-none-any.whl", wheelOf("yaml", "OWN = 'mine'")),
-      upload("fast-1.0-cp314-cp314-win_amd64.whl", wheelOf("fast", "")),
-    ]);
-  await expect(app.source).toContainText(/win_amd64.whl is not pure Python.*loupe run --python/);
-  await app.write("import ferry, yaml\ndef f(seats: int = ferry.SEATS, own: str = yaml.OWN): ...");
-  await expect(app.schema).toContainText(/18.*mine/s);
-});
+    const upload = (name, buffer) => ({ name, mimeType: "application/zip", buffer });
+    await page
+      .getByRole("group", { name: "Drop files here" })
+      .locator("input")
+      .setInputFiles([
+        upload("yaml-1.0-py3-none-any.whl", wheelOf("yaml", "OWN = 'mine'")),
+        upload("fast-1.0-cp314-cp314-win_amd64.whl", wheelOf("fast", "")),
+      ]);
+    await expect(app.source).toContainText(/win_amd64.whl is not pure Python.*loupe run --python/);
+    await app.write("import ferry, yaml\ndef f(seats: int = ferry.SEATS, own: str = yaml.OWN): ...");
+    await expect(app.schema).toContainText(/18.*mine/s);
+  },
+);

@@ -82,7 +82,7 @@ func Note(text string, run *tool.RunContext, agent *tool.Agent) []string {
 }
 `;
 
-test("sessions keep history and state, and memories outlive them", async ({ app }) => {
+test("sessions keep history and state, and memories outlive them", { tag: "@slow" }, async ({ app }) => {
   await app.write(REMEMBERING);
   await app.ask('Note "likes tea"');
   await expect(app.trace).toContainText(/count: \(unset\) → 1\s+remembered: likes tea.*Completed/s);
@@ -120,7 +120,7 @@ test("a reload in the middle of a run keeps the trace, and the run can go on", a
   expect(endpoint.requests[2].body).toBe(endpoint.requests[1].body);
 });
 
-test("cached results outlive a reload, until they are cleared", async ({ app }) => {
+test("cached results outlive a reload, until they are cleared", { tag: "@slow" }, async ({ app }) => {
   await app.button("Options").click();
   await app.page.getByLabel(/^cache_results/).check();
   const runAndCount = async (runs) => {
@@ -167,7 +167,11 @@ test("files are added, searched, viewed, downloaded and deleted", async ({ app }
   await expect.poll(app.stored).not.toContain('{"0":84,');
 });
 
-test("two tabs keep their own work, and cannot both approve one call", async ({ app, context, site }) => {
+test("two tabs keep their own work, and cannot both approve one call", { tag: "@slow" }, async ({
+  app,
+  context,
+  site,
+}) => {
   await app.write(PAUSING);
   await app.ask("Remove a.txt");
   await expect.poll(app.stored).toContain("RunPaused");

@@ -18,7 +18,10 @@ func Add(a, b int) int {
 
 const litPhase = (app) => app.trace.locator('[aria-current="step"]');
 
-test("a run goes step by step from the keyboard, across a reload, and can be wound back", async ({ app, endpoint }) => {
+test("a run goes step by step from the keyboard, across a reload, and can be wound back", { tag: "@slow" }, async ({
+  app,
+  endpoint,
+}) => {
   endpoint.script(calls(["lookup_order", { order_id: "A1" }], ["lookup_order", { order_id: "B2" }]), says("Shipped."));
   await app.use(endpoint.model);
   const step = async (caption) => {

@@ -2,7 +2,9 @@ import AxeBuilder from "@axe-core/playwright";
 import { serveMCP } from "./support/mcp";
 import { expect, test } from "./support/playground";
 
-test("the catalog finds a toolkit, sets its options and keeps its key out of storage", async ({ app }) => {
+test("the catalog finds a toolkit, sets its options and keeps its key out of storage", { tag: "@slow" }, async ({
+  app,
+}) => {
   const { page, schema } = app;
   await app.button("Toolkits").click();
   await app.field("Search the toolkits").fill("share prices");

@@ -21,7 +21,11 @@ async function runInShell(command, env) {
   await promisify(execFile)("sh", [script], { env: { PATH: process.env.PATH, HOME: test.info().outputDir, ...env } });
 }
 
-test("a captured request is imported, run, and copied as curl again", async ({ app, page, endpoint }) => {
+test("a captured request is imported, run, and copied as curl again", { tag: "@slow" }, async ({
+  app,
+  page,
+  endpoint,
+}) => {
   const messages = JSON.stringify([
     { role: "system", content: "Be brief." },
     { role: "user", content: "When is high tide?" },
