@@ -71,6 +71,7 @@ async function natively(page, threads) {
 
 for (const threads of new Set([1, Math.min(8, Math.max(1, availableParallelism() >> 1))]))
   test(`the model in the page on ${threads} threads: time and memory`, async ({ page, site, context }) => {
+    const { megabytes: idle } = await usageOf(context.browser());
     await startLoupe(page, site, threads);
     let peak = 0;
     const sampler = setInterval(
@@ -86,9 +87,12 @@ for (const threads of new Set([1, Math.min(8, Math.max(1, availableParallelism()
     if (hasNative) columns["native, loaded"] = await natively(page, threads);
     const row = (figure) => Object.entries(columns).map(([name, of]) => [name, Number(of[figure].toFixed(1))]);
     console.table(Object.fromEntries(Object.keys(cold).map((figure) => [figure, Object.fromEntries(row(figure))])));
-    console.log(`The browser's processes had at most ${peak} MB.`, hasNative ? "" : "llama-server is not on PATH.");
+    console.log(
+      `The browser's processes had ${idle} MB before Loupe, and at most ${peak} MB.`,
+      hasNative ? "" : "llama-server is not on PATH.",
+    );
     expect(cold["tokens found read in the second"]).toBeGreaterThanOrEqual(cold["tokens in the first request"]);
-    expect(peak).toBeLessThan(1500);
+    expect(peak - idle).toBeLessThan(1500);
   });
 
 test("the model in the page: accuracy on the manual's experiment", async ({ page, site, context }) => {

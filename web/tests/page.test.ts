@@ -38,8 +38,8 @@ test("a long run shows its end, and the rest when asked", async ({ app, endpoint
   await expect(app.trace.locator(".turn")).toHaveCount(45);
 });
 
-test("the first schema takes at most 2.8 MB gzip", async ({ page, site }) => {
-  expect(await firstDownloadBytes(page, site)).toBeLessThan(2.8e6);
+test("the first schema takes at most 2.2 MB gzip", async ({ page, site }) => {
+  expect(await firstDownloadBytes(page, site)).toBeLessThan(2.2e6);
 });
 
 test("the schema follows the source, outlasts an error, and is saved", async ({ app }) => {
