@@ -1,4 +1,5 @@
 // Keeps one model loaded, and lets its callers take turns.
+import { gunzip } from "../gunzip";
 import { LOCAL_KIND } from "./kind";
 import { CONTEXT, Llama, type Request } from "./llama";
 import { tell } from "./page";
@@ -126,6 +127,6 @@ async function fetchRuntime(): Promise<string> {
   tell("runtime", [port2]);
   const { data } = await new Promise<MessageEvent<ArrayBuffer | string>>((resolve) => (port1.onmessage = resolve));
   if (typeof data === "string") throw new Error(data);
-  const inflated = new Blob([data]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const inflated = gunzip(data).body;
   return URL.createObjectURL(await new Response(inflated, { headers: { "content-type": "application/wasm" } }).blob());
 }
