@@ -18,7 +18,13 @@ const HOT_PACKAGES = [
 ];
 const SMALL = ["-gcflags=all=-l", ...HOT_PACKAGES.map((pattern) => `-gcflags=${pattern}=`)];
 
-const RECIPE = contentsOf("build/go.ts", "build/wasm-jumps.ts", "build/wasm-module.ts", "build/wasm-instructions.ts");
+const RECIPE = contentsOf(
+  "build/go.ts",
+  "build/output.ts",
+  "build/wasm-jumps.ts",
+  "build/wasm-module.ts",
+  "build/wasm-instructions.ts",
+);
 
 const COMPRESSORS = {
   gzip: { extension: "gzbin", compress: promisify(gzip) },

@@ -30,7 +30,7 @@ function inputs(): Uint8Array[] {
     .filter((name) => name.endsWith(".py"))
     .sort()
     .flatMap((name) => [Buffer.from(name), ...contentsOf(join(SOURCES, name))]);
-  return [pyodideFile("package.json"), ...contentsOf("build/python.ts", SNAPSHOT_MAKER), ...sources];
+  return [pyodideFile("package.json"), ...contentsOf("build/python.ts", "build/output.ts", SNAPSHOT_MAKER), ...sources];
 }
 
 /** The snapshot repeats much of the module and of the standard library, so they are compressed as one. */
