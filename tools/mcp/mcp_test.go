@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -110,15 +109,23 @@ func TestAsTheResolversExternalStep(t *testing.T) {
 }
 
 func TestSessionIsKeptRenewedAndClosed(t *testing.T) {
-	server := newServer()
+	// server.Sessions() would also count the one that answered the SDK's first probe, until the server gets round to closing it.
+	server, started := newServer(), make(chan *sdk.ServerSession, 10)
+	server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+			if method == "initialize" {
+				started <- request.GetSession().(*sdk.ServerSession)
+			}
+			return next(ctx, method, request)
+		}
+	})
 	client := connect(t, server, sdk.StreamableHTTPOptions{})
 	toolsOf(t, client)
 	add := toolsOf(t, client)[1]
-	sessions := slices.Collect(server.Sessions())
-	if len(sessions) != 1 {
-		t.Fatalf("got %d sessions, want 1", len(sessions))
+	if len(started) != 1 {
+		t.Fatalf("got %d sessions, want 1", len(started))
 	}
-	if err := sessions[0].Close(); err != nil {
+	if err := (<-started).Close(); err != nil {
 		t.Fatal(err)
 	}
 	webtest.Equal(t, webtest.Call(t, add, `math_add {"a":2,"b":3}`), `{"sum":5}`)
