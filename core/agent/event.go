@@ -28,9 +28,11 @@ func (h *Header) Head() *Header { return h }
 type RunStarted struct {
 	Header
 	// Version is that of the log format.
-	Version int            `json:"version"`
-	Agent   string         `json:"agent,omitempty"`
-	Model   chat.ModelInfo `json:"model"`
+	Version int `json:"version"`
+	// Wire is the [WireRevision] of the release that began the run.
+	Wire  int            `json:"wire,omitempty"`
+	Agent string         `json:"agent,omitempty"`
+	Model chat.ModelInfo `json:"model"`
 	// Messages come before the prompt.
 	Messages []*chat.Message `json:"messages,omitempty"`
 	Prompt   string          `json:"prompt"`

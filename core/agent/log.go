@@ -15,6 +15,10 @@ import (
 // LogVersion is the version of the log format that this package writes.
 const LogVersion = 1
 
+// WireRevision rises when a release encodes the same request in other bytes. A log holds what a
+// request said and not its bytes, so only one of the current revision is rebuilt exactly.
+const WireRevision = 1
+
 // maxRunDepth bounds the cost of a log from elsewhere: each event counts once
 // for every run that encloses it.
 const maxRunDepth = 64

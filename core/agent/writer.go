@@ -48,8 +48,11 @@ func (w *Writer) Write(event Event) {
 		w.RunID = newRunID()
 	}
 	*event.Head() = Header{typeName(event), w.RunID, w.parent.runID, w.parent.callID, time.Now().UnixMilli()}
-	if completed, ok := event.(*RunCompleted); ok {
-		completed.Usage = w.usage
+	switch event := event.(type) {
+	case *RunStarted:
+		event.Wire = WireRevision
+	case *RunCompleted:
+		event.Usage = w.usage
 	}
 	keepExact(event)
 }

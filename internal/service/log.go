@@ -16,11 +16,13 @@ type SentRequest struct {
 	Body string `json:"body"`
 	// Headers are those that the endpoint needs, with $KEY for the key. The user's own are not logged.
 	Headers map[string]string `json:"headers,omitempty"`
+	// Inexact says that another release began the run, and may have encoded the request differently.
+	Inexact bool `json:"inexact,omitempty"`
 }
 
 func rebuild(model chat.ModelInfo, sent chat.Request) (*SentRequest, error) {
 	body, err := provider.Body(model, sent)
-	return &SentRequest{model.URL, string(body), provider.Headers(model)}, err
+	return &SentRequest{URL: model.URL, Body: string(body), Headers: provider.Headers(model)}, err
 }
 
 func (*Service) rebuildRequest(_ context.Context, r request) (any, error) {
@@ -32,7 +34,22 @@ func (*Service) rebuildRequest(_ context.Context, r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rebuild(model, sent)
+	rebuilt, err := rebuild(model, sent)
+	rebuilt.Inexact = wireOfLastRequest(log) != agent.WireRevision
+	return rebuilt, err
+}
+
+func wireOfLastRequest(log agent.Log) (revision int) {
+	byRun := map[string]int{}
+	for _, event := range log {
+		switch event := event.(type) {
+		case *agent.RunStarted:
+			byRun[event.RunID] = event.Wire
+		case *agent.ModelRequestStarted:
+			revision = byRun[event.RunID]
+		}
+	}
+	return revision
 }
 
 // fork rewinds the events to change.end, or else makes the edit that change is.

@@ -41,6 +41,7 @@ export interface RunStarted {
   parent_call_id?: string;
   time: number;
   version: number;
+  wire?: number;
   agent?: string;
   model: ModelInfo;
   messages?: Message[];
@@ -483,6 +484,7 @@ export interface SentRequest {
   url: string;
   body: string;
   headers?: Record<string, string>;
+  inexact?: boolean;
 }
 
 export interface Edit {

@@ -33,6 +33,9 @@ export function WholeRequest({ turn }: { turn: Turn }) {
   return (
     <>
       <p class="quiet">{unsent || `POST ${request.url}`}</p>
+      {request.inexact && !unsent && (
+        <p class="quiet">Another release of Loupe began this run, and may have encoded the request differently.</p>
+      )}
       <Code text={request.body} />
       {!unsent && <CopyCurl request={request} />}
     </>
