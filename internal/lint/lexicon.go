@@ -30,39 +30,36 @@ const (
 )
 
 type lexicon struct {
-	// actions, fillers and synonyms are by stem. A synonym has the stem of its group's first word.
+	// actions and synonyms are by stem. A synonym has the stem of its group's first word.
 	actions  map[string]action
-	fillers  map[string]bool
 	synonyms map[string]string
 }
 
 var lexiconOnce = sync.OnceValue(func() lexicon {
-	l := lexicon{map[string]action{}, map[string]bool{}, map[string]string{}}
-	const getters = "get fetch retrieve load obtain return read show view display describe inspect check tell give report track download take "
+	l := lexicon{map[string]action{}, map[string]string{}}
+	const getters = "get fetch retrieve load obtain return read show view display describe inspect check tell give report track download take capture browse provide "
 	for meaning, verbs := range map[action]string{
-		getting:   getters + "find lookup look open",
+		getting:   getters + "find lookup look open calculate compute",
 		listing:   getters + "list enumerate",
 		searching: "search find lookup look query",
-		creating:  "create add make generate insert register open issue place book schedule reserve set submit save store write",
+		creating:  "create add make generate insert register open issue place book schedule reserve set submit save store write post",
 		appending: "append add insert",
 		updating:  "update edit modify change set replace switch write save rename",
 		deleting:  "delete remove erase drop destroy purge clear",
 		stopping:  "stop cancel abort terminate kill close halt end resolve",
-		running:   "run execute start launch trigger invoke evaluate calculate compute query",
+		running:   "run exec execute perform start launch trigger invoke evaluate calculate compute query",
 		sending:   "send post deliver publish submit transfer notify",
 	} {
 		for verb := range strings.FieldsSeq(verbs) {
 			l.actions[stemOf(verb)] |= meaning
 		}
 	}
-	for filler := range strings.FieldsSeq(`given use function tool info information detail data id specific specified existing
-		new current available optional single provided full complete including simple profile ` + facetWords) {
-		l.fillers[stemOf(filler)] = true
-	}
-	for group := range strings.SplitSeq(`doc document documentation, dir directory folder, task todo, note memo, price quote,
-		money fund, package parcel shipment, booking reservation, customer client, item product, ticket issue,
+	for group := range strings.SplitSeq(`doc document documentation, dir directory folder, task todo, note memo, price quote cost,
+		money fund, package parcel shipment, booking reservation, customer client, item product, ticket issue bug,
 		meeting appointment event, track status, email mail, stock inventory, web internet, page webpage website url,
-		verify validate, convert exchange, extract scrape, reset recover, route direction, employee staff, song music, news headline, repo repository, db database`, ",") {
+		verify validate, convert exchange, extract scrape, reset recover, route direction, employee staff, song music, news headline, repo repository, db database,
+		config configuration setting, stat statistics metric analytics, crypto cryptocurrency coin, history historical, image picture photo,
+		app application, env environment, auth authentication, kubernetes kube, cart basket, invoice bill`, ",") {
 		words := strings.Fields(group)
 		for _, synonym := range words {
 			l.synonyms[stemOf(synonym)] = stemOf(words[0])
@@ -75,12 +72,15 @@ var lexiconOnce = sync.OnceValue(func() lexicon {
 const facetWords = "text content contents attribute attributes name names metadata"
 
 var (
-	facets = setOf(facetWords)
+	facets  = setOf(facetWords)
+	fillers = setOf(`given use used uses using function tool info information detail details detailed data id ids specific specified
+		existing new current available optional optionally single provided full including simple profile advanced basic lite
+		optimized enhanced general comprehensive overview mcp api ` + facetWords)
 	// nounsToo are taken for a name's verb only if it has no other.
 	nounsToo     = setOf("open issue place book schedule post report track store query run end transfer")
-	prepositions = setOf("by for from in of")
+	prepositions = setOf("by for from in of with on at to using via")
 	manyWords    = setOf("all list batch bulk multiple")
-	opposites    = setOf(`start/stop open/close buy/sell deposit/withdraw approve/reject accept/decline allow/block grant/revoke
+	opposites    = setOf(`start/stop open/close buy/sell to/from deposit/withdraw approve/reject accept/decline allow/block grant/revoke
 		pause/resume archive/restore push/pull show/hide read/write read/info read/metadata send/receive purchase/sales join/leave win/lose credit/debit lend/borrow
 		on/off in/out up/down into/over into/out out/over left/right before/after first/last next/previous min/max minimum/maximum
 		oldest/newest highest/lowest arrival/departure local/global public/private single/multi add/subtract multiply/divide`)
@@ -132,11 +132,13 @@ func wordsIn(text string, table *wordvectors.Table) (words []word) {
 
 func (w word) action() action { return lexiconOnce().actions[w.stem] }
 
-func (w word) isFiller() bool { return english.IsStopWord(w.text) || lexiconOnce().fillers[w.stem] }
+func (w word) isFiller() bool { return english.IsStopWord(w.text) || fillers[w.text] }
 
 func (w word) isPlural() bool {
 	return strings.HasSuffix(w.text, "s") && !slices.Contains([]string{"ss", "us", "is"}, w.text[max(len(w.text)-2, 0):])
 }
+
+func (w word) sameText(other word) bool { return w.text == other.text }
 
 func (w word) sameStem(other word) bool { return w.stem == other.stem }
 

@@ -32,7 +32,7 @@ func LookAlikes(ctx context.Context, tools []Tool) (findings []Finding) {
 		if sameText != nil {
 			c.report("look-alike", diag.Warning, "/description", fmt.Sprintf("%s is described just as %s is, so a model may take one for the other.", p.Name, sameText.Name),
 				"Say in each description when to use it and not the other, or offer only one.")
-		} else if sameName != nil && !refersTo(p, sameName) && !refersTo(sameName, p) {
+		} else if sameName != nil && !setsApart(p, sameName) && !setsApart(sameName, p) {
 			c.report("look-alike", diag.Warning, "/name", fmt.Sprintf("The names %s and %s say the same thing, so a model may take one for the other.", p.Name, sameName.Name),
 				"Put what sets them apart in their names, or offer only one.")
 		} else if twin, severity := mostAlike(p, earlier); twin != nil {
@@ -67,6 +67,14 @@ func nameKey(name string) string {
 		}
 	}
 	return version.ReplaceAllString(strings.Join(words, " "), "")
+}
+
+// setsApart tells whether p's description explains why its name is so like the other's: it
+// refers to the other, or bears out a plural that the other lacks, as "Lists all jobs" does for get_jobs.
+func setsApart(p, other *purpose) bool {
+	return refersTo(p, other) || slices.ContainsFunc(p.name, func(w word) bool {
+		return w.isPlural() && slices.ContainsFunc(p.summary, w.sameText) && !slices.ContainsFunc(other.name, w.sameText)
+	})
 }
 
 // refersTo is taken to mean that a description says when to use the other tool. A name of one word may be there by chance.
@@ -115,7 +123,7 @@ func mayActAlike(a, b *purpose) bool {
 
 // isNounFor tells whether p's main noun is the other tool's verb, as in issue_refund and refund_order.
 func isNounFor(p, other *purpose) bool {
-	return p.action != 0 && other.action == 0 && p.head.nearness(other.verb) == 1
+	return p.action != 0 && other.action == 0 && len(p.object) > 0 && p.head.nearness(other.verb) >= 0.8
 }
 
 // areToldApart looks for the differences that a model sees at once, however alike the rest is.
@@ -127,11 +135,16 @@ func areToldApart(a, b *purpose) bool {
 			}
 		}
 	}
-	oneAndMany := a.quantity != b.quantity && a.quantity != anyNumber && b.quantity != anyNumber
 	// As in payments_for_order and orders_for_payment.
 	swapped := !a.head.sameStem(b.head) && slices.ContainsFunc(a.object, b.head.sameStem) && slices.ContainsFunc(b.object, a.head.sameStem)
 	otherProduct := a.product() != "" && b.product() != "" && a.product() != b.product()
-	return oneAndMany || swapped || otherProduct || convertsBack(a, b) || convertsBack(b, a) || refersTo(a, b) || refersTo(b, a)
+	return areOneAndMany(a, b) || swapped || otherProduct || convertsBack(a, b) || convertsBack(b, a) || refersTo(a, b) || refersTo(b, a)
+}
+
+// areOneAndMany holds for get_order and list_orders. A plural of another noun proves little: get_weather is current_conditions.
+func areOneAndMany(a, b *purpose) bool {
+	return a.quantity != b.quantity && a.quantity != anyNumber && b.quantity != anyNumber &&
+		(a.head.sameStem(b.head) || startAlike(a, b) || a.action == listing || b.action == listing)
 }
 
 // convertsBack tells whether p starts from what the other ends with, as kelvin_to_celsius does from celsius_to_kelvin.

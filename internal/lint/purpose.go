@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,6 +36,9 @@ type purpose struct {
 	object   []word
 	head     word
 	quantity quantity
+	// topic is what the summary's verb acts on: "open orders" in "Lists the open orders of a user".
+	topic     []word
+	topicHead word
 }
 
 func purposeOf(t *Tool, table *wordvectors.Table) purpose {
@@ -48,17 +52,36 @@ func purposeOf(t *Tool, table *wordvectors.Table) purpose {
 		}
 	}
 	p.action, p.object = p.verb.action(), telling(rest)
-	if end := slices.IndexFunc(rest, func(w word) bool { return prepositions[w.text] }); end > 0 {
-		rest = rest[:end]
+	if p.action&p.lead.action() != 0 { // get_news, which "finds articles", searches too
+		p.action |= p.lead.action() & searching
 	}
+	if len(p.summary) > 0 {
+		p.topic = telling(beforePreposition(p.summary[1:]))
+	}
+	if len(p.topic) > 0 {
+		p.topicHead = p.topic[len(p.topic)-1]
+	}
+	rest = beforePreposition(rest)
 	if nouns := telling(rest); len(nouns) > 0 {
 		p.head = nouns[len(nouns)-1]
 		// A noun before the verb is a heading, as in devices.get, and may be plural for one thing.
 		p.quantity = p.quantityOf(p.head.isPlural() && !rest[len(rest)-1].isFiller() && at < len(p.name)-1)
-	} else if said := slices.DeleteFunc(telling(p.summary), p.verb.sameStem); len(said) > 0 {
-		p.head = said[0]
+	} else {
+		p.head = p.topicHead
 	}
 	return p
+}
+
+// beforePreposition cuts the words at the first preposition that follows a telling word.
+func beforePreposition(words []word) []word {
+	told := false
+	for i, w := range words {
+		if told && prepositions[w.text] {
+			return words[:i]
+		}
+		told = told || !w.isFiller()
+	}
+	return words
 }
 
 // product is the prefix, if that is no English word.
@@ -69,9 +92,13 @@ func (p *purpose) product() string {
 	return p.prefix[0].text
 }
 
+// preamble is how a description may start before it comes to its verb.
+var preamble = regexp.MustCompile(`(?i)^(use this( tool)?|this (tool|endpoint|function)|a tool|tool|useful)( (to|for|that|when|you|need|want|can|will|allows))* `)
+
 func firstSentence(description string) string {
 	sentence, _, _ := strings.Cut(strings.TrimSpace(description), "\n")
 	sentence, _, _ = strings.Cut(sentence, ". ")
+	sentence = sentence[len(preamble.FindString(sentence)):]
 	return sentence[:min(len(sentence), maxSummaryBytes)]
 }
 

@@ -5,7 +5,7 @@ import "slices"
 // plainlyAlike is the likeness from which a finding is a warning, and not a hint.
 const plainlyAlike = 1.5
 
-// likeness is above 0 for two tools with like verbs that seem to do the same job. Each term is
+// likeness is above 0 for two tools with like verbs that seem to do the same job. Each nearness is
 // from 0 to 1. The weights are from a logistic regression, which testdata/README.md describes.
 func likeness(a, b *purpose) float64 {
 	onlyVerbs := a.action == 0 && len(a.object)+len(b.object)+len(a.prefix)+len(b.prefix) == 0
@@ -15,19 +15,17 @@ func likeness(a, b *purpose) float64 {
 	if a.head.nearness(b.words...)+b.head.nearness(a.words...) == 0 {
 		return 0 // most pairs end here, which keeps hundreds of tools quick
 	}
-	difference := 1 - min(leastNear(a.object, b.name), leastNear(b.object, a.name))
-	score := -2.8 - 0.5*difference +
-		2.1*(leastNear(stressed(a, b), b.words)+leastNear(stressed(b, a), a.words)) +
-		0.7*min(leastNear(a.object, b.words), leastNear(b.object, a.words))
-
-	// Tools that start alike were probably written as a set, and any difference in their names is meant.
-	if startAlike(a.name, b.name, 1) {
-		if score -= difference; a.name[0].action() == 0 {
-			score -= 1.3
-		}
+	score := -3.15 +
+		1.2*(leastNear(stressed(a, b), b.words)+leastNear(stressed(b, a), a.words)) +
+		0.8*(leastNear(a.object, b.words)+leastNear(b.object, a.words)) +
+		0.9*max(a.head.nearness(b.head, b.topicHead), a.topicHead.nearness(b.head, b.topicHead)) +
+		0.6*min(leastNear(a.topic, b.name), leastNear(b.topic, a.name))
+	if a.action&b.action&searching != 0 { // searches overlap more often than other tools do
+		score++
 	}
-	if startAlike(a.summary, b.summary, 2) {
-		score -= 0.6 * difference
+	// Tools that start alike were probably written as a set, and any difference in their names is meant.
+	if startAlike(a, b) && min(leastNear(a.object, b.name), leastNear(b.object, a.name)) < 1 {
+		score -= 1.1
 	}
 	return score
 }
@@ -51,6 +49,6 @@ func leastNear(words, others []word) float64 {
 	return least
 }
 
-func startAlike(a, b []word, count int) bool {
-	return len(a) >= count && len(b) >= count && slices.EqualFunc(a[:count], b[:count], word.sameStem)
+func startAlike(a, b *purpose) bool {
+	return len(a.name) > 0 && len(b.name) > 0 && a.name[0].sameStem(b.name[0])
 }
