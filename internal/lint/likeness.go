@@ -105,12 +105,14 @@ func mostAlike(p *purpose, others []*purpose) (twin *purpose, severity diag.Seve
 
 // mayActAlike compares the verbs.
 func mayActAlike(a, b *purpose) bool {
-	const near = 0.8
 	switch {
+	case a.verb.actsAs(b.verb):
+		return true
 	case a.action != 0 && b.action != 0:
-		return a.action&b.action != 0
+		bothDelete := (a.action|a.lead.action())&(b.action|b.lead.action())&deleting != 0 // close_account may remove it
+		return a.action&b.action != 0 || bothDelete
 	case isNounFor(a, b): // issue_refund refunds, and get_refund does not
-		return a.action&(creating|running|sending) != 0 || len(b.object) == 0
+		return a.action&(creating|running|sending) != 0 || informing[b.verb.text] || len(b.object) == 0 && !b.verb.isGroupedVerb()
 	case isNounFor(b, a):
 		return mayActAlike(b, a)
 	case a.action != 0:
@@ -123,7 +125,7 @@ func mayActAlike(a, b *purpose) bool {
 
 // isNounFor tells whether p's main noun is the other tool's verb, as in issue_refund and refund_order.
 func isNounFor(p, other *purpose) bool {
-	return p.action != 0 && other.action == 0 && len(p.object) > 0 && p.head.nearness(other.verb) >= 0.8
+	return p.action != 0 && other.action == 0 && len(p.object) > 0 && p.head.nearness(other.verb) >= near
 }
 
 // areToldApart looks for the differences that a model sees at once, however alike the rest is.

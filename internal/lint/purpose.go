@@ -39,6 +39,8 @@ type purpose struct {
 	// topic is what the summary's verb acts on: "open orders" in "Lists the open orders of a user".
 	topic     []word
 	topicHead word
+	// nouns are the telling words of name and summary, apart from the verbs.
+	nouns []word
 }
 
 func purposeOf(t *Tool, table *wordvectors.Table) purpose {
@@ -52,6 +54,7 @@ func purposeOf(t *Tool, table *wordvectors.Table) purpose {
 		}
 	}
 	p.action, p.object = p.verb.action(), telling(rest)
+	p.nouns = slices.DeleteFunc(telling(p.words), func(w word) bool { return w.sameStem(p.verb) || w.sameStem(p.lead) })
 	if p.action&p.lead.action() != 0 { // get_news, which "finds articles", searches too
 		p.action |= p.lead.action() & searching
 	}
@@ -106,7 +109,7 @@ func telling(words []word) []word { return slices.DeleteFunc(slices.Clone(words)
 
 // findVerb sets the verb, and returns its place in the name, or -1 if only the description has one.
 func (p *purpose) findVerb() int {
-	if said := telling(p.summary); len(said) > 0 {
+	if said := slices.DeleteFunc(telling(p.summary), word.isAdverb); len(said) > 0 {
 		p.lead = said[0]
 	}
 	at := slices.IndexFunc(p.name, func(w word) bool {
@@ -115,7 +118,8 @@ func (p *purpose) findVerb() int {
 	})
 	switch {
 	case at >= 0 || len(p.name) == 0:
-	case p.name[0].action() != 0:
+	case p.opensWithNoun():
+	case p.name[0].action() != 0, p.name[0].isGroupedVerb() && len(p.name) > 1:
 		at = 0
 	case slices.ContainsFunc(p.name, p.lead.sameStem):
 		at = slices.IndexFunc(p.name, p.lead.sameStem)
@@ -126,6 +130,12 @@ func (p *purpose) findVerb() int {
 		p.verb = p.name[at]
 	}
 	return at
+}
+
+// opensWithNoun holds for store_hours and order_details, whose first words could be verbs, if their descriptions only get something.
+func (p *purpose) opensWithNoun() bool {
+	first := p.name[0]
+	return p.lead.action()&getting != 0 && p.lead.text != "give" && first.action()&getting == 0 && (first.action() != 0 || first.isGroupedVerb())
 }
 
 func (p *purpose) quantityOf(plural bool) quantity {

@@ -1,6 +1,9 @@
 package lint
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // plainlyAlike is the likeness from which a finding is a warning, and not a hint.
 const plainlyAlike = 1.5
@@ -27,18 +30,36 @@ func likeness(a, b *purpose) float64 {
 	if startAlike(a, b) && min(leastNear(a.object, b.name), leastNear(b.object, a.name)) < 1 {
 		score -= 1.1
 	}
+	if score <= 0 && !startAlike(a, b) && areParaphrases(a.nouns, b.nouns) {
+		return plainlyAlike / 2
+	}
 	return score
+}
+
+// areParaphrases compares the sums of the words' vectors, which catches run_code and execute_python.
+// Among many words, the one that sets two tools apart would be lost.
+func areParaphrases(a, b []word) bool {
+	const mostWords, leastCosine = 5, 0.55
+	product := func(these, those []word) (sum float64) {
+		for _, x := range these {
+			for _, y := range those {
+				sum += x.cosine(y)
+			}
+		}
+		return sum
+	}
+	return max(len(a), len(b)) <= mostWords && product(a, b) > leastCosine*math.Sqrt(product(a, a)*product(b, b))
 }
 
 // stressed returns the words of a name that its description bears out. A prefix
 // counts only against another: send_message may be for any product.
 func stressed(p, other *purpose) []word {
-	const near = 0.5
+	const borneOut = 0.5
 	words := slices.Clone(p.object)
 	if len(other.prefix) > 0 {
 		words = append(words, p.prefix...)
 	}
-	return slices.DeleteFunc(words, func(w word) bool { return len(p.summary) > 0 && w.nearness(p.summary...) < near })
+	return slices.DeleteFunc(words, func(w word) bool { return len(p.summary) > 0 && w.nearness(p.summary...) < borneOut })
 }
 
 func leastNear(words, others []word) float64 {
