@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/kljensen/snowball/english"
 )
 
 var (
@@ -46,10 +48,5 @@ func stem(word string) string {
 	if synonym, ok := synonyms[word]; ok {
 		word = synonym
 	}
-	for _, ending := range []string{"ing", "ies", "ied", "ed", "es", "s", "e", "y"} {
-		if shorter, found := strings.CutSuffix(word, ending); found && len(shorter) >= 3 {
-			return shorter
-		}
-	}
-	return word
+	return english.Stem(word, true)
 }
