@@ -2,7 +2,7 @@
 import { getDocument } from "pdfjs-dist/legacy/build/pdf.mjs";
 // This sets globalThis.pdfjsWorker, so pdf.js parses on this thread instead of starting another.
 import "pdfjs-dist/legacy/build/pdf.worker.mjs";
-import { fromBase64 } from "../api/base64";
+import { toByteArray } from "base64-js";
 import { messageOf } from "../api/engine/messages";
 import type { Library } from "./library-runner";
 
@@ -13,12 +13,12 @@ const open: Library<{ data: string }> = async (files) => {
     async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
       const content = cmaps[filename];
       if (!content) throw new Error(`${filename} is not needed to read text`);
-      return fromBase64(content);
+      return toByteArray(content);
     }
   }
 
   return async ({ data }) => {
-    const loading = getDocument({ data: fromBase64(data), BinaryDataFactory, useWorkerFetch: false, verbosity: 0 });
+    const loading = getDocument({ data: toByteArray(data), BinaryDataFactory, useWorkerFetch: false, verbosity: 0 });
     try {
       const document = await loading.promise;
       const pages: string[] = [];

@@ -9,7 +9,7 @@ const MEMORY_MB = 512;
 function launch() {
   if (Number.parseInt(process.versions.node, 10) < 20)
     throw new Error(`it needs Node 20 or later, and this is ${process.version}`);
-  const modules = join(install("runner", ["sucrase", "@babel/parser", "comment-parser"]), "node_modules");
+  const modules = join(install("runner", ["sucrase", "@babel/parser", "comment-parser", "base64-js"]), "node_modules");
   const flags = [`--max-old-space-size=${MEMORY_MB}`, "--require", join(modules, "sucrase/register/ts.js")];
   const { status, signal } = spawnSync(
     process.execPath,

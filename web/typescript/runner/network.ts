@@ -1,5 +1,5 @@
 // The fetch that the user's code and the frameworks get. A model client reaches the project's model, and all else the broker.
-import { fromBase64, toBase64 } from "../base64";
+import { fromByteArray, toByteArray } from "base64-js";
 import { script } from "./execution";
 import { ask } from "./frameworks";
 import { currentTask } from "./task";
@@ -47,7 +47,7 @@ async function askModel(route: string, body: string): Promise<Response> {
 async function broker(request: Request): Promise<Response> {
   const [own, task, { method, url, signal }] = [script, currentTask(), request];
   const failure = new TypeError("fetch failed"); // made here, where the stack has the caller's line
-  const body = toBase64(new Uint8Array(await request.arrayBuffer()));
+  const body = fromByteArray(new Uint8Array(await request.arrayBuffer()));
   signal.throwIfAborted();
   const answer = await new Promise<Brokered>((resolve, reject) => {
     signal.addEventListener("abort", () => reject(signal.reason));
@@ -58,7 +58,9 @@ async function broker(request: Request): Promise<Response> {
         reject(Object.assign(failure, { message: `fetch failed: ${message}` }));
       });
   });
-  const content = WITHOUT_BODY.includes(answer.status) ? null : fromBase64(answer.body ?? "");
+  const content = WITHOUT_BODY.includes(answer.status)
+    ? null
+    : (toByteArray(answer.body ?? "") as Uint8Array<ArrayBuffer>);
   const response = new Response(content, { status: answer.status, headers: answer.header ?? {} });
   const redirected = Boolean(answer.redirected_to);
   return Object.defineProperties(response, {

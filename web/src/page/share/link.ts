@@ -1,6 +1,6 @@
 // A link's fragment is #p=<version>.<length of data>.<data>, and data is the project file in zlib and base64url.
 // The length tells a cut link from a damaged one, and lets punctuation follow it; zlib's checksum finds the damage.
-import { fromBase64, toBase64 } from "../../api/base64";
+import { fromByteArray, toByteArray } from "base64-js";
 import { MAX_PROJECT_BYTES, readFile, TOO_LARGE } from "./file";
 
 const VERSION = 1;
@@ -14,7 +14,7 @@ const ADVICE = "Ask for it again, or for the project as a file";
 export async function writeLink(json: string): Promise<string> {
   const deflated = new Blob([json]).stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
-  const data = toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  const data = fromByteArray(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return `#p=${VERSION}.${data.length}.${data}`;
 }
 
@@ -36,7 +36,7 @@ export async function readLink(fragment: string): Promise<unknown> {
 
 /** Gives up, with undefined, as soon as the limit is passed. */
 async function inflate(data: string): Promise<Blob | undefined> {
-  const bytes = fromBase64(data.replaceAll("-", "+").replaceAll("_", "/"));
+  const bytes = toByteArray(data.padEnd(Math.ceil(data.length / 4) * 4, "=")) as Uint8Array<ArrayBuffer>;
   let at = 0;
   const slices = new ReadableStream<BufferSource>({
     pull(stream) {

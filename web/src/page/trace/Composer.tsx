@@ -1,6 +1,6 @@
+import { fromByteArray } from "base64-js";
 import type { Media } from "loupe";
 import { useRef } from "preact/hooks";
-import { toBase64 } from "../../api/base64";
 import { current } from "../../document/library";
 import { description } from "../state/description";
 import { changeProject, mayRun, project } from "../state/project";
@@ -18,7 +18,7 @@ async function attach(files: File[]): Promise<void> {
     const data = await readUpload(file);
     if (!data) continue;
     const kind = KINDS.find((prefix) => file.type.startsWith(`${prefix}/`)) ?? "file";
-    const media: Media = { kind, name: file.name, mime_type: file.type, data: toBase64(data) };
+    const media: Media = { kind, name: file.name, mime_type: file.type, data: fromByteArray(data) };
     attachments.value = [...attachments.value, media];
   }
 }

@@ -1,7 +1,7 @@
 // What a log holds beside the conversation. It is all shown, since it would all be shared.
 
+import { toByteArray } from "base64-js";
 import type { Media, Message, Recorded, RunStarted } from "loupe";
-import { fromBase64 } from "../../api/base64";
 import { stateAsJSON, stateOf } from "../../trace/model";
 import { Code } from "../ui/Code";
 import { Disclosure } from "../ui/Disclosure";
@@ -13,7 +13,12 @@ export function Attachment({ media: { kind, name, data } }: { media: Media }) {
   const label = name ? `${kind}: ${name}` : kind;
   if (!data) return <span class="badge">{label}</span>;
   return (
-    <button type="button" class="badge" title="Download" onClick={() => download(name || kind, fromBase64(data))}>
+    <button
+      type="button"
+      class="badge"
+      title="Download"
+      onClick={() => download(name || kind, toByteArray(data) as Uint8Array<ArrayBuffer>)}
+    >
       {label}
     </button>
   );
@@ -63,6 +68,6 @@ export function FetchRecord({ record: { request = "A request of the script's", a
 function ReplyText({ response, text }: Reply) {
   const headers = Object.entries(response?.header ?? {}).map(([name, value]) => `${name}: ${value}\n`);
   return (
-    <Code text={`${headers.join("")}\n${text ?? new TextDecoder().decode(fromBase64(response?.body ?? ""))}`} plain />
+    <Code text={`${headers.join("")}\n${text ?? new TextDecoder().decode(toByteArray(response?.body ?? ""))}`} plain />
   );
 }
