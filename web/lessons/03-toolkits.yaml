@@ -4,7 +4,7 @@ prompt: Save "Night trains" to read later, then show the reading list.
 lesson:
   title: Toolkits
   text: |
-    A toolkit is a set of tools that share settings or state. Here two methods share one reading list. Press **Run**:
+    A toolkit is a set of tools that share settings or state. Here two tools share one reading list. Press **Run**:
     the first call saves a title, and the second finds it.
 
     The model knows nothing of toolkits. It gets two separate schemas.
@@ -111,3 +111,17 @@ lesson:
 
 
       agent = Agent(tools=[ReadingList()])
+    typescript: |
+      // The functions of one module share its variables.
+      const titles: string[] = [];
+
+      /** Keeps a title to read. */
+      export function save_for_later(title: string) {
+        titles.push(title);
+        return "saved";
+      }
+
+      /** Gives the titles that are kept. */
+      export function reading_list() {
+        return titles;
+      }

@@ -21,10 +21,7 @@ export function LessonList({ onClose }: { onClose(): void }) {
 
   return (
     <Dialog title="Lessons" onClose={onClose}>
-      <p class="quiet">
-        They are in Go and Python, and all but Toolkits in TypeScript. Each needs no key, and opens beside your own
-        work.
-      </p>
+      <p class="quiet">Each is in Go, Python and TypeScript, needs no key, and opens beside your own work.</p>
       {failure && (
         <p class="failure" role="alert">
           The list cannot be shown: {failure}.
