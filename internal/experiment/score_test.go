@@ -104,7 +104,7 @@ func TestOnlyTheEndpointsFailuresAreLeftOut(t *testing.T) {
 	cut := &Trial{Failure: &TrialFailure{"the output limit was reached " + cutOffMark, 200}}
 	r := design(t, 1, 3, 2, func(_, of int) []*Trial { return [][]*Trial{{failure, failure}, {failure, right}, {cut, wrong}}[of] }).Report()
 	s := r.Scores[0]
-	if got := fmt.Sprint(s.Figures[:6], s.Matrix.Columns, r.Pending); got != "[50 % 9–91 % 2 3 1 3] [a no tool cut off endpoint failed] 3" {
+	if got := fmt.Sprint(s.Figures[:7], s.Matrix.Columns, r.Pending); got != "[50 % 9–91 %  2 3 1 3] [a no tool cut off endpoint failed] 3" {
 		t.Error(got)
 	}
 }
@@ -155,7 +155,7 @@ func TestExportedTextStaysText(t *testing.T) {
 			t.Errorf("got %q, want %q", rows[i+1][2], want)
 		}
 	}
-	for _, want := range []string{`| a\|b |  | 100 % | 61–100 % | 6 | 6 | 0 | 0 |  |  | Better |`, `- “\<b\>\|"é"\</b\> \[a\](b) \_\_c\_\_ d_e”`, "| a |  | 6 |"} {
+	for _, want := range []string{`| a\|b |  | 100 % | 61–100 % | Better | 6 | 6 | 0 | 0 |  |  |`, `- “\<b\>\|"é"\</b\> \[a\](b) \_\_c\_\_ d_e”`, "| a |  | 6 |"} {
 		if !strings.Contains(r.Markdown, want) {
 			t.Errorf("no %s in:\n%s", want, r.Markdown)
 		}

@@ -15,7 +15,7 @@ const simulatedCaveat = "The demo model is simulated, so its results tell nothin
 
 // word puts a report's figures into the words that the page, the command line and the Markdown all use.
 func (e *Experiment) word(r *Report) {
-	r.Headings = []string{"Accuracy", "Interval", "Cases", "Answered", "Cut off", "Failed", "Mean tokens", "Median time", "Verdict"}
+	r.Headings = []string{"Accuracy", "Interval", "Verdict", "Cases", "Answered", "Cut off", "Failed", "Mean tokens", "Median time"}
 	r.Method = "Accuracy is the mean over cases, with a 95 % Wilson interval. A verdict is an exact paired permutation test over cases, " +
 		"with Holm's adjustment, at 5 %. Repeats never count as further cases, a reply that is cut off counts as wrong, and endpoint failures count as neither right nor wrong."
 	for _, s := range r.Scores {
@@ -45,7 +45,7 @@ func (s *Score) figures() []string {
 	if s.Comparison != nil {
 		verdict = s.Comparison.Verdict
 	}
-	return []string{accuracy, interval, strconv.Itoa(len(s.shares)), strconv.Itoa(s.Answered), strconv.Itoa(s.CutOff), strconv.Itoa(s.Failed), tokens, time, verdict}
+	return []string{accuracy, interval, verdict, strconv.Itoa(len(s.shares)), strconv.Itoa(s.Answered), strconv.Itoa(s.CutOff), strconv.Itoa(s.Failed), tokens, time}
 }
 
 func (e *Experiment) remarks(s *Score) []string {

@@ -143,7 +143,7 @@ func TestResultsOfVersion1OpenWhole(t *testing.T) {
 	records := stored.Get(`trials.#.{"variant":0.0,"case":0.1,"repeat":0.2,"trial":1}`)
 	params := `{"project": ` + stored.Get("project").Raw + `, "trials": %s}`
 	_, answer := h.handle(t, "score", fmt.Sprintf(params, records.Raw))
-	if got := answer.Get("result.variants.0.figures").Raw; got != `["50 %","5–95 %","1","2","0","1","20 → 5","150 ms",""]` {
+	if got := answer.Get("result.variants.0.figures").Raw; got != `["50 %","5–95 %","","1","2","0","1","20 → 5","150 ms"]` {
 		t.Errorf("%s in %s", got, answer)
 	}
 	_, answer = h.handle(t, "trialRequest", fmt.Sprintf(params, records.Get("[1]").Raw))

@@ -33,7 +33,7 @@ test("the page and the command line give the same figures from the same replies"
 
   const untimed = (table: string[][]) => table.map((row) => row.filter((_, i) => table[0]?.[i] !== "Median time"));
   expect(untimed(inTerminal)).toEqual(untimed(inPage));
-  expect(inTerminal.map((row) => [row[1], row.at(-1)]).slice(1)).toEqual([
+  expect(inTerminal.map((row) => [row[1], row[3]]).slice(1)).toEqual([
     ["47 %", "–"],
     ["95 %", "Better"],
   ]);

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { seriousViolations } from "./support/axe";
+import { violations } from "./support/axe";
 import { goSource, importTwentyTools, openExperiment, serveChooser, TWENTY } from "./support/experiments";
 import { serveMCP } from "./support/mcp";
 import { test as base, expect } from "./support/playground";
@@ -64,23 +64,23 @@ test("from importing twenty tools to a verdict, through a stop and a reload", as
   await runAll(app, 110);
 
   await expect(results).toContainText("Better. +23.1 points on 39 cases (95 % interval +6.1 to +37.8; p = 0.012).");
-  await expect(figuresOf(app, "Baseline")).toHaveText(["74 %", "59–85 %", "39", "78", "0", "2", "20 → 5", /s$/, "–"]);
+  await expect(figuresOf(app, "Baseline")).toHaveText(["74 %", "59–85 %", "–", "39", "78", "0", "2", "20 → 5", /s$/]);
   await expect(figuresOf(app, "Clearer")).toHaveText([
     "97 %",
     "87–100 %",
+    "Better",
     "39",
     "78",
     "0",
     "2",
     "20 → 5",
     /s$/,
-    "Better",
   ]);
   await expect(results).toContainText(/Cases fixed: 10.*Cases broken: 1count_user 1/);
   await expect(results).toContainText("4 of them for trials that failed");
   expect([chooser.requests.length, chooser.mostAtOnce]).toEqual([164, 4]);
 
-  expect(await seriousViolations(page)).toEqual([]);
+  expect(await violations(page)).toEqual([]);
 
   await app.button("Expected find_order, chose find_order: 4 trials").click();
   const run = page.getByRole("dialog").getByRole("article").first();
@@ -172,7 +172,7 @@ test("a run becomes a case; keys stay with their origins; a bad key stops all", 
     other.requests.length === 2 ? raw(429, "{}", { "retry-after-ms": 20 }) : chooser.reply(asked);
   await runAll(app, 11);
   await expect(results).toContainText("Every trial has been made");
-  await expect(figuresOf(app, "Elsewhere")).toContainText(["100 %", "3", "3", "0", "more cases needed"]);
+  await expect(figuresOf(app, "Elsewhere")).toContainText(["100 %", "more cases needed", "3", "3", "0"]);
   await results.getByRole("button", { name: "Without find_order" }).click();
   await expect(results).toContainText(
     /on 2 cases, leaving out those that expect find_order .*p = 1.000, adjusted for 4/,
@@ -194,7 +194,7 @@ test("version 1's results open whole, and without storage the work goes on", asy
     request.result.close();
   }, trials);
   await openExperiment(app, project);
-  await expect(figuresOf(app, "Baseline")).toHaveText(["50 %", /%/, "1", "2", "0", "1", "20 → 5", "150 ms", "–"]);
+  await expect(figuresOf(app, "Baseline")).toHaveText(["50 %", /%/, "–", "1", "2", "0", "1", "20 → 5", "150 ms"]);
   await app.button("Expected add, chose no tool: 1 trial").click();
   await app.page.getByRole("dialog").getByText("Request", { exact: true }).click();
   await expect(app.page.getByRole("dialog")).toContainText(/Five\..*It is noon\..*"max_completion_tokens": 9/s);
