@@ -1,4 +1,4 @@
-import { seriousViolations } from "./support/axe";
+import { violations } from "./support/axe";
 import { expect, test } from "./support/playground";
 
 const litIn = (region) => async () => (await region.locator(".lit").allTextContents()).join("");
@@ -54,7 +54,7 @@ test("Go source and schema light each other, keywords explain themselves, and li
   await expect.poll(litIn(source)).toBe('City string `json:"city"`// A town.');
   await schema.getByText('"required"').first().hover();
   await expect(page.getByRole("tooltip")).toContainText("must give");
-  expect(await seriousViolations(page)).toEqual([]);
+  expect(await violations(page)).toEqual([]);
 
   await page.mouse.move(0, 0);
   await expect(schema.locator('.code [tabindex="0"]')).toHaveCount(2);

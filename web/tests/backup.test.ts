@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { readArchive, writeArchive } from "../src/page/backup/archive";
 import { scrub } from "../src/page/backup/scrub";
-import { seriousViolations } from "./support/axe";
+import { violations } from "./support/axe";
 import { expect, playgroundOf, test } from "./support/playground";
 
 const KEY = "sk-planted0123456789planted0123456789";
@@ -70,7 +70,7 @@ test("work is backed up, and restored beside what another browser has", async ({
   expect(await app.page.evaluate(() => window.askedToPersist)).toBe(true);
   await app.button("Saved").click();
   const [download] = await Promise.all([app.page.waitForEvent("download"), app.button("Save a backup").click()]);
-  expect(await seriousViolations(app.page)).toEqual([]);
+  expect(await violations(app.page)).toEqual([]);
 
   const other = await playgroundOf(await browser.newPage(), site.url).open();
   await other.field("Project name").fill("Orders");

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { seriousViolations } from "./support/axe";
+import { violations } from "./support/axe";
 import { expect, test } from "./support/playground";
 import { builtFile, listen } from "./support/servers";
 
@@ -102,7 +102,7 @@ test("the preview is accessible in both themes", async ({ page, site }) => {
   }, example);
   await page.getByText("The schema that the model was sent").click();
   await page.evaluate(() => document.documentElement.removeAttribute("style")); // so that it follows the system's theme
-  expect(await seriousViolations(page)).toEqual([]);
+  expect(await violations(page)).toEqual([]);
 });
 
 test("a narrow embedded lesson draws Markdown, leaves room for the source, and links to the page", async ({

@@ -83,7 +83,7 @@ test("links open a lesson in a language or from another host, and say what is wr
   });
   for (const [link, message] of [
     ["nothing", "this site has only the-loop, "],
-    ["the-loop&language=cobol", "must be go or python"],
+    ["the-loop&language=cobol", "must be one of go, python"],
     [`${endpoint.origin}/gone`, "status 404"],
     [`${endpoint.origin}/page`, "it is a web page"],
     [encodeURIComponent(`${endpoint.origin}/cut`), "neither JSON nor YAML"],

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { seriousViolations } from "./support/axe";
+import { violations } from "./support/axe";
 import { LOUPE } from "./support/cli";
 import { drop } from "./support/drop";
 import { serveChooser } from "./support/experiments";
@@ -59,7 +59,7 @@ test("a pasted log becomes a file on which loupe test fails before the fix, and 
   await app.button("Paste a log").click();
   await app.field("Log").fill(JSON.stringify(log, null, 1));
   await expect(page.getByRole("dialog")).toContainText("keys were dropped");
-  expect(await seriousViolations(page)).toEqual([]);
+  expect(await violations(page)).toEqual([]);
   await app.button("Open as a new project").click();
   await expect(app.trace.getByRole("heading", { level: 4 })).toHaveText(["find_order", "cancel_order"]);
   await expect(app.trace).toContainText("imported");

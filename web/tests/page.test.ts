@@ -1,4 +1,4 @@
-import { seriousViolations } from "./support/axe";
+import { violations } from "./support/axe";
 import { additions, openAdder } from "./support/long-runs";
 import { expect, firstDownloadBytes, test } from "./support/playground";
 import { CORS, calls, chunk, hangsAfter, raw } from "./support/servers";
@@ -21,7 +21,7 @@ test("a first visit runs the loop with no key and no other host", async ({ app, 
   await expect(app.trace).toContainText("data: [DONE]");
   expect(elsewhere).toEqual([]);
 
-  expect(await seriousViolations(app.page)).toEqual([]);
+  expect(await violations(app.page)).toEqual([]);
   for (const theme of ["dark", "light"]) {
     await app.button(`Switch to the ${theme} theme`).click();
     await expect(app.page.locator("html")).toHaveCSS("color-scheme", theme);

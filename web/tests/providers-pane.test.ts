@@ -1,4 +1,4 @@
-import { seriousViolations } from "./support/axe";
+import { violations } from "./support/axe";
 import { expect, test } from "./support/playground";
 
 const GO = `type Receipt struct {
@@ -21,7 +21,7 @@ test("the Schema pane marks what a provider refuses, and shows the answer's sche
   await schema.getByRole("button", { name: "llama.cpp 1 refused" }).click();
   await expect(tool.locator("mark.refused")).toHaveText(['"pattern"']);
   await expect(tool.getByRole("link", { name: /guide to grammars/ })).toHaveAttribute("href", /^https:/);
-  expect(await seriousViolations(page)).toEqual([]);
+  expect(await violations(page)).toEqual([]);
   await schema.getByRole("button", { name: "Gemini 2 ignored" }).click();
   await expect(tool).toContainText("parametersJsonSchema");
   await expect(tool.locator("mark.ignored")).toHaveText(['"pattern"', '"minLength"']);

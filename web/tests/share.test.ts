@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { writeLink } from "../src/page/share/link";
-import { seriousViolations } from "./support/axe";
+import { violations } from "./support/axe";
 import { drop } from "./support/drop";
 import { expect, playgroundOf, test } from "./support/playground";
 
@@ -28,7 +28,7 @@ test("a run is shared by link and by file, and opens beside the visitor's own wo
   await expect(app.trace).toContainText(/lookup_order.*shipped.*Completed/s);
   await page.setViewportSize({ width: 390, height: 800 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-  expect(await seriousViolations(page)).toEqual([]);
+  expect(await violations(page)).toEqual([]);
   await page.setViewportSize({ width: 1440, height: 900 });
 
   await app.button("Saved").click();
@@ -39,7 +39,7 @@ test("a run is shared by link and by file, and opens beside the visitor's own wo
 
   await app.button("Share").click();
   await expect(app.field("Link")).toHaveValue(/#p=/);
-  expect(await seriousViolations(page)).toEqual([]);
+  expect(await violations(page)).toEqual([]);
   await page
     .getByRole("dialog")
     .locator("input[type=file]")

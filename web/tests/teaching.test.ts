@@ -1,5 +1,5 @@
 // Stepping, rewinding, forking, and playing the model.
-import { seriousViolations } from "./support/axe";
+import { violations } from "./support/axe";
 import { textOf } from "./support/fixtures";
 import { expect, test } from "./support/playground";
 import { calls, says } from "./support/servers";
@@ -61,7 +61,7 @@ test("a run goes step by step from the keyboard, across a reload, and can be wou
     await expect(litPhase(app)).toHaveText(phase);
   }
   await expect(app.trace).not.toContainText("Shipped.");
-  expect(await seriousViolations(app.page)).toEqual([]);
+  expect(await violations(app.page)).toEqual([]);
   await slider.press("End");
   await expect(app.trace).toContainText("Shipped.");
 });
@@ -107,7 +107,7 @@ test("a fork changes a result, arguments, the source or the prompt, and repeats 
   await app.button("Compare").click();
   await expect(app.page.getByRole("region", { name: "First branch" })).toContainText("Original.");
   await expect(app.page.getByRole("region", { name: "Second branch" })).toContainText("Multiplied.");
-  expect(await seriousViolations(app.page)).toEqual([]);
+  expect(await violations(app.page)).toEqual([]);
   await app.button("Done").click();
   await branch.selectOption("Original");
   await app.button("Restore its source").click();
@@ -129,7 +129,7 @@ test("the visitor plays the model, on a phone", async ({ app }) => {
   await expect(form).toContainText("Where is <b>my</b> order?");
   await app.field("Call a tool").selectOption("lookup_order");
   await app.field("order_id").fill("Z9");
-  expect(await seriousViolations(app.page)).toEqual([]);
+  expect(await violations(app.page)).toEqual([]);
   await app.button("Add this call to the reply").click();
   await app.button("Reply").click();
   await expect(form.locator('[data-label="tool"]')).toContainText("Z9");

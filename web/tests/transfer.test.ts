@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { strFromU8, unzipSync } from "fflate";
 import { curlOf } from "../src/page/transfer/curl";
-import { seriousViolations } from "./support/axe";
+import { violations } from "./support/axe";
 import { expect, test } from "./support/playground";
 import { calls, says } from "./support/servers";
 import { copied, downloaded } from "./support/taken-away";
@@ -42,7 +42,7 @@ test("a captured request is imported, run, and copied as curl again", { tag: "@s
     );
   await expect(page.getByRole("dialog")).toContainText("key was dropped");
   await page.getByLabel("Use its endpoint").check();
-  expect(await seriousViolations(page)).toEqual([]);
+  expect(await violations(page)).toEqual([]);
   await app.button("Add 2 tools").click();
   await expect(app.button("Import")).toBeFocused();
   await expect(app.schema.getByRole("heading", { level: 3 })).toHaveText(["tide", "berth"]);
@@ -102,7 +102,7 @@ test("tools from a file join the source's, and leave as JSON and as a Go program
 
   await app.button("Go program").click();
   await expect(page.getByRole("list", { name: "Notes" })).toContainText("demo model");
-  expect(await seriousViolations(page)).toEqual([]);
+  expect(await violations(page)).toEqual([]);
   const files = unzipSync(await downloaded(page, app.button("Download agent.zip")));
   expect(Object.keys(files)).toEqual(["agent/go.mod", "agent/main.go", "agent/tools.go"]);
   expect(strFromU8(files["agent/main.go"])).toContain("9223372036854775807");

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { starterProject } from "../src/document/starters";
 import { RECORDED_RUN } from "../src/page/welcome/recorded-run";
-import { seriousViolations } from "./support/axe";
+import { violations } from "./support/axe";
 import { expect, test } from "./support/playground";
 
 /** A log without what differs from one run to the next: times, ids, and the pieces in which a reply happened to come. */
@@ -31,7 +31,7 @@ test("a newcomer sees a recorded run, which their own run neither continues nor 
   await expect(app.page.getByRole("region", { name: "Welcome" })).toContainText("LLM tool calling");
   await expect(app.trace).toContainText(/recorded.*Turn 2.*Completed/s);
   await expect(diagram).toHaveText([/You to Model/, /Model to Tools.*ORD-123/, /Tools to Model/, /Model to You/]);
-  expect(await seriousViolations(app.page)).toEqual([]);
+  expect(await violations(app.page)).toEqual([]);
   expect(await app.stored()).not.toContain("RunStarted");
 
   await app.field("Prompt").fill("When will order ORD-777 arrive?");
@@ -77,7 +77,7 @@ test("pasted code and an example each open as a project of their own", async ({ 
 
   await app.button("Examples").click();
   await app.field("Search the examples").fill("approve");
-  expect(await seriousViolations(app.page)).toEqual([]);
+  expect(await violations(app.page)).toEqual([]);
   await app.page.getByRole("button", { name: /^Confirmation/ }).click();
   await app.button("Diagram").click();
   await app.button("Run").click();

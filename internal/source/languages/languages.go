@@ -23,5 +23,5 @@ func Named(name string) (*source.Language, error) {
 			return language, nil
 		}
 	}
-	return nil, fmt.Errorf("source.language must be %s, not %q.", strings.Join(names, " or "), name)
+	return nil, fmt.Errorf("source.language must be one of %s, not %q.", strings.Join(names, ", "), name)
 }

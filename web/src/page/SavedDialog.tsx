@@ -6,6 +6,7 @@ import { newestFirst } from "../document/values";
 import { OfflinePanel } from "../offline/OfflinePanel";
 import { BackupPanel } from "./backup/BackupPanel";
 import { titleOf } from "./branches/names";
+import { dialog } from "./state/dialog";
 import { isRunning } from "./state/run";
 import { session } from "./state/session";
 import { Dialog } from "./ui/Dialog";
@@ -27,6 +28,9 @@ export function SavedDialog({ onClose }: { onClose(): void }) {
       >
         <button type="button" onClick={() => andClose(newDocument())}>
           New project
+        </button>
+        <button type="button" aria-haspopup="dialog" onClick={() => (dialog.value = "paste")}>
+          Paste your code
         </button>
         <small>Each has its own sessions, files, memories and results.</small>
       </Records>

@@ -8,6 +8,7 @@ import { Dialog } from "../ui/Dialog";
 import { FileButton } from "../ui/FileButton";
 import { counted } from "../ui/format";
 import { answersOf, CaseForm, choiceOf } from "./CaseForm";
+import { DesignPane } from "./DesignPane";
 import { cases, changeExperiment, experiment } from "./design";
 import { Paged } from "./Paged";
 import { DraftButton, draftCases } from "./Proposals";
@@ -49,81 +50,72 @@ export function CasesPanel() {
   // Those that need attention come first.
   listed.sort((a, b) => Number(!a.fault) - Number(!b.fault));
   return (
-    <section class="pane" aria-labelledby="cases-title">
-      <header>
-        <h2 id="cases-title">Cases</h2>
-        <small>
-          {counted(all.length, "case")}
-          {faulty > 0 && `, ${faulty} not asked`}
-        </small>
-      </header>
-      <div class="scroll stack">
-        <div class="row">
-          <button type="button" onClick={() => setEditing(all.length)}>
-            Add a case
+    <DesignPane title="Cases" count={counted(all.length, "case") + (faulty > 0 ? `, ${faulty} not asked` : "")}>
+      <div class="row">
+        <button type="button" onClick={() => setEditing(all.length)}>
+          Add a case
+        </button>
+        <FileButton label="Import cases" onFiles={importAll} />
+        <DraftButton label="Draft cases" draft={draftCases} />
+        {all.length > 0 && (
+          <button type="button" onClick={removeAll}>
+            Remove all cases
           </button>
-          <FileButton label="Import cases" onFiles={importAll} />
-          <DraftButton label="Draft cases" draft={draftCases} />
-          {all.length > 0 && (
-            <button type="button" onClick={removeAll}>
-              Remove all cases
-            </button>
-          )}
-        </div>
-        <output class="stack">
-          {imports.map(({ message, failed }) => (
-            <span key={message} class={failed ? "failure" : "quiet"}>
-              {message}
-            </span>
-          ))}
-        </output>
-        {all.length === 0 && (
-          <p class="quiet">
-            A case is a prompt and the tool that it should lead to. Add one, press “Make a case” on a turn in the
-            playground, or import BFCL's files, or CSV or JSON Lines with <code>prompt</code>, <code>tool</code> and, if
-            you like, <code>arguments</code>.
-          </p>
         )}
-        <Paged items={listed}>
-          {({ given, prompt, expects, fault, i }) => (
-            <>
-              <small>{i + 1}</small>
-              <div class="name">
-                <button type="button" class="link clipped" onClick={() => setEditing(i)}>
-                  {given.prompt || prompt || "(no prompt)"}
-                </button>
-                {given.messages && <small>after {counted(given.messages.length, "message")} </small>}
-                {given.whole_run && <span class="badge">whole run</span>}
-                {given.draft && (
-                  <div class="row">
-                    <span class="badge">model-written</span>
-                    <button
-                      type="button"
-                      class="link"
-                      aria-label={`Accept case ${i + 1}`}
-                      onClick={() => changeExperiment({ cases: all.with(i, patched(given, { draft: undefined })) })}
-                    >
-                      Accept
-                    </button>
-                  </div>
-                )}
-                {fault && !given.draft && <small class="caution">Not asked. {fault}</small>}
-              </div>
-              <code class="expected">{expects ?? answersOf(given).map(choiceOf).join(" or ")}</code>
-              <button
-                type="button"
-                class="link"
-                aria-label={`Remove case ${i + 1}`}
-                onClick={() => changeExperiment({ cases: all.toSpliced(i, 1) })}
-              >
-                ✕
-              </button>
-            </>
-          )}
-        </Paged>
       </div>
+      <output class="stack">
+        {imports.map(({ message, failed }) => (
+          <span key={message} class={failed ? "failure" : "quiet"}>
+            {message}
+          </span>
+        ))}
+      </output>
+      {all.length === 0 && (
+        <p class="quiet">
+          A case is a prompt and the tool that it should lead to. Add one, press “Make a case” on a turn in the
+          playground, or import BFCL's files, or CSV or JSON Lines with <code>prompt</code>, <code>tool</code> and, if
+          you like, <code>arguments</code>.
+        </p>
+      )}
+      <Paged items={listed}>
+        {({ given, prompt, expects, fault, i }) => (
+          <>
+            <small>{i + 1}</small>
+            <div class="name">
+              <button type="button" class="link clipped" onClick={() => setEditing(i)}>
+                {given.prompt || prompt || "(no prompt)"}
+              </button>
+              {given.messages && <small>after {counted(given.messages.length, "message")} </small>}
+              {given.whole_run && <span class="badge">whole run</span>}
+              {given.draft && (
+                <div class="row">
+                  <span class="badge">model-written</span>
+                  <button
+                    type="button"
+                    class="link"
+                    aria-label={`Accept case ${i + 1}`}
+                    onClick={() => changeExperiment({ cases: all.with(i, patched(given, { draft: undefined })) })}
+                  >
+                    Accept
+                  </button>
+                </div>
+              )}
+              {fault && !given.draft && <small class="caution">Not asked. {fault}</small>}
+            </div>
+            <code class="expected">{expects ?? answersOf(given).map(choiceOf).join(" or ")}</code>
+            <button
+              type="button"
+              class="link"
+              aria-label={`Remove case ${i + 1}`}
+              onClick={() => changeExperiment({ cases: all.toSpliced(i, 1) })}
+            >
+              ✕
+            </button>
+          </>
+        )}
+      </Paged>
       {editing !== undefined && <CaseDialog position={editing} onClose={() => setEditing(undefined)} />}
-    </section>
+    </DesignPane>
   );
 }
 

@@ -1,6 +1,5 @@
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { messageOf } from "../../api/engine/messages";
-import { isBusy } from "./batch";
 import { CasesPanel } from "./CasesPanel";
 import { ResultsPanel } from "./ResultsPanel";
 import { RunBar } from "./RunBar";
@@ -19,10 +18,10 @@ export function ExperimentsView() {
   }
   return (
     <main class="experiments">
-      <fieldset class="design" disabled={isBusy.value}>
+      <div class="design">
         <CasesPanel />
         <VariantsPanel />
-      </fieldset>
+      </div>
       <section class="pane results" aria-labelledby="results-title">
         <header>
           <h2 id="results-title">Results</h2>

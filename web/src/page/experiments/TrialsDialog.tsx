@@ -30,12 +30,14 @@ export function TrialsDialog({ title, trials, onClose }: Opened & { onClose(): v
   );
 }
 
-function TrialCard({ score, tally, judged: { repeat, outcome, reason } }: Shown) {
+function TrialCard({ score, tally, judged: { repeat, outcome, chosen = "", reason } }: Shown) {
   const { report, trialAt } = useContext(ShownResults);
   const asked = report.cases[tally.case];
   const kept = asked && trialAt({ variant: score.key, case: tally.key, repeat });
   if (!kept) return null;
   const { trial } = kept;
+  const [call, ...further] = trial.calls ?? [];
+  const isRenamed = further.length === 0 && call?.name !== chosen && score.matrix.rows?.includes(chosen);
   const facts = [
     score.name,
     `repeat ${repeat + 1}`,
@@ -64,7 +66,7 @@ function TrialCard({ score, tally, judged: { repeat, outcome, reason } }: Shown)
       {trial.text && <Code text={trial.text} plain />}
       {trial.calls?.map((call, i) => (
         <div key={i}>
-          <code>{call.name}</code>
+          <code>{call.name}</code> {isRenamed && <small>is this variant's name for {chosen}</small>}
           <Code text={call.arguments} />
         </div>
       ))}

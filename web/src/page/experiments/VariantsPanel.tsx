@@ -1,6 +1,7 @@
 import type { Score, Variant } from "loupe";
 import { useState } from "preact/hooks";
 import { counted } from "../ui/format";
+import { DesignPane } from "./DesignPane";
 import { changeExperiment, leaveEachOut, leftOutBy, variants, withVariant } from "./design";
 import { prepared, report } from "./standing";
 import { VariantDialog } from "./VariantDialog";
@@ -34,54 +35,48 @@ export function VariantsPanel() {
   };
   const edited = editing === undefined ? undefined : all[editing];
   return (
-    <section class="pane" aria-labelledby="variants-title">
-      <header>
-        <h2 id="variants-title">Variants</h2>
-        <small>{counted(all.length, "variant")}</small>
-      </header>
-      <div class="scroll stack">
-        <div class="row">
-          <button type="button" onClick={add}>
-            Add a variant
+    <DesignPane title="Variants" count={counted(all.length, "variant")}>
+      <div class="row">
+        <button type="button" onClick={add}>
+          Add a variant
+        </button>
+        {all.some(leftOutBy) ? (
+          <button type="button" onClick={() => changeExperiment({ variants: all.filter((one) => !leftOutBy(one)) })}>
+            Remove the “Without” variants
           </button>
-          {all.some(leftOutBy) ? (
-            <button type="button" onClick={() => changeExperiment({ variants: all.filter((one) => !leftOutBy(one)) })}>
-              Remove the “Without” variants
-            </button>
-          ) : (
-            <button type="button" disabled={tools.length < 2} onClick={() => leaveEachOut(tools)}>
-              Leave out each tool in turn
-            </button>
-          )}
-        </div>
-        <ul class="records">
-          <li>
-            <div class="name">
-              Baseline <small>the project as it stands</small>
-              <Remarks score={baseline} />
-            </div>
-          </li>
-          {all.map((variant, i) => (
-            <li key={i}>
-              <div class="name">
-                <button type="button" class="link" onClick={() => setEditing(i)}>
-                  {variant.name || "(no name)"}
-                </button>{" "}
-                <small>{changesOf(variant)}</small>
-                <Remarks score={others[i]} />
-              </div>
-              <button
-                type="button"
-                class="link"
-                aria-label={`Remove ${variant.name}`}
-                onClick={() => confirm(`Remove “${variant.name}”?`) && changeExperiment(withVariant(i, undefined))}
-              >
-                ✕
-              </button>
-            </li>
-          ))}
-        </ul>
+        ) : (
+          <button type="button" disabled={tools.length < 2} onClick={() => leaveEachOut(tools)}>
+            Leave out each tool in turn
+          </button>
+        )}
       </div>
+      <ul class="records">
+        <li>
+          <div class="name">
+            Baseline <small>the project as it stands</small>
+            <Remarks score={baseline} />
+          </div>
+        </li>
+        {all.map((variant, i) => (
+          <li key={i}>
+            <div class="name">
+              <button type="button" class="link" onClick={() => setEditing(i)}>
+                {variant.name || "(no name)"}
+              </button>{" "}
+              <small>{changesOf(variant)}</small>
+              <Remarks score={others[i]} />
+            </div>
+            <button
+              type="button"
+              class="link"
+              aria-label={`Remove ${variant.name}`}
+              onClick={() => confirm(`Remove “${variant.name}”?`) && changeExperiment(withVariant(i, undefined))}
+            >
+              ✕
+            </button>
+          </li>
+        ))}
+      </ul>
       {edited && editing !== undefined && (
         <VariantDialog
           variant={edited}
@@ -89,7 +84,7 @@ export function VariantsPanel() {
           onClose={() => setEditing(undefined)}
         />
       )}
-    </section>
+    </DesignPane>
   );
 }
 

@@ -22,7 +22,7 @@ export async function openLesson(from: string, wanted?: string): Promise<boolean
   const address = /^https?%3A/i.test(from) ? (new URLSearchParams(`at=${from}`).get("at") ?? from) : from;
   try {
     if (wanted !== undefined && !LANGUAGE_NAMES.includes(wanted))
-      throw new Error(`the language must be ${LANGUAGE_NAMES.join(" or ")}, not “${wanted}”`);
+      throw new Error(`the language must be one of ${LANGUAGE_NAMES.join(", ")}, not “${wanted}”`);
     const given = await fetchLesson(address);
     if (isRunning.value) throw new Error("a run is under way. Stop it first");
     const choice = given.model ? undefined : chosenModel();

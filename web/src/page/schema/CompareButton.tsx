@@ -10,11 +10,15 @@ export function CompareButton() {
   const frameworks = languageNamed(language.value).frameworks?.filter(({ compared }) => compared);
   if (!frameworks?.length || !mayRun.value) return null;
   return (
-    <div class="transfer compare">
+    <>
       <button type="button" onClick={() => setOpen(true)}>
         Compare
       </button>
-      {isOpen && <CompareDialog frameworks={frameworks} onClose={() => setOpen(false)} />}
-    </div>
+      {isOpen && (
+        <div class="compare">
+          <CompareDialog frameworks={frameworks} onClose={() => setOpen(false)} />
+        </div>
+      )}
+    </>
   );
 }

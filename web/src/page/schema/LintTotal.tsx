@@ -2,6 +2,12 @@ import type { Finding } from "loupe";
 import { counted } from "../ui/format";
 import { ManualLink } from "../ui/ManualLink";
 
+function showFirstFinding(): void {
+  document
+    .querySelector(".schema :is(.findings > li, summary > .warning, summary > .hint)")
+    ?.scrollIntoView({ block: "center" });
+}
+
 /** How much lint has found in all the tools, those that are folded or out of view included. */
 export function LintTotal({ findings }: { findings: Finding[] }) {
   const counts = ["error", "warning", "hint"].flatMap((kind) => {
@@ -10,7 +16,15 @@ export function LintTotal({ findings }: { findings: Finding[] }) {
   });
   return (
     <>
-      <ManualLink to="schemas">Lint</ManualLink> finds {counts.length > 0 ? <b>{counts.join(" and ")}</b> : "nothing"}.
+      <ManualLink to="schemas">Lint</ManualLink> finds{" "}
+      {counts.length > 0 ? (
+        <button type="button" class="link" title="Show the first" onClick={showFirstFinding}>
+          {counts.join(" and ")}
+        </button>
+      ) : (
+        "nothing"
+      )}
+      .
     </>
   );
 }

@@ -2,16 +2,15 @@ import { chosenProvider, providersFailure, providerViews, shownProvider, showsPr
 
 export function ProvidersButton() {
   return (
-    <div class="transfer providers">
-      <button
-        type="button"
-        title="Show the tools as each provider would get them"
-        aria-pressed={showsProviders.value}
-        onClick={() => (showsProviders.value = !showsProviders.value)}
-      >
-        Providers
-      </button>
-    </div>
+    <button
+      type="button"
+      class="providers"
+      title="Show the tools as each provider would get them"
+      aria-pressed={showsProviders.value}
+      onClick={() => (showsProviders.value = !showsProviders.value)}
+    >
+      Providers
+    </button>
   );
 }
 

@@ -48,9 +48,11 @@ export function SchemaPane() {
               : `${counted(description.value.tools.length, "tool")} offered`}
           </span>
         )}
-        {details.length > 0 && <ProvidersButton />}
-        <CompareButton />
-        <TransferButtons />
+        <div class="transfer">
+          {details.length > 0 && <ProvidersButton />}
+          <CompareButton />
+          <TransferButtons />
+        </div>
       </header>
       {details.length > 0 && <ProviderChoice />}
       <div class={isStale.value ? "scroll stale" : "scroll"}>

@@ -8,7 +8,7 @@ export function TransferButtons() {
   const [open, setOpen] = useState<"import" | "export">();
   const close = () => setOpen(undefined);
   return (
-    <div class="transfer">
+    <>
       <button type="button" onClick={() => setOpen("import")}>
         Import
       </button>
@@ -17,6 +17,6 @@ export function TransferButtons() {
       </button>
       {open === "import" && <ImportDialog onClose={close} />}
       {open === "export" && <ExportDialog onClose={close} />}
-    </div>
+    </>
   );
 }
