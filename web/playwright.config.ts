@@ -8,6 +8,8 @@ const SLOW_TO_OPTIMISE = "--js-flags=--wasm-tiering-budget=1000000000";
 
 export default defineConfig({
   testDir: "tests",
+  // Tests leave Go files here. Go passes over a folder whose name starts with a dot.
+  outputDir: ".test-results",
   workers: 2,
   timeout: 90_000,
   expect: { timeout: 30_000 },

@@ -25,7 +25,7 @@ export function Preview({ project, recording = [], warning, start }: Props) {
   }
 
   return (
-    <div class="preview">
+    <main class="preview">
       <header class="row">
         <img src="icon.svg" alt="" width="18" height="18" />
         <h1>Loupe</h1>
@@ -74,7 +74,7 @@ export function Preview({ project, recording = [], warning, start }: Props) {
           <Steps items={runs} />
         </section>
       </div>
-    </div>
+    </main>
   );
 }
 
