@@ -77,6 +77,18 @@ func TestPrintInDebugMode(t *testing.T) {
 	golden(t, "print", out.String())
 }
 
+func TestPrintPartsAnAnswerFromWhatTheCodePrints(t *testing.T) {
+	var out strings.Builder
+	_, _ = agent.Print(&out, func(yield func(agent.Event, error) bool) { // these events have no end, and so no result
+		for _, event := range []agent.Event{&agent.RunContent{Text: "It is "}, &agent.RunContent{Text: "3."}, &agent.Output{Text: "Took "}, &agent.Output{Text: "2 s\n"}} {
+			yield(event, nil)
+		}
+	})
+	if want := "It is 3.\nTook 2 s\n"; out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}
+
 // People keep logs, so the sample is never rewritten: a new format gets a new one.
 func TestLogVersion1StillResumes(t *testing.T) {
 	var log agent.Log

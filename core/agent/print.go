@@ -29,7 +29,9 @@ type printer struct {
 	outline     Outline
 	indent      string
 	atLineStart bool
-	err         error
+	// lastWasOutput says that the user's code, and not the model, wrote last. The two never share a line.
+	lastWasOutput bool
+	err           error
 }
 
 func (p *printer) print(event Event) {
@@ -41,14 +43,14 @@ func (p *printer) print(event Event) {
 		if event.CallID != "" {
 			p.line("%s", event.Text)
 		} else {
-			p.write(event.Text)
+			p.goOn(event.Text, false)
 		}
 	case *ToolCallStarted:
 		p.line("• %s %s", event.Name, event.ArgumentsJSON)
 	case *ToolCallCompleted:
 		p.line("  %s → %s", event.Name, abridge(event.Text()))
 	case *Output:
-		p.write(event.Text)
+		p.goOn(event.Text, true)
 	case *Notice:
 		p.line("! %s", event.Message)
 	case *Debug:
@@ -64,6 +66,14 @@ func (p *printer) print(event Event) {
 	case *RunCompleted:
 		p.endLine()
 	}
+}
+
+func (p *printer) goOn(text string, isOutput bool) {
+	if isOutput != p.lastWasOutput {
+		p.endLine()
+	}
+	p.lastWasOutput = isOutput
+	p.write(text)
 }
 
 func (p *printer) line(format string, args ...any) {

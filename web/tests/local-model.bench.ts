@@ -69,7 +69,7 @@ async function natively(page, threads) {
   }
 }
 
-for (const threads of new Set([1, Math.min(8, Math.max(1, availableParallelism() >> 1))]))
+for (const threads of [1, Math.min(8, Math.max(2, availableParallelism() >> 1))])
   test(`the model in the page on ${threads} threads: time and memory`, async ({ page, site, context }) => {
     const { megabytes: idle } = await usageOf(context.browser());
     await startLoupe(page, site, threads);
