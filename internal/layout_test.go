@@ -18,7 +18,7 @@ type layer struct{ folders, imports string }
 
 const (
 	// helpers know nothing of projects or runs, so that the library may use them too.
-	helpers  = "internal/arguments internal/cost internal/diag internal/doctext internal/endpoint internal/gotype internal/govalue internal/jsonutil internal/markdown internal/mcptext internal/retrieval internal/secret internal/suggest internal/textcall internal/userfiles"
+	helpers  = "internal/arguments internal/cost internal/diag internal/doctext internal/endpoint internal/gotype internal/govalue internal/jsonutil internal/markdown internal/mcptext internal/randomid internal/retrieval internal/secret internal/suggest internal/textcall internal/userfiles"
 	seams    = "internal/host internal/provider internal/runner internal/source"
 	features = "internal/convert internal/experiment internal/lint"
 	library  = "core tools " + helpers

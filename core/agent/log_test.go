@@ -33,7 +33,7 @@ func golden(t *testing.T, name, got string) {
 	}
 }
 
-var runID = regexp.MustCompile(`run_[a-z2-7]{12}`)
+var runID = regexp.MustCompile(`run_[0-9a-f]{16}`)
 
 // transcript is the log with one event a line and its runs numbered.
 func transcript(log agent.Log) string {

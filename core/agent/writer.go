@@ -1,12 +1,11 @@
 package agent
 
 import (
-	"crypto/rand"
 	"errors"
-	"strings"
 	"time"
 
 	"loupe/core/chat"
+	"loupe/internal/randomid"
 )
 
 // Writer makes events those of one run. The zero value begins a new, outermost run.
@@ -18,7 +17,7 @@ type Writer struct {
 	usage  chat.Usage
 }
 
-func newRunID() string { return "run_" + strings.ToLower(rand.Text()[:12]) }
+func newRunID() string { return "run_" + randomid.New() }
 
 // Follow makes the writer go on with a run of a log. It fails for one that cannot be resumed.
 func (w *Writer) Follow(run *RunLog) error {

@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,6 +16,7 @@ import (
 	"loupe/internal/host"
 	"loupe/internal/jsonutil"
 	"loupe/internal/project"
+	"loupe/internal/randomid"
 )
 
 // environment makes a variant's whole runs. Each has a runner, a scope and a view of the files that no other has.
@@ -35,7 +35,7 @@ func (s *Service) environment(p project.Project, position int, given options) ex
 			own := declarations{}
 			defer own.close()
 			ctx = host.With(ctx, &trialHost{Host: host.From(ctx), changed: map[string]*changedFile{}})
-			access := options{APIKey: given.APIKey, Headers: given.Headers, Secrets: given.Secrets, Relay: given.Relay, Scope: "trial " + rand.Text()}
+			access := options{APIKey: given.APIKey, Headers: given.Headers, Secrets: given.Secrets, Relay: given.Relay, Scope: "trial " + randomid.New()}
 			ctx, b, in, err := s.chooser(ctx, request{Project: file, Options: access}, own)
 			for _, declared := range own {
 				if err == nil && strings.TrimSpace(b.project.Source.Code) != "" {

@@ -18,6 +18,7 @@ test("an experiment of 20,000 trials", async ({ app }) => {
     console.log(`${what}: ${await report()}`);
   }
   await measure("20,000 trials", "Run the experiment");
+  await app.button("Playground").click(); // the page reopens in its last view
   await app.open();
   await measure("20,000 results reopened", "Experiments");
   expect(chooser.requests).toHaveLength(20_000);

@@ -1,11 +1,10 @@
 package script
 
 import (
-	"crypto/rand"
-	"strings"
 
 	"loupe/core/agent"
 	"loupe/core/chat"
+	"loupe/internal/randomid"
 )
 
 // These mark the runs and the replies that a script wrote into a request.
@@ -29,7 +28,7 @@ func transcribe(messages []chat.Message) (log agent.Log, open string) {
 			if message.Role == chat.User {
 				started.Prompt, started.Media = message.Text, message.Media
 			}
-			open, turns = givenPrefix+strings.ToLower(rand.Text()[:12]), 0
+			open, turns = givenPrefix+randomid.New(), 0
 			add(started)
 			add(&agent.Notice{Message: "The script put these messages into its request."})
 		}
