@@ -73,7 +73,7 @@ export async function firstDownloadBytes(page, site) {
   await base.expect((await playgroundOf(page, site.url).open()).schema).toContainText("order_id");
   const sizeOf = (path) =>
     gzipSync(readFileSync(new URL(`../../../dist/${path}`, import.meta.url)), { level: 9 }).length;
-  return site.served.reduce((sum, path) => sum + sizeOf(path), 0);
+  return [...new Set(site.served)].reduce((sum, path) => sum + sizeOf(path), 0);
 }
 
 export const test = base.extend({
