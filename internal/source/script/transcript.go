@@ -1,7 +1,6 @@
 package script
 
 import (
-
 	"loupe/core/agent"
 	"loupe/core/chat"
 	"loupe/internal/randomid"
